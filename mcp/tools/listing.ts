@@ -1,0 +1,32 @@
+import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import type { Tool } from "./tool.ts";
+
+/**
+ * Schemas are published open: opencode silently drops the keys that a closed schema does not name, and a misspelt
+ * argument has to reach us to be reported.
+ */
+function publishedSchema(input: z.ZodObject): ListedTool["inputSchema"] {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(input, {
+    io: "input",
+    unrepresentable: "any",
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.additionalProperties;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  return schema as ListedTool["inputSchema"];
+}
+
+export function listed(tool: Tool): ListedTool {
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: publishedSchema(tool.input),
+    annotations:
+      tool.effect === "reads"
+        ? { readOnlyHint: true }
+        : { readOnlyHint: false, destructiveHint: tool.effect === "moves" },
+  };
+}
