@@ -1,0 +1,1 @@
+export type { NightPlan, Note, PlannedBlock, PlannedTarget, Skipped } from "./planning/types.ts";
