@@ -1,0 +1,38 @@
+import { type NinaEvent, STEP_STARTING } from "../../mcp/nina/events.ts";
+
+/** Not N.I.N.A.'s own: the feed raises it when it reconnects to a new process. */
+export const NINA_RESTARTED = "NINA-RESTARTED";
+
+// What a healthy night does all the time. Parks, covers and shutters are here because every hold and stow moves them.
+const ROUTINE = [
+  /^(IMAGE|AUTOFOCUS|STACK|TS)-/,
+  /-CONNECTED$/,
+  /^(API-CAPTURE-FINISHED|FILTERWHEEL-CHANGED|FOCUSER-USER-FOCUSED)$/,
+  /^GUIDER-(START|STOP|DITHER)$/,
+  /^MOUNT-(PARKED|UNPARKED|HOMED|CENTER|BEFORE-FLIP|AFTER-FLIP)$/,
+  /^DOME-(SHUTTER-OPENED|SHUTTER-CLOSED|HOMED|PARKED|SYNCED|SLEWED|STOPPED)$/,
+  /^ROTATOR-(MOVED|MOVED-MECHANICAL|SYNCED)$/,
+  /^FLAT-(COVER-OPENED|COVER-CLOSED|LIGHT-TOGGLED|BRIGHTNESS-CHANGED)$/,
+  /^PROFILE-(ADDED|REMOVED)$/,
+  new RegExp(`^(SEQUENCE-STARTING|ADV-SEQ-START|${STEP_STARTING})$`),
+];
+
+/** `safety` wakes the worker at once, `notable` with its batch, and `routine` never. An unknown event is notable. */
+export function kindOf({ name }: NinaEvent): "safety" | "notable" | "routine" {
+  if (name.startsWith("SAFETY-")) return "safety";
+  return ROUTINE.some((pattern) => pattern.test(name)) ? "routine" : "notable";
+}
+
+/** How often each event name has occurred. */
+export class Tally extends Map<string, number> {
+  add(name: string, count = 1): void {
+    this.set(name, (this.get(name) ?? 0) + count);
+  }
+
+  /** Removes one, and says whether there was one. */
+  take(name: string): boolean {
+    if (!this.get(name)) return false;
+    this.add(name, -1);
+    return true;
+  }
+}

@@ -1,0 +1,24 @@
+import { sleep } from "../mcp/time.ts";
+
+/** Calls `tick` every `ms` until `signal` aborts. Ticks never overlap. */
+export async function every(ms: number, signal: AbortSignal, tick: () => Promise<void> | void): Promise<void> {
+  for (;;) {
+    await sleep(ms, signal);
+    if (signal.aborted) return;
+    await tick();
+  }
+}
+
+/** What `work` gives, or undefined once `ms` have passed or `signal` has aborted. The work itself goes on. */
+export async function within<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Promise<T | undefined> {
+  const settled = new AbortController();
+  const giveUp = (): void => settled.abort();
+  if (signal?.aborted) giveUp();
+  signal?.addEventListener("abort", giveUp);
+  try {
+    return await Promise.race([work, sleep(ms, settled.signal).then(() => undefined)]);
+  } finally {
+    signal?.removeEventListener("abort", giveUp);
+    giveUp();
+  }
+}

@@ -1,0 +1,100 @@
+import type { Context } from "../mcp/context.ts";
+import type { Log } from "../mcp/log.ts";
+import { readTime } from "../mcp/nina/application.ts";
+import type { NinaEvent } from "../mcp/nina/events.ts";
+import { hostZone, MINUTE_MS, nightDate } from "../mcp/time.ts";
+import type { ToolCaller } from "../mcp/tool-caller.ts";
+import { Batcher } from "./events/batcher.ts";
+import { type EventSocketClass, startFeed } from "./events/feed.ts";
+import { kindOf } from "./events/kinds.ts";
+import { type Guard, startGuard } from "./guard/index.ts";
+import type { Options } from "./options.ts";
+import { watchPlan } from "./plan-file.ts";
+import { every } from "./timers.ts";
+import { RunQueue } from "./worker/queue.ts";
+import type { Worker } from "./worker/worker.ts";
+
+export interface WatcherSetup {
+  context: Context;
+  /** From `parseOptions`. */
+  options: Options;
+  callTool: ToolCaller;
+  /** Without one, `run_night` is the worker. */
+  worker?: Worker;
+  log: Log;
+  WebSocket?: EventSocketClass;
+}
+
+export interface Watcher {
+  stop(): Promise<void>;
+}
+
+/** Supervises one observatory, in any host. The caller holds the endpoint's lock. */
+export function startWatcher(setup: WatcherSetup): Watcher {
+  const { context, options, worker, log, WebSocket } = setup;
+  const { nina, projectDir } = context;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const callTool: ToolCaller = (name, input) => setup.callTool(name, { ...input, unattended: true });
+
+  const queue = new RunQueue({
+    projectDir,
+    options,
+    callTool,
+    worker,
+    log,
+    signal,
+    nightDate: () => guard.nightDate() ?? nightDate(Date.now(), hostZone),
+  });
+  const guard: Guard = startGuard({
+    context,
+    callTool,
+    notifyUrl: options.notifyUrl,
+    log,
+    wake: (reason, need) => {
+      log(`trigger: ${reason}`);
+      queue.add({ kind: need === "run_night" ? "night-due" : "problem", reason });
+    },
+  });
+  const batcher = new Batcher((events) => {
+    log(`flush: ${events.map(({ name }) => name).join(", ")}`);
+    queue.add({ kind: "events", events });
+  });
+
+  function onEvent(event: NinaEvent): void {
+    log(`event: ${event.name} ${JSON.stringify(event.payload)}`);
+    guard.onEvent(event);
+    const kind = kindOf(event);
+    if (kind === "routine" && options.wake !== "all") return queue.note(event);
+    batcher.add(event);
+    if (kind === "safety") batcher.flush();
+  }
+
+  let checksUnanswered = 0;
+  async function routineCheck(): Promise<void> {
+    if (guard.isQuietDay() && !queue.hasNews) return log("check: skipped on a quiet day");
+    checksUnanswered = await readTime(nina).then(
+      () => 0,
+      () => checksUnanswered + 1,
+    );
+    // A model can do little for an unreachable N.I.N.A., so it gets only the 1st, 2nd, 4th, 8th... such check.
+    const backedOff = checksUnanswered > 0 && !Number.isInteger(Math.log2(checksUnanswered));
+    if (backedOff) return log("check: skipped, N.I.N.A. is still unreachable");
+    queue.add({ kind: "interval" });
+  }
+
+  startFeed({ nina, onEvent, log, signal, WebSocket });
+  watchPlan(projectDir, signal, (exists) => {
+    log(`trigger: PLAN.md was ${exists ? "edited" : "removed"}`);
+    queue.add({ kind: exists ? "plan-edited" : "plan-removed" });
+  });
+  if (options.intervalCheck > 0) void every(options.intervalCheck * MINUTE_MS, signal, routineCheck);
+
+  return {
+    async stop() {
+      stopping.abort();
+      batcher.discard();
+      await Promise.all([queue.settled(), guard.stop()]);
+    },
+  };
+}
