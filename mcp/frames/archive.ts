@@ -1,0 +1,183 @@
+import { join, resolve, sep } from "node:path";
+import type { Context } from "../context.ts";
+import { DRIVE, toLocalPath } from "../host/paths.ts";
+import type { NinaTime } from "../nina/application.ts";
+import type { Profile } from "../nina/profile.ts";
+import { type Batch, findHome, mappedDir, type Place, readSheet, type Sheet } from "./batches.ts";
+import { type Folder, FolderScan, type Unreadable } from "./folders.ts";
+import { type Frame, hasType, type Row } from "./frame.ts";
+import { IMAGE_FILE, typeOfFile } from "./image-type.ts";
+
+export type { Frame } from "./frame.ts";
+
+export interface Archive {
+  /** The profile's image folder, as this machine finds it. */
+  root: string;
+  /** Set when that folder cannot be read: what is wrong, and the remedy. Nothing is then known about any frame. */
+  failure?: string;
+  /** Rows whose image exists, each image once, in no particular order. */
+  frames: Frame[];
+  /** Rows whose image was deleted or moved away, which is how an owner rejects a frame. */
+  deleted: Frame[];
+  /** Paths of images that no row names. */
+  unrecorded: string[];
+  unreadableFolders: Unreadable[];
+  /** Damaged rows and unreadable CSVs. */
+  faults: { path: string; text: string }[];
+  weatherFiles: string[];
+}
+
+interface Contents {
+  batches: Batch[];
+  frames: Frame[];
+  deleted: Frame[];
+  unrecorded: string[];
+}
+
+interface Cache {
+  key: string;
+  folders: Map<string, Folder>;
+  sheets: Map<string, Sheet>;
+  contents: WeakMap<Folder, Contents>;
+}
+
+// One per observatory. Keyed by its settings, because each tool call gets a context of its own.
+const caches = new WeakMap<Context["settings"], Cache>();
+
+/** What is on disk now. Only the folders and CSVs that changed since the last call are worked through again. */
+export function readArchive(
+  { settings }: Pick<Context, "settings">,
+  rig: NinaTime & { profile: Pick<Profile, "imageDir"> },
+): Archive {
+  const { imageDir } = rig.profile;
+  const local = toLocalPath(imageDir, settings.driveMount);
+  const root = resolve(local);
+  const archive: Archive = {
+    root,
+    frames: [],
+    deleted: [],
+    unrecorded: [],
+    unreadableFolders: [],
+    faults: [],
+    weatherFiles: [],
+  };
+  if (!imageDir)
+    return { ...archive, failure: "N.I.N.A.'s profile has no image folder. Set one in Options > Imaging." };
+
+  const key = `${root} ${rig.zone(rig.nowMs)}`;
+  const known = caches.get(settings)?.key === key ? caches.get(settings) : undefined;
+  const scan = new FolderScan(root, known?.folders);
+  if (!scan.folders.has(root)) return { ...archive, failure: rootFailure(imageDir, local, scan.unreadable[0]?.cause) };
+  archive.unreadableFolders = [...scan.unreadable];
+
+  const cache: Cache = { key, folders: scan.folders, sheets: new Map(), contents: known?.contents ?? new WeakMap() };
+  const inTree = [...scan.folders.values()];
+  for (const path of inTree.flatMap((folder) => folder.csvNames.map((name) => join(folder.path, name)))) {
+    const sheet = readSheet(path, known?.sheets.get(path), rig.zone);
+    cache.sheets.set(path, sheet);
+    archive.faults.push(...sheet.faults.map((text) => ({ path, text })));
+    if (sheet.kind === "weather") archive.weatherFiles.push(path);
+  }
+
+  const batches = [...cache.sheets.values()].flatMap((sheet) => sheet.batches);
+  const { homes, homeless } = house(batches, inTree, scan, { root, driveMount: settings.driveMount });
+  for (const [folder, batches] of homes) {
+    const contents = contentsOf(folder, batches, cache.contents.get(folder));
+    cache.contents.set(folder, contents);
+    for (const frame of contents.frames) archive.frames.push(frame);
+    for (const frame of contents.deleted) archive.deleted.push(frame);
+    for (const path of contents.unrecorded) archive.unrecorded.push(path);
+  }
+  archive.deleted = archive.deleted.concat(homeless);
+  caches.set(settings, cache);
+  return archive;
+}
+
+function rootFailure(imageDir: string, local: string, cause: string | undefined): string {
+  const remedy = DRIVE.test(imageDir)
+    ? "Create the folder or connect its drive. Off Windows, NINA_DRIVE_MOUNT says where that drive is mounted."
+    : imageDir.startsWith("\\\\")
+      ? "Connect the share. Off Windows, give it a drive letter in N.I.N.A. and set NINA_DRIVE_MOUNT to its mount."
+      : "Create the folder or check its permissions.";
+  const origin = local === imageDir ? "" : `, N.I.N.A.'s ${imageDir},`;
+  return `The image folder ${local}${origin} cannot be read (${cause}), so frames cannot be counted. ${remedy}`;
+}
+
+/** Gives each batch to the folder that holds its images. */
+function house(
+  batches: Batch[],
+  inTree: Folder[],
+  scan: FolderScan,
+  place: Place,
+): { homes: Map<Folder, Batch[]>; homeless: Frame[] } {
+  const homes = new Map<Folder, Batch[]>(inTree.map((folder) => [folder, []]));
+  const homeless: Frame[] = [];
+  for (const copies of groupCopies(batches)) {
+    const candidates = copies.flatMap((batch) => findHome(batch, scan, place) ?? []);
+    const dir = mappedDir(copies[0]!, place);
+    const home = candidates.find((folder) => scan.at(dir).includes(folder)) ?? candidates[0];
+    if (home) homes.set(home, [...(homes.get(home) ?? []), ...copies]);
+    else for (const frame of matchRows(dir, new Map(), copies).deleted) homeless.push(frame);
+  }
+  return { homes, homeless };
+}
+
+/** A backup of a folder or of its CSV starts with the same row, and must not double the count. */
+function groupCopies(batches: Batch[]): Iterable<Batch[]> {
+  const groups = new Map<string, Batch[]>();
+  for (const batch of batches) {
+    const isAbsolute = DRIVE.test(batch.recordedDir) || batch.recordedDir.startsWith("/");
+    const key = `${isAbsolute ? "" : batch.csvDir} ${batch.rows[0]!.startMs} ${batch.rows[0]!.recordedPath}`;
+    groups.set(key, [...(groups.get(key) ?? []), batch]);
+  }
+  return groups.values();
+}
+
+function contentsOf(folder: Folder, batches: Batch[], known: Contents | undefined): Contents {
+  const isSame = known?.batches.length === batches.length && known.batches.every((batch, at) => batch === batches[at]);
+  return isSame ? known : matchRows(folder.path, folder.images, batches);
+}
+
+function matchRows(dir: string, images: Folder["images"], batches: Batch[]): Contents {
+  const contents: Contents = { batches, frames: [], deleted: [], unrecorded: [] };
+  const newest = new Map<string, Row>();
+  // A name that was used again after its image was deleted has two rows. A duplicated row has the same start.
+  const replaced = new Map<string, Row>();
+  for (const { rows, keys } of batches) {
+    for (const [index, row] of rows.entries()) {
+      const key = keys[index]!;
+      const rival = newest.get(key);
+      const [older, newer] = rival && rival.startMs > row.startMs ? [row, rival] : [rival, row];
+      if (older && older.startMs !== newer.startMs) replaced.set(`${older.startMs} ${key}`, older);
+      newest.set(key, newer);
+    }
+  }
+
+  const prefix = dir.endsWith(sep) ? dir : dir + sep;
+  const keepDeleted = (row: Row): void => {
+    row.path = prefix + row.recordedPath.split(/[\\/]/).at(-1);
+    if (hasType(row)) contents.deleted.push(row);
+  };
+  for (const row of replaced.values()) keepDeleted(row);
+  for (const [key, row] of newest) {
+    const name = images.get(key);
+    if (name === undefined) {
+      keepDeleted(row);
+      continue;
+    }
+    row.path = prefix + name;
+    row.type ??= guessType(row);
+    if (hasType(row)) contents.frames.push(row);
+    else contents.unrecorded.push(row.path);
+  }
+  for (const [key, name] of images) {
+    if (!newest.has(key) && IMAGE_FILE.test(name)) contents.unrecorded.push(prefix + name);
+  }
+  return contents;
+}
+
+function guessType(row: Row): Row["type"] {
+  const type = typeOfFile(row.path);
+  // N.I.N.A. looks for stars in lights alone.
+  return type === "snapshot" ? undefined : (type ?? (row.stars ? "light" : undefined));
+}

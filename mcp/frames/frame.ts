@@ -1,0 +1,32 @@
+import type { FrameType } from "../plan/schema.ts";
+import type { Layout } from "./layout.ts";
+
+/** One image as Session Metadata recorded it. What was not measured is null. */
+export interface Frame {
+  type: FrameType;
+  /** Where this machine finds the image, or would if it had not been deleted. */
+  path: string;
+  /** The `FilePath` cell. */
+  recordedPath: string;
+  startMs: number;
+  /** Empty without a filter wheel. */
+  filter: string;
+  exposureSeconds: number;
+  binning: number | null;
+  gain: number | null;
+  offset: number | null;
+  cameraTempC: number | null;
+  setpointC: number | null;
+  hfr: number | null;
+  hfrStDev: number | null;
+  stars: number | null;
+  guidingRmsArcsec: number | null;
+  /** The row as text. Its other cells are split out only when asked for; see `cellsOf`. */
+  row: string;
+  layout: Layout;
+}
+
+/** A row before its image is found. Old layouts do not record the type. */
+export type Row = Omit<Frame, "type"> & { type: FrameType | undefined };
+
+export const hasType = (row: Row): row is Frame => row.type !== undefined;

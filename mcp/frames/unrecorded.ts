@@ -1,0 +1,153 @@
+import { statSync } from "node:fs";
+import { basename, dirname, relative } from "node:path";
+import { planId } from "../plan/id.ts";
+import type { CalibrationType, FrameType, Plan } from "../plan/schema.ts";
+import { tokenReader } from "../plan/target-name.ts";
+import { DAY_MS, MINUTE_MS, SECOND_MS } from "../time.ts";
+import type { Archive } from "./archive.ts";
+import { type CountingRig, groupsOf } from "./attribution.ts";
+import { fold } from "./folders.ts";
+import type { Frame } from "./frame.ts";
+import { typeInPath, typeOfFile } from "./image-type.ts";
+import { startInName } from "./start-time.ts";
+
+/** An `error` means that shooting again would not raise the count. A `warning` costs only the frames that it names. */
+export interface Verdict {
+  error?: string;
+  warning?: string;
+}
+
+// One lost row followed by one late row is bad luck. Three in succession is a setting.
+const SEVERAL = 3;
+const ROW_DELAY_MS = 2 * MINUTE_MS;
+const LOOKS_LIKE_FRAMES = /\d{4}-\d\d-\d\d|LIGHT/;
+
+/** Whether this plan's lights can be counted, given its images that have no row. `recorded` are those that have. */
+export function checkLights(plan: Plan, archive: Archive, recorded: Frame[], rig: CountingRig): Verdict {
+  const pointingOf = tokenReader(planId(plan));
+  const locked = archive.unreadableFolders.find(({ path }) => {
+    const inside = relative(archive.root, path);
+    return pointingOf(inside) !== undefined || (LOOKS_LIKE_FRAMES.test(inside) && !/plan-\w+-\d/.test(inside));
+  });
+  if (locked) {
+    const problem = `The folder ${locked.path} cannot be read (${locked.cause}) and may hold this plan's frames.`;
+    return { error: `${problem} Correct its permissions, or move it out of the image folder.` };
+  }
+  // Calibration frames carry the name of pointing 1 too.
+  const images = archive.unrecorded.filter(
+    (path) => pointingOf(path) !== undefined && (typeOf(path, archive) ?? "light") === "light",
+  );
+  const deleted = images.length === 0 ? [] : archive.deleted.filter((frame) => pointingOf(frame.recordedPath));
+  return judge({ plan, archive, rig, type: "light" }, images, recorded, deleted);
+}
+
+/** Likewise for calibration, where only images recent enough to count today matter. */
+export function checkCalibration(plan: Plan, type: CalibrationType, archive: Archive, rig: CountingRig): Verdict {
+  const images = archive.unrecorded.filter(
+    (path) => ageMs(path, rig) <= plan.calibration_window_days * DAY_MS && typeOf(path, archive) === type,
+  );
+  if (images.length === 0) return {};
+  const ofType = (frames: Frame[]): Frame[] => frames.filter((frame) => frame.type === type);
+  return judge({ plan, archive, rig, type }, images, ofType(archive.frames), ofType(archive.deleted));
+}
+
+interface Subject {
+  plan: Plan;
+  archive: Archive;
+  rig: CountingRig;
+  type: FrameType;
+}
+
+function judge(subject: Subject, candidates: string[], recorded: Frame[], deleted: Frame[]): Verdict {
+  if (candidates.length === 0) return {};
+  const { plan, archive, rig, type } = subject;
+  const rows = [...recorded, ...deleted];
+  const stems = new Set(rows.map((frame) => stemOf(frame.path)));
+  const homes = new Set(rows.map((frame) => dirname(frame.path)));
+  // With a pattern that numbers frames and no more, a new night repeats the names of the last.
+  const isNewNight = (path: string): boolean =>
+    !/\d\d-\d\d-\d\d/.test(basename(path)) && isNative(path, subject, homes);
+  const images = candidates.filter((path) => !derivesFrom(path, stems) || isNewNight(path));
+  if (images.length === 0) return {};
+
+  const latest = rows.reduce<Frame | undefined>((a, b) => (a && a.startMs >= b.startMs ? a : b), undefined);
+  const since = latest
+    ? images.filter((path) => isLater(path, latest, rig) && depthFits(path, subject, latest))
+    : images;
+  const longestMs = Math.max(...groupsOf(plan, type).map((group) => group.exposure_time_seconds ?? 0)) * SECOND_MS;
+  const isJustSaved = since.length === 1 && ageMs(since[0]!, rig) < longestMs + ROW_DELAY_MS;
+  const damage = archive.faults.filter(({ path }) => images.some((image) => dirname(image) === dirname(path)));
+  const isLostRow = isJustSaved || damage.some(({ text }) => text.includes("cut short"));
+  const isBroken = latest ? since.length >= SEVERAL : images.length > 1 || !isLostRow;
+
+  const named = damage.slice(0, 2).map(({ path, text }) => ` ${path} ${text}.`);
+  const fact = `${images.length} ${type} image(s) have no metadata row, such as ${(since[0] ?? images[0])!}.${named.join("")}`;
+  if (isBroken) return { error: `${fact} ${remedy(type)}` };
+  if (isJustSaved && images.length === 1) {
+    return {
+      warning: `The newest ${type} image has no metadata row yet, and will count once Session Metadata writes it.`,
+    };
+  }
+  return { warning: `${fact} They are not counted and will be shot again.` };
+}
+
+function remedy(type: FrameType): string {
+  const switches = type === "light" ? '"Plugin Enabled"' : '"Plugin Enabled", "Non-Lights Enabled"';
+  return (
+    `They cannot be counted, and more would fare no better. In N.I.N.A.'s Session Metadata plugin turn on ${switches} ` +
+    'and "CSV Enabled", keep its output directory empty or inside the image folder, and close any spreadsheet that has ' +
+    `its ImageMetaData.csv open. Then move these images out of the image folder, or load_sequence with mode "full".`
+  );
+}
+
+const typeOf = (path: string, archive: Archive): string | undefined =>
+  typeInPath(path.slice(archive.root.length)) ?? typeOfFile(path);
+
+const stemOf = (path: string): string => fold(basename(path)).replace(/(\.[a-z]\w*)+$/, "");
+
+/** A rejected frame that was moved or renamed `BAD_…`, or a processed copy, `…_c_r.xisf`, keeps the recorded name. */
+function derivesFrom(path: string, stems: Set<string>): boolean {
+  const words = stemOf(path).split(/(?=[_ .-])/);
+  for (let from = 0; from < Math.min(words.length, 4); from++) {
+    for (let to = words.length; to > from; to--) {
+      if (
+        stems.has(
+          words
+            .slice(from, to)
+            .join("")
+            .slice(from > 0 ? 1 : 0),
+        )
+      )
+        return true;
+    }
+  }
+  return false;
+}
+
+const depthOf = (path: string): number => path.split(/[\\/]/).filter(Boolean).length;
+const patternDepth = ({ archive, rig, type }: Subject): number =>
+  depthOf(archive.root) + depthOf(rig.profile.filePatterns[type]);
+
+/** In a folder that N.I.N.A. could have made, and that has no rows of its own. */
+function isNative(path: string, subject: Subject, homes: Set<string>): boolean {
+  const hasDate = /\d{4}-\d\d-\d\d/.test(path.slice(subject.archive.root.length));
+  return hasDate && depthOf(path) === patternDepth(subject) && !homes.has(dirname(path));
+}
+
+/** Stacking programs work in folders below those that N.I.N.A. makes. */
+const depthFits = (path: string, subject: Subject, latest: Frame): boolean =>
+  depthOf(path) <= Math.max(patternDepth(subject), depthOf(latest.path));
+
+const savedMs = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? NaN;
+
+function isLater(path: string, latest: Frame, { zone }: CountingRig): boolean {
+  const [imageMs, latestMs] = [startInName(path, zone), startInName(latest.path, zone)];
+  if (!Number.isNaN(imageMs)) return imageMs >= (latestMs || latest.startMs);
+  return savedMs(path) >= (savedMs(latest.path) || latest.startMs);
+}
+
+/** A time in the name is on N.I.N.A.'s clock, and the file's own time on this machine's. */
+function ageMs(path: string, { nowMs, zone }: CountingRig): number {
+  const startMs = startInName(path, zone);
+  return Number.isNaN(startMs) ? Date.now() - savedMs(path) : nowMs - startMs;
+}
