@@ -22,3 +22,13 @@ export async function within<T>(work: Promise<T>, ms: number, signal?: AbortSign
     giveUp();
   }
 }
+
+/** Resolves when any of the signals has aborted. */
+export function aborted(...signals: AbortSignal[]): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of signals) {
+      if (signal.aborted) resolve();
+      else signal.addEventListener("abort", () => resolve(), { once: true });
+    }
+  });
+}

@@ -12,6 +12,7 @@ import type { Trigger, Worker } from "./worker.ts";
 
 /** How long a night that is due waits for a model that has neither answered nor failed. */
 const HEAD_START_MS = 30 * SECOND_MS;
+const STAND_IN_REST_MS = MINUTE_MS;
 const STATUS_WAIT_MS = 30 * SECOND_MS;
 const RUN_NIGHT_WAIT_MS = 10 * MINUTE_MS;
 const INTERRUPT_WAIT_MS = 5 * SECOND_MS;
@@ -35,6 +36,7 @@ export class RunQueue {
   #runs = { night: "", count: 0 };
   #modelIsDown = false;
   #headStart: ReturnType<typeof setTimeout> | undefined;
+  #stoodInAtMs = -Infinity;
   #standingIn: Promise<void> = Promise.resolve();
 
   constructor(setup: QueueSetup) {
@@ -147,13 +149,17 @@ export class RunQueue {
 
   /** Stands in for a run that no model made. */
   async #cover(triggers: Trigger[], why: string): Promise<void> {
-    const due = triggers.some(({ kind }) => kind === "night-due");
-    if (due || (triggers.length > 0 && hasPlan(this.#setup.projectDir))) await this.#standIn(why);
+    if (triggers.some(({ kind }) => kind === "night-due")) return this.#standIn(why);
+    // A sequence that ends as soon as it starts must not be restarted by its own events in a tight loop.
+    const rested = performance.now() - this.#stoodInAtMs >= STAND_IN_REST_MS;
+    const worthACall = triggers.some(({ kind }) => kind !== "events" || rested);
+    if (worthACall && hasPlan(this.#setup.projectDir)) await this.#standIn(why);
   }
 
   #standIn(why: string): Promise<void> {
     const { callTool, log, signal } = this.#setup;
     this.#endHeadStart();
+    this.#stoodInAtMs = performance.now();
     const runNight = async (): Promise<void> => {
       if (signal.aborted) return;
       log(`run_night: called by code (${why})`);

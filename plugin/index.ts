@@ -1,0 +1,2 @@
+// opencode loads a plugin folder through its index.
+export { default } from "./nina-plugin.ts";

@@ -1,0 +1,150 @@
+import { appendFileSync, existsSync, mkdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { messageOf } from "../../mcp/errors.ts";
+import { type Log, openLog, resolveLogPath } from "../../mcp/log.ts";
+import { SECOND_MS, sleep } from "../../mcp/time.ts";
+import { type Options, parseOptions, unknownOptions } from "../options.ts";
+import { hasPlan } from "../plan-file.ts";
+import { supervise } from "../supervisor.ts";
+import { type Launch, ToolServer } from "../tool-server.ts";
+import type { Worker } from "../worker/worker.ts";
+import { type Definitions, readDefinitions } from "./definitions.ts";
+
+const HEALTH_CHECK_MS = 2 * SECOND_MS;
+const MAX_REVIVAL_DELAY_MS = 60 * SECOND_MS;
+
+/** The parts of a `nina-planner` entry under `mcp` that say which observatory it serves. */
+export interface ServerEntry {
+  cwd?: string;
+  environment?: Record<string, string>;
+}
+
+/** opencode's own copy of the tool server, which is the one that models call. */
+export interface HostedServer {
+  hasFailed(): Promise<boolean>;
+  revive(): Promise<void>;
+}
+
+/** opencode also loads the plugin for a subfolder that is opened, and that is still the same observatory. */
+function findProjectDir(openedDir: string): string {
+  if (hasPlan(openedDir)) return openedDir;
+  for (let dir = openedDir; dir !== homedir() && dir !== dirname(dir); dir = dirname(dir)) {
+    if (["opencode.json", "opencode.jsonc"].some((name) => existsSync(join(dir, name)))) return dir;
+  }
+  return openedDir;
+}
+
+/** The plugin as loaded for one directory: everything about it that is the same in both hosts. */
+export class Installation {
+  readonly options: Options;
+  readonly definitions: Definitions;
+  readonly log: Log;
+  readonly #projectDir: string;
+  readonly #disposed = new AbortController();
+  #launch: Launch;
+  #supervision: { launch: string; stopping: AbortController; ended: Promise<void> } | undefined;
+
+  constructor(openedDir: string, given: Record<string, unknown> | undefined) {
+    this.#projectDir = findProjectDir(openedDir);
+    this.log = openLog(typeof given?.pluginLogs === "string" ? given.pluginLogs : undefined, this.#projectDir);
+    try {
+      this.options = parseOptions(given, process.env);
+    } catch (error) {
+      this.warn(messageOf(error));
+      throw error;
+    }
+    for (const warning of unknownOptions(given)) this.warn(warning);
+    this.definitions = readDefinitions(this.#projectDir);
+    this.#launch = { projectDir: this.#projectDir, environment: {} };
+    this.adopt(undefined);
+  }
+
+  get signal(): AbortSignal {
+    return this.#disposed.signal;
+  }
+
+  /** Also reaches opencode's own log, since `pluginLogs` may be unset. */
+  warn(message: string): void {
+    console.error(`nina-planner: ${message}`);
+    this.log(`warning: ${message}`);
+  }
+
+  /** Takes the folder and environment of the user's own server entry, if any. Both servers then run with the result. */
+  adopt(entry: ServerEntry | undefined): Launch {
+    const { ninaEndpoint } = this.options;
+    this.#launch = {
+      projectDir: resolve(this.#projectDir, entry?.cwd ?? "."),
+      environment: { ...entry?.environment, ...(ninaEndpoint && { NINA_ENDPOINT: ninaEndpoint }) },
+    };
+    return this.#launch;
+  }
+
+  /** Until disposal: supervises, follows changes to the server entry, and revives the host's tool server. */
+  async run(worker: Worker, server: HostedServer): Promise<void> {
+    let delayMs = HEALTH_CHECK_MS;
+    while (!this.signal.aborted) {
+      try {
+        // Asking also makes the host resolve its server entries, which `adopt` has to see first.
+        const failed = await server.hasFailed();
+        await this.#followLaunch(worker);
+        delayMs = failed ? Math.min(delayMs * 2, MAX_REVIVAL_DELAY_MS) : HEALTH_CHECK_MS;
+        if (failed && !this.signal.aborted) {
+          this.log("tools: opencode's tool server has failed; starting it again");
+          await server.revive();
+        }
+      } catch (error) {
+        if (!this.signal.aborted) this.log(`tools: cannot check opencode's tool server: ${messageOf(error)}`);
+      }
+      await sleep(delayMs, this.signal);
+    }
+  }
+
+  /** A person's stow. It has a tool server of its own, so it works in a second instance and while others are down. */
+  async stow(): Promise<string> {
+    const tools = new ToolServer(this.#launch, this.log);
+    const answer = await tools.call("stow").then(
+      ({ text, isError }) => (isError ? `The stow failed: ${text}` : text),
+      (error: unknown) => `The stow failed: ${messageOf(error)}`,
+    );
+    await tools.close();
+    this.log(`/stow: ${answer}`);
+    return answer;
+  }
+
+  recordRun(sessionId: string, agent: string, messages: unknown): void {
+    if (!this.options.agentHistory) return;
+    const path = resolveLogPath(this.options.agentHistory, this.#projectDir);
+    const timestamp = new Date(Date.now()).toISOString();
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      appendFileSync(path, `${JSON.stringify({ timestamp, sessionId, agent, messages })}\n`);
+    } catch (error) {
+      this.warn(`cannot write agentHistory: ${messageOf(error)}`);
+    }
+  }
+
+  async dispose(): Promise<void> {
+    this.#disposed.abort();
+    await this.#endSupervision();
+  }
+
+  async #endSupervision(): Promise<void> {
+    this.#supervision?.stopping.abort();
+    await this.#supervision?.ended;
+  }
+
+  async #followLaunch(worker: Worker): Promise<void> {
+    const launch = this.#launch;
+    if (JSON.stringify(launch) === this.#supervision?.launch) return;
+    await this.#endSupervision();
+    if (this.signal.aborted) return;
+    const { options, log } = this;
+    const stopping = new AbortController();
+    const onBusy = (message: string): void => log(`supervisor: passive. ${message} The tools still work here.`);
+    const ended = supervise({ launch, options, worker, log, signal: stopping.signal, onBusy }).catch((error: unknown) =>
+      this.warn(`not supervising: ${messageOf(error)}`),
+    );
+    this.#supervision = { launch: JSON.stringify(launch), stopping, ended };
+  }
+}
