@@ -25,7 +25,7 @@ const groups = <Group extends z.ZodType>(group: Group): z.ZodArray<Group> =>
   z.array(group).max(PLAN_LIMITS.groupsPerType);
 
 const pointingSchema = z.object({
-  label: name.nullable().default(null).describe("Goes into the target name"),
+  label: name.nullable().default(null),
   ra_hours: z.number().min(0).lt(24, "expected hours in [0, 24); divide degrees by 15").describe("J2000"),
   dec_deg: z.number().min(-90).max(90).describe("J2000"),
   position_angle_deg: z.number().min(0).lt(360).nullable().default(null).describe("East of north"),
@@ -52,15 +52,15 @@ const PATH_SAFE_ID = /^[\w .,#&@=~!'-]{0,64}$/;
 /** In the order in which a plan file is written. */
 export const planSchema = z.object({
   target: name.default("").describe("Catalogue name"),
-  intent: name.default("").describe("The goal in two or three words"),
+  intent: name.default("").describe("Goal in two or three words"),
   plan_id: z
     .string()
     .regex(PATH_SAFE_ID, "it goes into file names: use up to 64 plain letters, digits, - and _, or leave it out")
     .default("")
-    .describe("Leave out: it is derived. Frames on disk are found by it"),
+    .describe("Derived when left out"),
   description: z.string().max(PLAN_LIMITS.descriptionCharacters).default(""),
   pointings: z.array(pointingSchema).min(1).max(PLAN_LIMITS.pointings),
-  batch_size: z.int().min(0).default(5).describe("Lights per group per turn; 0 is no interleaving"),
+  batch_size: z.int().min(0).default(5).describe("Lights per group per turn; 0 is all"),
   calibration_window_days: atLeastOne.max(PLAN_LIMITS.calibrationWindowDays).default(7),
   cooler: z
     .object({ on: z.boolean().default(true), setpoint_celsius: z.number().min(-40).max(30).default(-10) })
@@ -91,7 +91,7 @@ export const planSchema = z.object({
   flat_frames: groups(lightGroupSchema.extend({ exposure_time_seconds: exposureSeconds.optional() })).default([]),
   dark_frames: groups(z.object({ exposure_time_seconds: exposureSeconds, ...countAndCamera })).default([]),
   bias_frames: groups(z.object(countAndCamera)).default([]),
-  quality: qualitySchema.optional().describe("Lights outside these limits do not count"),
+  quality: qualitySchema.optional().describe("Limits for a light to count"),
 });
 
 export type Plan = z.output<typeof planSchema>;

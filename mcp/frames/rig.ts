@@ -1,0 +1,22 @@
+import { readTime } from "../nina/application.ts";
+import { type NinaClient, NinaError } from "../nina/client.ts";
+import { readCamera } from "../nina/equipment.ts";
+import { readProfile } from "../nina/profile.ts";
+import type { Plan } from "../plan/schema.ts";
+import { hostZone } from "../time.ts";
+import type { CountingRig } from "./attribution.ts";
+
+/** Only the profile is essential. The host's clock stands in for N.I.N.A.'s, and the frames speak for the camera. */
+export async function readCountingRig(nina: NinaClient, plan: Plan): Promise<CountingRig> {
+  const needsCamera = plan.cooler.on && plan.dark_frames.length + plan.bias_frames.length > 0;
+  const [profile, time, camera] = await Promise.all([
+    readProfile(nina),
+    readTime(nina).catch(ignoreNinaError),
+    needsCamera ? readCamera(nina).catch(ignoreNinaError) : undefined,
+  ]);
+  return { profile, ...(time ?? { nowMs: Date.now(), zone: hostZone }), equipment: camera && { Camera: camera } };
+}
+
+function ignoreNinaError(error: unknown): undefined {
+  if (!(error instanceof NinaError)) throw error;
+}

@@ -1,0 +1,113 @@
+import { UserError } from "../errors.ts";
+import { type FrameType, type Plan, pointingAt } from "../plan/schema.ts";
+import type { Archive } from "./archive.ts";
+import { calibrationWindow, type CountingRig, inWindow, lightsByPointing, matchFrames } from "./attribution.ts";
+import type { Frame } from "./frame.ts";
+import { cellsOf, numberIn } from "./layout.ts";
+import { checkCalibration, checkLights } from "./unrecorded.ts";
+import { weatherOf } from "./weather.ts";
+
+type Value = string | number | null;
+
+export interface MetadataTable {
+  summary: {
+    count: number;
+    by_filter?: Record<string, number>;
+    constants?: Record<string, Value>;
+    unpopulated?: string[];
+  };
+  rows: Record<string, Value>[];
+  warnings: string[];
+}
+
+const GROUPS: [string, RegExp][] = [
+  ["quality", /^(detected_stars|hfr|hfr_st_dev|fwhm|eccentricity)$/],
+  ["guiding", /^guiding_rms(ra|dec)?(_arc_sec)?$/],
+  ["ccd", /^camera(_target)?_temp$/],
+  ["background", /^adu_(st_dev|mean|median|min|max)$/],
+  ["focus", /^(focuser_position|focuser_temp|rotator_position)$/],
+  ["pointing", /^(airmass|mount_ra|mount_dec|pier_side)$/],
+  ["config", /^(binning|gain|offset)$/],
+];
+const ZERO_IS_UNMEASURED = ["quality", "guiding", "ccd"];
+const MINUS_ONE_IS_UNMEASURED = ["detected_stars", "gain", "offset"];
+const IN_EVERY_ROW = ["ExposureNumber", "FilePath", "FilterName", "ExposureStart", "ExposureStartUTC", "Duration"];
+
+/** The frames of one type that belong to a pointing, oldest first, with the metrics that vary between them. */
+export function metadataTable(
+  plan: Plan,
+  pointingIndex: number,
+  type: FrameType,
+  archive: Archive,
+  rig: CountingRig,
+): MetadataTable {
+  pointingAt(plan, pointingIndex);
+  if (archive.failure) throw new UserError(archive.failure);
+  const byPointing = lightsByPointing(plan, archive.frames);
+  const lights = byPointing[pointingIndex - 1]!;
+  const calibration = (): Frame[] =>
+    inWindow(matchFrames(plan, type, archive.frames, rig), calibrationWindow(plan, lights, rig)).map(
+      ({ frame }) => frame,
+    );
+  const frames = (type === "light" ? lights : calibration()).sort(
+    (a, b) => a.startMs - b.startMs || a.path.localeCompare(b.path),
+  );
+
+  const verdict =
+    type === "light" ? checkLights(plan, archive, byPointing.flat(), rig) : checkCalibration(plan, type, archive, rig);
+  if (verdict.error && frames.length === 0) throw new UserError(verdict.error);
+  const warnings = [verdict.error ?? verdict.warning ?? []].flat();
+  if (frames.length === 0) return { summary: { count: 0 }, rows: [], warnings };
+  return { ...tabulate(frames, weatherOf(frames, archive.weatherFiles, rig.zone)), warnings };
+}
+
+function tabulate(frames: Frame[], weather: ReturnType<typeof weatherOf>): Omit<MetadataTable, "warnings"> {
+  const cells = frames.map(cellsOf);
+  const rows = frames.map((frame, index): Record<string, Value> => ({
+    file_path: frame.path,
+    exposure_number: numberIn(cells[index]!.ExposureNumber),
+    exposure_start: new Date(frame.startMs).toISOString(),
+    duration: frame.exposureSeconds,
+    filter_name: frame.filter,
+  }));
+  const constants: Record<string, Value> = {};
+  const unpopulated: string[] = [];
+
+  for (const [source, isWeather] of [[cells, false] as const, [weather, true] as const]) {
+    for (const column of new Set(source.flatMap((row) => Object.keys(row ?? {})))) {
+      const name = snakeCase(column);
+      if (!name || IN_EVERY_ROW.includes(column)) continue;
+      const group = isWeather ? "weather" : (GROUPS.find(([, names]) => names.test(name))?.[0] ?? "meta");
+      const values = source.map((row) => valueOf(row?.[column], group, name));
+      const summaryName = isWeather ? `weather.${name}` : name;
+      if (values.every((value) => value === null)) unpopulated.push(summaryName);
+      else if (values.every((value) => value === values[0])) constants[summaryName] = values[0]!;
+      else for (const [index, row] of rows.entries()) row[`${group}.${name}`] = values[index]!;
+    }
+  }
+
+  const byFilter = new Map<string, number>();
+  for (const { filter } of frames) byFilter.set(filter, (byFilter.get(filter) ?? 0) + 1);
+  const summary = {
+    count: frames.length,
+    by_filter: Object.fromEntries(byFilter),
+    ...(Object.keys(constants).length > 0 && { constants }),
+    ...(unpopulated.length > 0 && { unpopulated: unpopulated.sort() }),
+  };
+  return { summary, rows };
+}
+
+function valueOf(cell: string | undefined, group: string, name: string): Value {
+  const number = numberIn(cell);
+  if (number === null) return /^(nan|n\/a)?$/i.test(cell ?? "") ? null : cell!;
+  if (number === 0 && ZERO_IS_UNMEASURED.includes(group)) return null;
+  return number === -1 && MINUS_ONE_IS_UNMEASURED.includes(name) ? null : number;
+}
+
+/** `GuidingRMSRAArcSec` is `guiding_rmsra_arc_sec`. */
+function snakeCase(column: string): string {
+  return column
+    .replace(/(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_")
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "_");
+}
