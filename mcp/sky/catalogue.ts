@@ -91,12 +91,17 @@ export function objectLabel(object: CatalogueObject): string {
   return common ? `${object.name} (${common})` : object.name;
 }
 
+/** Whether narrowband filters suit it. */
+export function emitsLines(type: ObjectType | undefined): boolean {
+  return type === "emission nebula" || type === "planetary nebula" || type === "supernova remnant";
+}
+
 function isOfFamily({ type }: CatalogueObject, family: Family): boolean {
   return type.includes(family) || (family === "nebula" && type === "supernova remnant");
 }
 
 /** The objects that carry this very name, with or without its "Nebula", "Galaxy" or "Cluster". */
-export function objectsNamed(name: string): CatalogueObject[] {
+function objectsNamed(name: string): CatalogueObject[] {
   if (name.length > LONGEST_NAME) return [];
   const { byKey, byStem } = catalogue();
   const exact = byKey.get(nameKey(name));
@@ -118,7 +123,8 @@ function objectsNamedTwice(name: string): CatalogueObject[] {
   return [];
 }
 
-function exactMatches(name: string): CatalogueObject[] {
+/** The objects that `name` can mean with no guessing. More than one makes it ambiguous. */
+export function exactMatches(name: string): CatalogueObject[] {
   const named = objectsNamed(name);
   return named.length > 0 ? named : objectsNamedTwice(name);
 }

@@ -1,3 +1,18 @@
-import type { Tool } from "./tool.ts";
+import { nightRequestShape } from "../night/planning/request.ts";
+import { readRig } from "../nina/rig.ts";
+import { args, defineTool, type Tool } from "./tool.ts";
 
-export const planningTools: Tool[] = [];
+export const planningTools: Tool[] = [
+  defineTool({
+    name: "plan_night",
+    description:
+      "Preview the best schedule for PLAN.md, or for candidates, given the frames on disk. Changes nothing. " +
+      "Gives blocks, a reason for each skipped target, and notes on what code did not understand.",
+    effect: "reads",
+    input: args(nightRequestShape),
+    async run(request, context) {
+      const { describeNight, planNight } = await import("../night/planner.ts");
+      return describeNight(planNight(context, await readRig(context.nina), request));
+    },
+  }),
+];

@@ -1,6 +1,11 @@
 import type { PlanProgress } from "../../frames/progress.ts";
 import type { Plan } from "../../plan/schema.ts";
 import type { Span, Twilight } from "../../sky/ephemeris.ts";
+import type { Zone } from "../../time.ts";
+import type { Schedule, ScheduleInput } from "../schedule/types.ts";
+import type { Note } from "../wishlist/types.ts";
+
+export type { Note };
 
 /** A wishlist line that led to a plan, whether or not it gets any time tonight. */
 export interface PlannedTarget {
@@ -8,7 +13,7 @@ export interface PlannedTarget {
   name: string;
   /** Its id is stamped. */
   plan: Plan;
-  /** Absent while the plan is not yet on disk. */
+  /** Absent while the plan is not yet on disk. A line whose frames changed gets a new file with the same id. */
   path?: string;
   progress: PlanProgress;
 }
@@ -32,18 +37,19 @@ export interface PlannedBlock {
 export interface Skipped {
   target: string;
   reason: string;
-}
-
-/** Something that the owner wrote and code did not act on, or that they should know. */
-export interface Note {
   line?: number;
-  text: string;
+  pointing_index?: number;
 }
 
 export interface NightPlan {
-  /** The darkness that was planned; null when there is none. */
+  /** From dusk to dawn; null when there is no darkness. */
   night: Span | null;
+  /** The time that was filled: from dusk or now, unless the request gave its own ends. */
+  span: Span | null;
   twilight: Twilight;
+  zone: Zone;
+  /** What the scheduler was asked and what it answered, for the chart. */
+  scheduled?: { input: ScheduleInput; schedule: Schedule };
   targets: PlannedTarget[];
   blocks: PlannedBlock[];
   skipped: Skipped[];
