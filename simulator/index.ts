@@ -1,0 +1,11 @@
+export type { Request } from "./api/router.ts";
+export type { Reply } from "./api/wire.ts";
+export type { Clock } from "./clock.ts";
+export type { Frame } from "./files/frame.ts";
+export type { Violation } from "./referee/findings.ts";
+export type { Verdict } from "./referee/referee.ts";
+export type { RigState } from "./rig/state.ts";
+export { parseScenario, type Device, type FaultInput, type Scenario, type ScenarioInput } from "./scenario.ts";
+export { serve, type Served } from "./serve.ts";
+export { Simulator, type SimulatorOptions, type Subscription } from "./simulator.ts";
+export type { DeviceCall } from "./world/world.ts";
