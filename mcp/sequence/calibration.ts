@@ -1,0 +1,93 @@
+import { UserError } from "../errors.ts";
+import { findSunCrossingMs } from "../sky/ephemeris.ts";
+import { DAY_MS } from "../time.ts";
+import * as device from "./devices.ts";
+import type { Fit } from "./fit.ts";
+import * as flow from "./flow.ts";
+import { block, leaveLoop, onceWhile, type Parts, required, times, untilLeft } from "./flow.ts";
+import type { Entity } from "./json.ts";
+import { CONTAINER } from "./names.ts";
+import { ifSafe, openUp, shelter, stowAndClose, stowMount, waitProtected } from "./protection.ts";
+import { type DarkStep, describeGroup, filterOf, type FlatStep, setTemperature, type Step } from "./step.ts";
+
+export const DARK_FILTER = "Dark";
+export const SKY_FLAT_SUN_DEG = -8;
+
+const DIM_SKY_PAUSE_SECONDS = 45;
+const DIM_SKY_TRIES = 20;
+
+/** No time or safety gate of its own, so it runs by day and under a closed roof. */
+function indoors(step: Step, fit: Fit, items: Parts): Parts {
+  const deadline = step.deadlineMs !== undefined && flow.before({ atMs: step.deadlineMs, zone: fit.zone });
+  return [stowAndClose(fit), onceWhile(CONTAINER.calibration, [deadline], [setTemperature(fit, step.plan), items])];
+}
+
+export function darks(step: DarkStep, fit: Fit): Parts {
+  const type = step.action === "dark" ? "DARK" : "BIAS";
+  const frames = indoors(step, fit, [
+    fit.panel !== "no" && device.panelOff,
+    step.variant === "wheel" && required(device.switchFilter(DARK_FILTER)),
+    step.variant === "cover" && required(device.closeCover),
+    step.groups.map((group) => block(describeGroup(group), [device.expose(type, group)], [times(group.total_count)])),
+  ]);
+  return [frames, step.variant === "cover" && device.openCover];
+}
+
+const flatTitle = (group: device.Group): string => describeGroup({ ...group, exposure_time_seconds: null });
+
+export function flats(step: FlatStep, fit: Fit): Parts {
+  if (step.variant !== "panel") return [twilightFlats(step, fit), stowMount(fit)];
+  const perFilter = step.groups.map((group) =>
+    device.panelFlats(flatTitle(group), group, filterOf(fit, group), fit.panelBrightness),
+  );
+  // An interruption leaves the light on.
+  return [indoors(step, fit, perFilter), device.panelOff];
+}
+
+/** The darkest twilight that N.I.N.A. can name tonight. A time that does not occur would skip the step. */
+export function flatTwilight({ site, nowMs }: Fit): "Nautical" | "Civil" | undefined {
+  const reaches = (deg: number): boolean => findSunCrossingMs(site, nowMs, deg, "setting", DAY_MS) !== null;
+  if (!reaches(-1)) return undefined;
+  return reaches(-12.5) ? "Nautical" : reaches(-6.2) ? "Civil" : undefined;
+}
+
+function twilightFlats(step: FlatStep, fit: Fit): Entity {
+  const twilight = flatTwilight(fit);
+  if (!twilight) throw new UserError('The Sun does not cross twilight here tonight. Use the variant "panel".');
+  const temperature = setTemperature(fit, step.plan);
+
+  if (step.variant === "dusk") {
+    const limits = [flow.before({ event: `${twilight}Dusk` }), flow.whileSunAbove(SKY_FLAT_SUN_DEG)];
+    const shoot = step.groups.toReversed().map((group) => skyFlatGroup(step, fit, group));
+    return onceWhile("Until the sky is too dark", limits, [waitProtected(fit, temperature), shoot]);
+  }
+  const untilTwilight = [
+    required(flow.waitUntil({ event: `${twilight}Dawn` })),
+    temperature,
+    flow.waitForSunAbove(SKY_FLAT_SUN_DEG),
+  ];
+  const shoot = step.groups.map((group) => skyFlatGroup(step, fit, group));
+  return onceWhile("Until sunrise", [flow.before({ event: "Sunrise" })], [waitProtected(fit, untilTwilight), shoot]);
+}
+
+/** Bad weather forfeits the rest of one filter: entered again, sky flats would start over from frame 1. */
+function skyFlatGroup(step: FlatStep, fit: Fit, group: device.Group): Parts {
+  const dawn = step.variant === "dawn";
+  const take = device.skyFlats(flatTitle(group), group, filterOf(fit, group));
+  // N.I.N.A. fails the instruction while the sky is too dim. At dawn that cures itself.
+  const onceBrightEnough = untilLeft(
+    "Until the sky is bright enough",
+    [block("Try", [required(take), leaveLoop]), flow.pause(DIM_SKY_PAUSE_SECONDS)],
+    DIM_SKY_TRIES,
+  );
+  return [
+    shelter(fit),
+    onceWhile(CONTAINER.skyFlats, ifSafe(fit), [
+      openUp(fit),
+      required(device.slewToAltAz(fit.flats.altitudeDeg, dawn ? fit.flats.dawnAzimuthDeg : fit.flats.duskAzimuthDeg)),
+      // The slew leaves tracking on. Without it, stars trail and stack away.
+      device.stopTracking,
+      dawn ? onceBrightEnough : take,
+    ]),
+  ];
+}

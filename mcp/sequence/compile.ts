@@ -1,0 +1,110 @@
+import { STEP_FINISHED, STEP_STARTING } from "../nina/events.ts";
+import { targetName } from "../plan/target-name.ts";
+import { findSunCrossingMs, sunAltitudeDeg } from "../sky/ephemeris.ts";
+import { DAY_MS, MINUTE_MS } from "../time.ts";
+import { darks, flats } from "./calibration.ts";
+import { inputTarget } from "./coordinates.ts";
+import * as device from "./devices.ts";
+import type { Fit } from "./fit.ts";
+import { block, flatten, onceWhile, type Parts, pause, waitUntil } from "./flow.ts";
+import { type Entity, sequencerType } from "./json.ts";
+import { lights } from "./lights.ts";
+import { ifSafe, standStill, stowAndClose, stowMount, waitProtected } from "./protection.ts";
+import { needsSky, pointingOf, positionOf, type Step } from "./step.ts";
+
+export const SUNSET_DEG = -0.833;
+const END_GRACE_SECONDS = 180;
+
+const area = (type: string, name: string, items: Parts, triggers: Parts = []): Entity => ({
+  ...block(name, items, [], triggers),
+  type: sequencerType(`Container.${type}`),
+});
+
+/** A whole night that needs nothing else alive. With no steps, it only stows. */
+export function compile(steps: Step[], fit: Fit, marker: string): Entity {
+  const firstSkyStep = steps.find(needsSky);
+  const targets = steps.map((step) => stepContainer(step, fit, step === firstSkyStep ? waitForEvening(step, fit) : []));
+  return area(
+    "SequenceRootContainer",
+    "nina-planner",
+    [
+      area("StartAreaContainer", "Start", [block(marker, [steps.length > 0 && start(fit)])]),
+      area("TargetAreaContainer", "Targets", targets),
+      area("EndAreaContainer", "End", end(fit)),
+    ],
+    [device.reportFailures],
+  );
+}
+
+/** The mount is stowed before anything waits. Under an independent roof, that takes the monitor's word first. */
+function start(fit: Fit): Parts {
+  const mountFirst = [fit.mount && device.connect("Mount"), stowMount(fit), device.connectAll];
+  return fit.roof === "independent" ? [standStill(fit), device.connectAll, stowMount(fit)] : mountFirst;
+}
+
+/** Nothing here may leave its container on failure, and nothing stands between the mount and its park. */
+function end(fit: Fit): Parts {
+  const grace = onceWhile("Time for a new plan", ifSafe(fit), [pause(END_GRACE_SECONDS)]);
+  const flatDevice = fit.panel !== "no" || fit.cover !== "no";
+  return [
+    fit.mount && [device.connect("Mount"), device.stopTracking],
+    fit.monitor && grace,
+    stowAndClose(fit),
+    flatDevice && device.connect("Flat Panel"),
+    fit.panel !== "no" && device.panelOff,
+    fit.cover !== "no" && device.closeCover,
+    fit.cooler && [device.connect("Camera"), device.warm(fit.warmingMinutes)],
+  ];
+}
+
+/**
+ * A dawn deadline counts as past until sunset, so a night begun by day has to wait for that first. One begun in the
+ * dark must not: reached after sunrise, the wait would hold everything up until evening.
+ */
+function waitForEvening(step: Step, { site, nowMs }: Fit): Parts {
+  const lately = nowMs - 10 * MINUTE_MS;
+  if (findSunCrossingMs(site, lately, SUNSET_DEG, "setting", DAY_MS) === null) return [];
+  // Begun before noon, the wait uses yesterday's sunset and can end a minute or two early.
+  const sunset = waitUntil({ event: "Sunset", offsetMinutes: 5 });
+  const sunriseMs = findSunCrossingMs(site, lately, SUNSET_DEG, "rising", DAY_MS / 2);
+  const scheduledAfterSunrise = step.action === "light" && sunriseMs !== null && (step.notBeforeMs ?? 0) > sunriseMs;
+  if (scheduledAfterSunrise) return [waitUntil({ event: "Sunrise", offsetMinutes: 5 }), sunset];
+  return [nowMs, lately].some((atMs) => sunAltitudeDeg(site, atMs) > SUNSET_DEG) ? [sunset] : [];
+}
+
+function body(step: Step, fit: Fit): Parts {
+  if (step.action === "light") return lights(step, fit);
+  return step.action === "flat" ? flats(step, fit) : darks(step, fit);
+}
+
+export function stepTitle(step: Step): string {
+  const what = { light: "Lights", dark: "Darks", bias: "Bias", flat: "Flats" }[step.action];
+  return `${what}${step.action === "flat" ? ` (${step.variant})` : ""}: ${stepTargetName(step)}`;
+}
+
+/** Calibration is shared between panes, and carries the name of the first. */
+const stepTargetName = (step: Step): string => targetName(step.plan, step.action === "light" ? step.pointingIndex : 1);
+
+function stepContainer(step: Step, fit: Fit, untilEvening: Parts): Entity {
+  const name = stepTargetName(step);
+  const exposureInfo = sequencerType("Utility.ExposureInfo");
+  return {
+    role: "container",
+    type: sequencerType("Container.DeepSkyObjectContainer"),
+    name: stepTitle(step),
+    properties: {
+      Target: inputTarget(name, positionOf(step), pointingOf(step).position_angle_deg ?? 0),
+      ExposureInfoListExpanded: false,
+      ExposureInfoList: {
+        $type: `NINA.Core.Utility.AsyncObservableCollection\`1[[${exposureInfo}]], NINA.Core`,
+        $values: [],
+      },
+    },
+    items: flatten([
+      device.announce(`${STEP_STARTING}: ${name}`),
+      waitProtected(fit, untilEvening),
+      body(step, fit),
+      device.announce(`${STEP_FINISHED}: ${name}`),
+    ]),
+  };
+}

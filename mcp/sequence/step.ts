@@ -1,0 +1,62 @@
+import type { Plan } from "../plan/schema.ts";
+import type { Twilight } from "../sky/ephemeris.ts";
+import type { Position } from "./coordinates.ts";
+import { cool, type Group, warm } from "./devices.ts";
+import type { Fit } from "./fit.ts";
+import type { Parts } from "./flow.ts";
+
+interface Common {
+  plan: Plan;
+  /** From 1. */
+  pointingIndex: number;
+  groups: Group[];
+  /** Nothing begins that would end later, so that a late step cannot push out the next. */
+  deadlineMs?: number;
+}
+
+export interface LightStep extends Common {
+  action: "light";
+  twilight: Twilight;
+  minAltitudeDeg: number;
+  horizonOffsetDeg: number;
+  notBeforeMs?: number;
+}
+
+export interface DarkStep extends Common {
+  action: "dark" | "bias";
+  variant: "wheel" | "cover" | "shutter";
+}
+
+export interface FlatStep extends Common {
+  action: "flat";
+  variant: "dawn" | "dusk" | "panel";
+}
+
+/** One deep-sky container of a sequence. */
+export type Step = LightStep | DarkStep | FlatStep;
+
+export const needsSky = (step: Step): boolean =>
+  step.action === "light" || (step.action === "flat" && step.variant !== "panel");
+
+export const countFrames = (groups: Group[]): number => groups.reduce((sum, group) => sum + group.total_count, 0);
+
+export const pointingOf = (step: Step): Plan["pointings"][number] => step.plan.pointings[step.pointingIndex - 1]!;
+
+export function positionOf(step: Step): Position {
+  const { ra_hours, dec_deg } = pointingOf(step);
+  return { raHours: ra_hours, decDeg: dec_deg };
+}
+
+/** Without a wheel there is nothing to select, whatever the plan calls its filter. */
+export const filterOf = (fit: Fit, group: Group): string | undefined => (fit.wheel && group.filter_name) || undefined;
+
+/** `5 x Ha 300 s` */
+export function describeGroup({ total_count, filter_name, exposure_time_seconds }: Group): string {
+  const what = [filter_name, exposure_time_seconds && `${exposure_time_seconds} s`].filter(Boolean).join(" ");
+  return `${total_count} x ${what || "frame"}`;
+}
+
+export function setTemperature(fit: Fit, { cooler }: Plan): Parts {
+  if (!fit.cooler) return [];
+  return [cooler.on ? cool(cooler.setpoint_celsius, fit.coolingMinutes) : warm(fit.warmingMinutes)];
+}
