@@ -1,3 +1,66 @@
-import type { Tool } from "./tool.ts";
+import { z } from "zod";
+import { appendJournal, JOURNAL_FILE } from "../night/journal.ts";
+import { describeNight, nightRequestShape } from "../night/planner.ts";
+import { runNight } from "../night/run.ts";
+import { describeEquipment, nightStatus } from "../night/status.ts";
+import { readRig } from "../nina/rig.ts";
+import { withSequenceLock } from "../observatory/lock.ts";
+import { stowOnRequest } from "../observatory/stow-request.ts";
+import { hostZone, isoLocal } from "../time.ts";
+import { ANSWER_LIMIT, args, defineTool, type Tool } from "./tool.ts";
 
-export const nightTools: Tool[] = [];
+const MAX_ENTRY_CHARACTERS = 10_000;
+
+export const nightTools: Tool[] = [
+  defineTool({
+    name: "get_night_status",
+    description: "Everything a check needs: Sun, safety, mount, sequence, last frame, progress, problems, journal.",
+    effect: "reads",
+    input: args({}),
+    run: (_input, context) => nightStatus(context),
+  }),
+  defineTool({
+    name: "run_night",
+    description:
+      "Plan the night as plan_night does, write missing plans, load it as one sequence with the calibration owed, " +
+      "start it and verify. Safe at any time: it never interrupts an observation, replans between them, and stows " +
+      "when nothing is viable.",
+    effect: "moves",
+    input: args({
+      ...nightRequestShape,
+      resume: z.boolean().nullish().describe("The owner asks to go on after a stop, or to replace an idle sequence"),
+    }),
+    async run({ resume, ...request }, context) {
+      const run = await withSequenceLock(context.projectDir, () => runNight(request, resume ?? false, context));
+      const { outcome, summary, plan } = run;
+      const preview = plan && describeNight(plan);
+      const text = [summary, preview?.text].filter(Boolean).join("\n").slice(0, ANSWER_LIMIT);
+      return { text, data: { outcome, summary, ...preview?.data } };
+    },
+  }),
+  defineTool({
+    name: "stow",
+    description:
+      "Stop any sequence, park (or home) the mount at once and warm the camera. Reports the mount's own state.",
+    effect: "moves",
+    input: args({}),
+    async run(_input, context) {
+      const result = await stowOnRequest(context);
+      return { text: result.summary, data: result };
+    },
+  }),
+  defineTool({
+    name: "log_progress",
+    description: "Append a short entry to PROGRESS.md. The time and the equipment's state are added.",
+    effect: "writes",
+    input: args({ entry: z.string().trim().min(1).max(MAX_ENTRY_CHARACTERS).describe("What was done, and why") }),
+    async run({ entry }, { nina, projectDir, caller }) {
+      const rig = await readRig(nina).catch(() => undefined);
+      const { nowMs, zone } = rig ?? { nowMs: Date.now(), zone: hostZone };
+      const state = rig ? describeEquipment(rig) : "N.I.N.A. is unreachable; the equipment's state is unknown.";
+      const author = caller === "unattended" ? "worker" : "console";
+      appendJournal(projectDir, { atMs: nowMs, author, text: `${entry}\n\n${state}` }, zone);
+      return { text: `Appended to ${JOURNAL_FILE}.`, data: { at: isoLocal(nowMs, zone), state } };
+    },
+  }),
+];

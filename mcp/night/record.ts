@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { readState, STATE_DIR, writeState } from "../observatory/memory.ts";
+import type { NightPlan } from "./planner.ts";
+
+const blockSchema = z.object({
+  target: z.string(),
+  planId: z.string(),
+  pointingIndex: z.number(),
+  startMs: z.number(),
+  endMs: z.number(),
+  frames: z.array(z.object({ filterName: z.string().nullable(), exposureSeconds: z.number(), count: z.number() })),
+});
+
+const recordSchema = z.object({
+  twilight: z.enum(["astronomical", "nautical"]),
+  /** Every plan that the wishlist led to on this night. */
+  targets: z.array(z.object({ name: z.string(), planId: z.string(), path: z.string() })),
+  /** Each schedule that was loaded, oldest first. The first is what the night promised. */
+  schedules: z.array(z.object({ loadedAtMs: z.number(), blocks: z.array(blockSchema) })),
+  /** As of the latest planning. */
+  skipped: z.array(z.object({ target: z.string(), reason: z.string() })),
+});
+
+/** What run_night intended on one date, for the status and the report. */
+export type NightRecord = z.infer<typeof recordSchema>;
+
+const recordPath = (projectDir: string, date: string): string => join(projectDir, STATE_DIR, "nights", `${date}.json`);
+
+export const readNightRecord = (projectDir: string, date: string): NightRecord | undefined =>
+  readState(recordPath(projectDir, date), recordSchema);
+
+/** `loadedAtMs` is absent when the plan had nothing to load. */
+export function recordNight(projectDir: string, date: string, plan: NightPlan, loadedAtMs?: number): void {
+  const earlier = readNightRecord(projectDir, date);
+  const targets = plan.targets.flatMap(({ name, plan: { plan_id }, path }) =>
+    path ? [{ name, planId: plan_id, path }] : [],
+  );
+  const blocks = plan.blocks.map(({ target, pointingIndex, startMs, endMs, groups }) => ({
+    target: target.name,
+    planId: target.plan.plan_id,
+    pointingIndex,
+    startMs,
+    endMs,
+    frames: groups.map((group) => ({
+      filterName: group.filter_name ?? null,
+      exposureSeconds: group.exposure_time_seconds,
+      count: group.total_count,
+    })),
+  }));
+  const dropped = earlier?.targets.filter(({ planId }) => !targets.some((target) => target.planId === planId)) ?? [];
+  const record: NightRecord = {
+    twilight: plan.twilight,
+    targets: [...dropped, ...targets],
+    schedules: [...(earlier?.schedules ?? []), ...(loadedAtMs === undefined ? [] : [{ loadedAtMs, blocks }])],
+    skipped: plan.skipped.map(({ target, reason }) => ({ target, reason })),
+  };
+  writeState(recordPath(projectDir, date), record);
+}

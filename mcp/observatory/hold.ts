@@ -1,0 +1,107 @@
+// A person wins: what unattended code may not undo.
+import type { Context } from "../context.ts";
+import { UserError } from "../errors.ts";
+import { type NinaTime, readLogs } from "../nina/application.ts";
+import { appendJournal } from "../night/journal.ts";
+import { MINUTE_MS, nightDate } from "../time.ts";
+import type { ToolContext } from "../tools/tool.ts";
+import { type Memory, readMemory, remember, rememberPhase, wishlistDigest } from "./memory.ts";
+import { isForeign, type Standing } from "./standing.ts";
+
+export const HOW_TO_RESUME = "Nothing starts unattended until PLAN.md is edited or the owner asks in chat.";
+const LOG_LOOKBACK_MS = 30 * MINUTE_MS;
+
+export type Ending = "finished" | "stopped by a person" | "aborted" | "lost in a restart";
+
+/**
+ * Works out, once, how the sequence that we started came to an end. N.I.N.A.'s stop button and the API's stop look
+ * alike, so a stop that we do not remember making was a person's. `wishlist` is PLAN.md's digest as of the stop.
+ */
+export async function noticeEnding(
+  context: Context,
+  standing: Standing,
+  time: NinaTime,
+  wishlist: string,
+): Promise<Ending | undefined> {
+  const { projectDir } = context;
+  const { loaded, hold } = readMemory(projectDir);
+  if (standing.ours && standing.state === "running") {
+    // Whoever pressed Start again has taken their stop back.
+    if (hold?.by === "nina") remember(projectDir, { hold: undefined });
+    if (hold?.by === "nina" || loaded?.phase === "loaded") rememberPhase(projectDir, "started");
+    return undefined;
+  }
+  if (loaded?.phase !== "started" || (standing.ours && standing.ours.phase !== "started")) return undefined;
+
+  const ending = await classify(context, standing, time, loaded.ninaStartedAt);
+  // Another process may have noticed meanwhile, or loaded a new sequence.
+  const latest = readMemory(projectDir).loaded;
+  if (latest?.marker !== loaded.marker || latest.phase !== "started") return undefined;
+  rememberPhase(projectDir, "closed");
+  if (ending === "stopped by a person") {
+    remember(projectDir, { hold: { by: "nina", wishlist } });
+    const text = `A person stopped the sequence in N.I.N.A. ${HOW_TO_RESUME}`;
+    appendJournal(projectDir, { atMs: time.nowMs, author: "auto", text }, time.zone);
+  } else {
+    remember(projectDir, { stowOwed: true });
+  }
+  return ending;
+}
+
+async function classify(context: Context, standing: Standing, time: NinaTime, startedAt: string): Promise<Ending> {
+  if (standing.ninaStartedAt !== startedAt) return "lost in a restart";
+  if (!standing.ours) return "stopped by a person";
+  if (standing.state === "finished") {
+    return standing.tree.areas[1]?.Status === "SKIPPED" ? "stopped by a person" : "finished";
+  }
+  const lines = await readLogs(context.nina, time.nowMs - LOG_LOOKBACK_MS, time.zone).catch(() => []);
+  const lastStart = lines.findLastIndex(({ message }) => message.includes("Advanced Sequence starting"));
+  const aborted = lines.slice(lastStart + 1).some(({ message }) => message.includes("Aborting Sequence!"));
+  return aborted ? "aborted" : "stopped by a person";
+}
+
+/** The hold in force, if any. Editing PLAN.md ends it for good. */
+export function currentHold(projectDir: string, time: NinaTime): Memory["hold"] {
+  const { hold } = readMemory(projectDir);
+  if (!hold) return undefined;
+  const expired = hold.onlyDate !== undefined && hold.onlyDate !== nightDate(time.nowMs, time.zone);
+  if (!expired && hold.wishlist === wishlistDigest(projectDir)) return hold;
+  remember(projectDir, { hold: undefined });
+  return undefined;
+}
+
+/** A stop or a stow was asked for through a tool. A person's that interrupted nothing holds for that night only. */
+export function noteStopRequest({ projectDir, caller }: ToolContext, time: NinaTime, interrupted: boolean): void {
+  const today = nightDate(time.nowMs, time.zone);
+  if (caller === "unattended")
+    return remember(projectDir, (memory) => (interrupted ? { pausedOn: today, stowOwed: true } : memory));
+  const earlier = currentHold(projectDir, time);
+  const onlyDate = interrupted || (earlier && !earlier.onlyDate) ? undefined : today;
+  remember(projectDir, { hold: { by: "tool", wishlist: wishlistDigest(projectDir), onlyDate } });
+}
+
+/**
+ * Why the sequence in N.I.N.A. may not be replaced without a person's word, or undefined if it may. A client that
+ * stopped us through a tool is taken to be asking when it calls again; unattended code never is.
+ */
+export async function reasonToKeepOff(
+  context: Context,
+  standing: Standing,
+  time: NinaTime,
+  unattended: boolean,
+): Promise<string | undefined> {
+  const { projectDir } = context;
+  await noticeEnding(context, standing, time, readMemory(projectDir).request?.wishlist ?? wishlistDigest(projectDir));
+  if (isForeign(standing)) return "N.I.N.A. holds a sequence that nina-planner did not load, and it is left alone.";
+  const hold = currentHold(projectDir, time);
+  if (hold && (unattended || hold.by === "nina")) return `A person stopped the night. ${HOW_TO_RESUME}`;
+  if (unattended && standing.ours?.byPerson && standing.ours.phase === "loaded" && standing.state === "loaded") {
+    return "A person has loaded a sequence and not yet started it, and it is left alone.";
+  }
+  return undefined;
+}
+
+export async function refuseIfHeld(context: Context, standing: Standing, time: NinaTime): Promise<void> {
+  const reason = await reasonToKeepOff(context, standing, time, true);
+  if (reason) throw new UserError(reason);
+}

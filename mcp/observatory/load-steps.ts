@@ -1,0 +1,192 @@
+// load_sequence: from a list of requests to one loaded sequence.
+import { z } from "zod";
+import { UserError } from "../errors.ts";
+import { type Archive, readArchive } from "../frames/archive.ts";
+import { planProgress } from "../frames/progress.ts";
+import type { Rig } from "../nina/rig.ts";
+import { checkPlan } from "../plan/checks.ts";
+import { readPlanFile } from "../plan/files.ts";
+import { type FrameType, type Plan, pointingAt } from "../plan/schema.ts";
+import { DARK_FILTER } from "../sequence/calibration.ts";
+import type { Group } from "../sequence/devices.ts";
+import { type Fit, fitRig } from "../sequence/fit.ts";
+import { countFrames, type LightStep, positionOf, type Step } from "../sequence/step.ts";
+import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
+import { targetWindows } from "../sky/windows.ts";
+import { HOUR_MS } from "../time.ts";
+import { args, type ToolContext } from "../tools/tool.ts";
+import { readConnectedRig } from "./connect.ts";
+import { groupsToShoot } from "./groups.ts";
+import { refuseIfHeld } from "./hold.ts";
+import { ALREADY_RUNNING, load, prepare, roofWarning } from "./load.ts";
+import { readStanding } from "./standing.ts";
+
+const MAX_STEPS = 100;
+const MAX_FRAMES = 50_000;
+
+// The words are checked in `planStep`, so that a mistake is reported with its entry and its alternatives.
+export const stepRequestsSchema = z
+  .array(
+    args({
+      plan: z.string().nullish().describe("Plan file"),
+      action: z.string().default("light").describe("light, dark, bias or flat"),
+      variant: z
+        .string()
+        .nullish()
+        .describe("flat: dawn, dusk or panel. dark, bias: wheel (default), cover or shutter"),
+      pointing_index: z.number().default(1).describe("From 1"),
+      mode: z.string().default("remaining").describe("remaining, or full to shoot everything again"),
+      twilight: z.enum(["astronomical", "nautical"]).nullish(),
+      max_hfr: z.number().nullish(),
+      min_detected_stars: z.number().nullish(),
+      max_guiding_rms_arcsec: z.number().nullish(),
+    }),
+  )
+  .max(MAX_STEPS);
+
+type Request = z.output<typeof stepRequestsSchema>[number];
+
+interface Setting {
+  context: ToolContext;
+  rig: Rig;
+  fit: Fit;
+  archive(): Archive;
+}
+
+function oneOf<Word extends string>(field: string, typed: string | null | undefined, words: readonly Word[]): Word {
+  const word = words.find((candidate) => candidate === typed?.trim().toLowerCase());
+  if (word) return word;
+  throw new UserError(`${field} must be one of ${words.join(", ")}, not ${JSON.stringify(typed ?? null)}.`);
+}
+
+function planStep(request: Request, setting: Setting): { step: Step; notes: string[] } {
+  const { context, rig, fit } = setting;
+  const typed = oneOf("action", request.action, ["light", "dark", "bias", "flat", "dawn_flat", "dusk_flat"]);
+  const action: FrameType = typed === "dawn_flat" || typed === "dusk_flat" ? "flat" : typed;
+  const mode = oneOf("mode", request.mode, ["remaining", "full"]);
+  if (!request.plan) throw new UserError("plan is required: the path of a plan file. To stow, send an empty list.");
+  const { plan, warnings } = readPlanFile(context.projectDir, request.plan);
+  const pointingIndex = request.pointing_index;
+  pointingAt(plan, pointingIndex);
+  checkPlan(plan, rig.profile, context.settings);
+  if (!fit.camera) throw new UserError("The profile names no camera. Choose one in N.I.N.A.'s Equipment tab.");
+
+  const step = shapeStep(action, typed === action ? request.variant : typed.slice(0, 4), request, plan, setting);
+  const notes = [...warnings];
+  if (mode === "full") {
+    step.groups = groupsToShoot(plan, action, pointingIndex);
+  } else {
+    const progress = planProgress(plan, setting.archive(), rig, request);
+    const uncountable = action === "light" ? undefined : progress.uncountable?.[action];
+    if (uncountable) throw new UserError(uncountable);
+    step.groups = groupsToShoot(plan, action, pointingIndex, progress);
+    const counted = progress.pointings[pointingIndex - 1]!.frame_types[action];
+    if (
+      counted.some((group) => "window_open" in group && !group.window_open && group.acquired_count < group.total_count)
+    ) {
+      notes.push(
+        'Frames are missing, but the calibration window has closed. Raise calibration_window_days or use mode "full".',
+      );
+    }
+  }
+  if (plan[`${action}_frames`].length === 0) notes.push(`The plan lists no ${action} frames.`);
+  if (step.action === "light" && step.groups.length > 0) notes.push(...fitToSky(step, rig));
+  return { step, notes };
+}
+
+function shapeStep(
+  action: FrameType,
+  variant: Request["variant"],
+  request: Request,
+  plan: Plan,
+  { rig, fit }: Setting,
+): Step {
+  const common = { plan, pointingIndex: request.pointing_index, groups: [] as Group[] };
+  const noMount = "The profile names no mount. Choose one in N.I.N.A.'s Equipment tab.";
+  if (action === "light") {
+    if (variant) throw new UserError("A light step takes no variant.");
+    if (!fit.mount) throw new UserError(noMount);
+    if (!rig.profile.filePatterns.light.includes("$$TARGETNAME$$")) {
+      throw new UserError(
+        "The profile's file pattern lacks $$TARGETNAME$$, so lights could not be credited to the plan. " +
+          "Add it under Options > Imaging > Image file pattern.",
+      );
+    }
+    const { min_altitude: minAltitudeDeg, horizon_offset_degrees: horizonOffsetDeg } = plan.constraints;
+    return { ...common, action, twilight: request.twilight ?? "astronomical", minAltitudeDeg, horizonOffsetDeg };
+  }
+  if (action === "flat") {
+    const kind = oneOf("variant", variant, ["dawn", "dusk", "panel"]);
+    if (kind === "panel" && fit.panel === "no")
+      throw new UserError('The rig has no flat panel. Use the variant "dawn" or "dusk".');
+    if (kind !== "panel" && !fit.mount) throw new UserError(noMount);
+    return { ...common, action, variant: kind };
+  }
+  const kind = oneOf("variant", variant ?? "wheel", ["wheel", "cover", "shutter"]);
+  if (kind === "wheel" && !(fit.wheel && rig.profile.filters.some(({ name }) => name === DARK_FILTER))) {
+    throw new UserError(
+      `The variant "wheel" needs a filter named ${DARK_FILTER}. Use "cover" for a motorised cover, or "shutter" ` +
+        "for a camera with a shutter or a capped telescope.",
+    );
+  }
+  if (kind === "cover" && fit.cover === "no")
+    throw new UserError('The rig has no motorised cover. Use "wheel" or "shutter".');
+  return { ...common, action, variant: kind };
+}
+
+/** What the owner should know about tonight's sky. Also makes a target that rises late wait instead of being dropped. */
+function fitToSky(step: LightStep, { profile: { site }, horizon, nowMs }: Rig): string[] {
+  const night = findNight(site, nowMs, step.twilight);
+  if (!night) {
+    const offer = step.twilight === "astronomical" && findNight(site, nowMs, "nautical");
+    const remedy = offer ? 'Pass twilight "nautical" to image in twilight.' : "Wait for darker nights.";
+    throw new UserError(`There is no ${step.twilight} darkness here in the next 24 hours. ${remedy}`);
+  }
+  const sunDeg = sunAltitudeDeg(site, nowMs);
+  if (night.startMs > nowMs && sunDeg < -1 && sunAltitudeDeg(site, nowMs + HOUR_MS / 6) > sunDeg) {
+    return ["Dawn has passed, so this step will be skipped. Load it again after sunrise for the coming night."];
+  }
+  const span = { startMs: Math.max(night.startMs, nowMs), endMs: night.endMs };
+  const [first] = targetWindows(site, positionOf(step), span, { ...step, horizon });
+  if (!first) return [`The target stays below ${step.minAltitudeDeg} degrees or the horizon until dawn.`];
+  if (first.startMs > span.startMs + HOUR_MS) step.notBeforeMs = first.startMs - HOUR_MS / 12;
+  return [];
+}
+
+export async function loadSteps(requests: Request[], context: ToolContext): Promise<{ text: string; loaded: boolean }> {
+  const standing = await readStanding(context);
+  if (standing.state === "running") throw new UserError(ALREADY_RUNNING);
+  const rig = await readConnectedRig(context.nina);
+  if (context.caller === "unattended") await refuseIfHeld(context, standing, rig);
+  const fit = fitRig(rig, context.settings);
+  if (requests.length === 0 && (!fit.mount || fit.stowsBy === "stopping")) {
+    throw new UserError(
+      "The mount can neither park nor find home, so it cannot be stowed. Call stow to stop its tracking.",
+    );
+  }
+
+  let archive: Archive | undefined;
+  const setting = { context, rig, fit, archive: () => (archive ??= readArchive(context, rig)) };
+  const steps: Step[] = [];
+  const lines = requests.map((request, index) => {
+    try {
+      const { step, notes } = planStep(request, setting);
+      const frames = countFrames(step.groups);
+      if (frames > 0) steps.push(step);
+      const outcome = frames > 0 ? `${frames} frame(s) to acquire` : "complete, skipped";
+      return [`request[${index}]: \`${step.action}\` pointing ${step.pointingIndex} — ${outcome}`, ...notes].join(". ");
+    } catch (error) {
+      throw error instanceof UserError ? new UserError(`request[${index}]: ${error.message}`) : error;
+    }
+  });
+  if (requests.length > 0 && steps.length === 0)
+    return { text: [...lines, "Nothing to load."].join("\n"), loaded: false };
+  if (countFrames(steps.flatMap((step) => step.groups)) > MAX_FRAMES) {
+    throw new UserError(`A sequence holds at most ${MAX_FRAMES} frames. Load fewer steps.`);
+  }
+
+  await load(context, prepare(steps, fit, { kind: "steps", byPerson: context.caller !== "unattended" }), standing.ours);
+  const purpose = steps.length === 0 ? "It only stows the mount and warms the camera. " : "";
+  const loaded = `Sequence loaded (${steps.length} of ${requests.length} step(s)). ${purpose}Call start_sequence() to run it.`;
+  return { text: [...lines, ...roofWarning(rig, fit), loaded].join("\n"), loaded: true };
+}

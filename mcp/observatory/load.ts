@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import type { Context } from "../context.ts";
+import { UserError } from "../errors.ts";
+import { readStartedAt } from "../nina/application.ts";
+import { isFault } from "../nina/client.ts";
+import type { Rig } from "../nina/rig.ts";
+import { allNodes, nameOf, readTree, sendLoad, type SequenceNode } from "../nina/sequence.ts";
+import { compile } from "../sequence/compile.ts";
+import type { Fit } from "../sequence/fit.ts";
+import { type Entity, serialise } from "../sequence/json.ts";
+import { markerName } from "../sequence/names.ts";
+import { countFrames, needsSky, type Step } from "../sequence/step.ts";
+import { type Loaded, remember } from "./memory.ts";
+
+export const ALREADY_RUNNING = "A sequence is running, and a load never stops one. Call stop_sequence() first.";
+
+// N.I.N.A. validates every entity every few seconds. A full night of twenty targets needs about 3 MB.
+const MAX_SEQUENCE_BYTES = 20_000_000;
+
+/** Compiled and ready to send, so that a running sequence is stopped only once its successor exists. */
+export interface Prepared {
+  root: Entity;
+  json: string;
+  record: Omit<Loaded, "ninaStartedAt">;
+}
+
+export function prepare(steps: Step[], fit: Fit, about: Pick<Loaded, "kind" | "byPerson" | "basis">): Prepared {
+  const marker = markerName(about.kind, randomUUID().slice(0, 8));
+  const root = compile(steps, fit, marker);
+  const json = serialise(root);
+  if (json.length > MAX_SEQUENCE_BYTES) {
+    throw new UserError("This sequence is over the limit of 20 MB. Load fewer steps or filters, or set batch_size 0.");
+  }
+  const summaries = steps.map(({ action, groups }) => ({
+    lights: action === "light",
+    frames: countFrames(groups),
+    longestExposureSeconds: Math.max(0, ...groups.map((group) => group.exposure_time_seconds ?? 0)),
+  }));
+  return {
+    root,
+    json,
+    record: { ...about, marker, phase: "loaded", needsSky: steps.some(needsSky), steps: summaries },
+  };
+}
+
+/** N.I.N.A. answers "Sequence updated" to almost anything, so the tree is read back and compared with what was sent. */
+export async function load(
+  { nina, projectDir }: Context,
+  prepared: Prepared,
+  previous: Loaded | undefined,
+): Promise<void> {
+  const { root, json, record } = prepared;
+  // Recorded first: were we to die after sending it, the sequence must still be known as ours.
+  const loaded = { ...record, ninaStartedAt: await readStartedAt(nina) };
+  remember(projectDir, { loaded, replaced: previous && { ...previous, phase: "closed" } });
+  try {
+    await sendLoad(nina, json);
+  } catch (error) {
+    // After a lost reply, the tree says whether it arrived.
+    if (!isFault(error, "garbled", "slow")) {
+      remember(projectDir, { loaded: previous });
+      throw isFault(error, "refused") && /already running/.test(error.reason) ? new UserError(ALREADY_RUNNING) : error;
+    }
+  }
+
+  const tree = await readTree(nina);
+  const problem = describePlaceholders(allNodes(tree)) ?? firstDifference(root.items ?? [], tree.areas);
+  if (problem) throw new UserError(`N.I.N.A. did not understand the sequence, so it must not be started. ${problem}`);
+}
+
+/** An entity that N.I.N.A. could not read keeps its raw type, `Namespace.Class, Assembly`, as its name. */
+export function describePlaceholders(nodes: SequenceNode[]): string | undefined {
+  const types = new Set(nodes.map(nameOf).filter((name) => /^\w+(\.\w+)+, [\w.]+$/.test(name)));
+  if (types.size === 0) return undefined;
+  return (
+    `It holds placeholders for ${[...types].slice(0, 5).join("; ")}. ` +
+    "Update N.I.N.A. to 3.2 or later, with the Advanced API and any other plugin named here."
+  );
+}
+
+function firstDifference(sent: Entity[], found: SequenceNode[]): string | undefined {
+  if (sent.length !== found.length) return `${found.length} entities stand where ${sent.length} were sent. Load again.`;
+  for (const [index, entity] of sent.entries()) {
+    if (entity.role !== "container") continue;
+    const node = found[index]!;
+    const isArea = entity.type.includes("AreaContainer");
+    const intact =
+      (isArea || nameOf(node) === entity.name) &&
+      (node.Conditions ?? []).length === (entity.conditions ?? []).length &&
+      (node.Triggers ?? []).length === (entity.triggers ?? []).length;
+    if (!intact) return `"${entity.name}" came back changed. Check N.I.N.A.'s log, then load again.`;
+    const inside = firstDifference(entity.items ?? [], node.Items ?? []);
+    if (inside) return inside;
+  }
+  return undefined;
+}
+
+/** N.I.N.A. reports a park as done even when the mount's driver threw, so only this interlock reads the mount itself. */
+export function roofWarning({ profile }: Rig, { roof }: Fit): string[] {
+  if (roof !== "controlled" || profile.roofInterlocks.refuseUnsafeShutterMove) return [];
+  return [
+    "Warning: turn on the dome option RefuseUnsafeShutterMove in N.I.N.A. Without it, a park that fails silently " +
+      "lets the roof close on the telescope.",
+  ];
+}

@@ -1,0 +1,47 @@
+import { nameOf, type SequenceNode, walk } from "../nina/sequence.ts";
+import { framesTaken, isForeign, type Standing } from "./standing.ts";
+
+const MAX_LINES = 60;
+const NAME_LIMIT = 100;
+
+const STATE_WORDS = {
+  empty: "No sequence is loaded",
+  loaded: "A sequence is loaded and not started",
+  running: "A sequence is running",
+  finished: "The sequence has run to its end",
+  interrupted: "The sequence was stopped before its end",
+};
+
+const shortName = (name: string): string => name.slice(0, NAME_LIMIT);
+
+/** One sentence. Names are quoted, because people and plans choose them. */
+export function summarise(standing: Standing): string {
+  const { state, path, stepIndex, ours, tree } = standing;
+  const parts = [`${STATE_WORDS[state]}${isForeign(standing) ? " (not loaded by nina-planner)" : ""}`];
+  if (state === "running" && path.length > 0) {
+    const where = [...new Set([path[1] ?? path[0]!, ...path.slice(-2)])];
+    parts.push(where.map((name) => JSON.stringify(shortName(name))).join(" > "));
+  }
+  const step = stepIndex === undefined ? undefined : ours?.steps[stepIndex];
+  if (step && ours && stepIndex !== undefined) {
+    const taken = framesTaken(tree.areas[1]!.Items![stepIndex]!);
+    parts.push(`step ${stepIndex + 1} of ${ours.steps.length}, ${taken} of ${step.frames} frames`);
+  }
+  return `${parts.join(": ")}.`;
+}
+
+/** The areas and their children, opened further only along what is running. */
+export function outline({ tree }: Standing): string[] {
+  const lines: string[] = [];
+  function add(node: SequenceNode, depth: number): void {
+    const taken = framesTaken(node);
+    const failed = [...walk(node.Items ?? [])].filter(({ Status }) => Status === "FAILED").length;
+    const facts = [node.Status, taken > 0 && `${taken} frames`, failed > 0 && `${failed} failed`].filter(Boolean);
+    lines.push(`${"  ".repeat(depth)}${shortName(nameOf(node))} [${facts.join(", ")}]`);
+    if (depth > 0 && node.Status !== "RUNNING") return;
+    const inside = [...(node.Triggers ?? []), ...(node.Items ?? [])];
+    for (const child of inside) if (depth === 0 || child.Status === "RUNNING") add(child, depth + 1);
+  }
+  for (const area of tree.areas) add(area, 0);
+  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `(${lines.length - MAX_LINES} more lines)`] : lines;
+}

@@ -1,0 +1,143 @@
+import type { Context } from "../context.ts";
+import { messageOf, UserError } from "../errors.ts";
+import { isFault } from "../nina/client.ts";
+import { type Equipment, monitorIsSafe, readEquipment, shutterBlocksSky } from "../nina/equipment.ts";
+import { type Profile, readProfile } from "../nina/profile.ts";
+import { allNodes, isRunning, nameOf, readTree, readTreeWithIssues, sendStart, sendStop } from "../nina/sequence.ts";
+import { CONTAINER } from "../sequence/names.ts";
+import type { Settings } from "../settings.ts";
+import { pollUntil, sleep } from "../time.ts";
+import { connectDevices } from "./connect.ts";
+import { describePlaceholders } from "./load.ts";
+import { readMemory, remember, rememberPhase } from "./memory.ts";
+import { idleState, mentionsSafety, type Standing } from "./standing.ts";
+
+// N.I.N.A. revalidates every 5 s.
+const REVALIDATE = { timeoutMs: 6500, everyMs: 500 };
+const CONFIRM = { timeoutMs: 5000, everyMs: 200 };
+const STOP = { timeoutMs: 15_000, everyMs: 200 };
+const FALSE_START_MS = 150;
+
+/** Why a sequence that needs the sky may not start now. The monitor holds ours back only while it reads unsafe. */
+export function shutterObjection(
+  { profile, equipment }: { profile: Profile; equipment: Equipment },
+  settings: Settings,
+  sequence: { opensRoof: boolean; obeysMonitor: boolean },
+): string | undefined {
+  if (!shutterBlocksSky(equipment.Dome) || (settings.roof === "controlled" && sequence.opensRoof)) return undefined;
+  const { SafetyMonitor: monitor } = equipment;
+  if (sequence.obeysMonitor && profile.has.safety_monitor && monitor.Connected && !monitorIsSafe(monitor))
+    return undefined;
+  return (
+    `The roof is not open (${equipment.Dome.ShutterStatus}), and no safety monitor would hold the sequence back. ` +
+    "Open the shutter, or set NINA_ROOF=controlled to let the sequence open it."
+  );
+}
+
+function checkStartable({ state, tree, ours }: Standing, equipment: Equipment): void {
+  if (state === "empty") throw new UserError("No sequence is loaded. Call load_sequence or run_night.");
+  if (state === "finished") throw new UserError("This sequence has finished and would do nothing. Load a new one.");
+  const placeholders = describePlaceholders(allNodes(tree));
+  if (placeholders) throw new UserError(`The loaded sequence must not be started. ${placeholders}`);
+  const onTargetEarlier = allNodes(tree).some(
+    (node) => nameOf(node) === CONTAINER.getReady && node.Status === "FINISHED",
+  );
+  if (ours && onTargetEarlier && !equipment.Mount.TrackingEnabled) {
+    throw new UserError(
+      "N.I.N.A. would resume this sequence in mid-target, and the mount is no longer tracking. " +
+        "Load it again: only the missing frames are taken.",
+    );
+  }
+}
+
+async function readIssues({ nina }: Context): Promise<{ all: string[]; onExposures: string[] }> {
+  const nodes = allNodes(await readTreeWithIssues(nina));
+  const issuesOf = (list: typeof nodes): string[] => [...new Set(list.flatMap((node) => node.Issues ?? []))];
+  return { all: issuesOf(nodes), onExposures: issuesOf(nodes.filter((node) => node.ExposureTime !== undefined)) };
+}
+
+/** Starts what is loaded and confirms that it runs. Returns the validation issues that did not prevent it. */
+export async function start(context: Context, standing: Standing, ignoreIssues = false): Promise<string[]> {
+  const { nina, projectDir, settings } = context;
+  const { ours, tree } = standing;
+  const [profile, before] = await Promise.all([readProfile(nina), readEquipment(nina)]);
+  checkStartable(standing, before);
+  const holdBefore = JSON.stringify(readMemory(projectDir).hold);
+
+  let issues = await readIssues(context);
+  const reported = issues.all;
+  const needsSky = ours ? ours.needsSky : Boolean(tree.areas[1]?.Items?.length);
+  const wanted = needsSky ? (["mount", "camera", "dome", "safety_monitor"] as const) : (["camera"] as const);
+  const { equipment } = await connectDevices(
+    nina,
+    { profile, equipment: before },
+    ours?.steps.length === 0 ? [] : wanted,
+  );
+  if (needsSky) {
+    const sequence = { opensRoof: ours !== undefined, obeysMonitor: ours !== undefined || mentionsSafety(tree) };
+    const objection = shutterObjection({ profile, equipment }, settings, sequence);
+    if (objection) throw new UserError(objection);
+  }
+  if (!ignoreIssues) {
+    if (issues.onExposures.length > 0 && equipment.Camera.Connected) {
+      await pollUntil(async () => (issues = await readIssues(context)).onExposures.length === 0, REVALIDATE);
+    }
+    if (issues.onExposures.length > 0 || (needsSky && !equipment.Mount.Connected)) {
+      const list = issues.all.join("; ") || "the mount is not connected";
+      throw new UserError(
+        `Not started, because no frame could be taken. N.I.N.A. reports: ${list}. Correct that first.`,
+      );
+    }
+  }
+  if (JSON.stringify(readMemory(projectDir).hold) !== holdBefore) {
+    throw new UserError("Not started: someone asked for a stop meanwhile.");
+  }
+
+  await sendStart(nina).catch((error: unknown) => {
+    // After a lost reply, the probe says whether it started.
+    if (!isFault(error, "garbled", "slow")) throw error;
+  });
+  await sleep(FALSE_START_MS);
+  const ran = async (): Promise<boolean> => (await isRunning(nina)) || idleState(await readTree(nina)) === "finished";
+  if (!(await pollUntil(ran, CONFIRM))) {
+    throw new UserError(
+      "N.I.N.A. accepted the start, but the sequence is not running. Another of its tools may hold the camera: " +
+        "see get_logs, then try again.",
+    );
+  }
+  // A stop that came meanwhile has closed it already.
+  if (ours && readMemory(projectDir).loaded?.phase === ours.phase) rememberPhase(projectDir, "started");
+  remember(projectDir, { stowOwed: undefined, pausedOn: undefined });
+  return reported;
+}
+
+/** Asks for a stop if anything runs, and says whether it did. It is noted first, so that no person is blamed. */
+export async function requestStop({ nina, projectDir, log }: Context): Promise<boolean> {
+  if (!(await isRunning(nina))) return false;
+  try {
+    rememberPhase(projectDir, "closed");
+  } catch (error) {
+    // A full disk must not keep a stow from stopping the sequence.
+    log(`stop: ${messageOf(error)}`);
+  }
+  await sendStop(nina).catch((error: unknown) => {
+    if (!isFault(error, "garbled", "slow")) throw error;
+  });
+  return true;
+}
+
+/** Stops the sequence and waits until N.I.N.A. agrees. The mount keeps tracking. */
+export async function stop(context: Context): Promise<void> {
+  if (!(await requestStop(context))) return;
+  if (await pollUntil(async () => !(await isRunning(context.nina)), STOP)) return;
+  throw new UserError(
+    "The sequence is still running 15 s after the stop. N.I.N.A. abandons a stuck instruction after 2 minutes; " +
+      "call stow if the mount cannot wait.",
+  );
+}
+
+/** A stop that a start is meant to follow. If none does, the guard stows. */
+export async function stopToReplace(context: Context): Promise<void> {
+  remember(context.projectDir, { stowOwed: true });
+  await stop(context);
+}
