@@ -1,0 +1,96 @@
+import { readLogs } from "../../mcp/nina/application.ts";
+import { readEquipment } from "../../mcp/nina/equipment.ts";
+import type { NinaEvent } from "../../mcp/nina/events.ts";
+import { walk } from "../../mcp/nina/sequence.ts";
+import { connectDevices } from "../../mcp/observatory/connect.ts";
+import { summarise } from "../../mcp/observatory/outline.ts";
+import { CONTAINER } from "../../mcp/sequence/names.ts";
+import { MINUTE_MS } from "../../mcp/time.ts";
+import type { View } from "./lookout.ts";
+import type { Post } from "./post.ts";
+
+/** Beyond the exposure itself: enough for a flip with its centring and autofocus. */
+const STALL_MS = 15 * MINUTE_MS;
+const MAX_STALL_ALERTS = 3;
+const RECONNECT_EVERY_MS = 3 * MINUTE_MS;
+const FLIP_LOG_MS = 10 * MINUTE_MS;
+
+// The sequence itself reconnects the mount and the camera, when it finds them gone.
+const RECONNECTED = ["safety_monitor", "dome", "guider", "focuser"] as const;
+
+/** Watches a running sequence of ours for the faults that it cannot notice itself. */
+export class ImagingWatch {
+  readonly #post: Post;
+  #progress: { atMs: number; imageCount?: number } | undefined;
+  #stalls = { date: "", count: 0 };
+  #flipped = false;
+  #reconnectAfter: { ninaMs: number; hostMs: number } | undefined;
+
+  constructor(post: Post) {
+    this.#post = post;
+  }
+
+  onEvent({ name }: NinaEvent): void {
+    if (name === "MOUNT-AFTER-FLIP") this.#flipped = true;
+    if (name.startsWith("SAFETY-")) this.#progress = undefined;
+  }
+
+  /** Why the sequence has to be loaded afresh, if it has. */
+  async check(view: View): Promise<string | undefined> {
+    if (!view.running || !view.standing?.ours) {
+      this.#progress = undefined;
+      this.#reconnectAfter = undefined;
+      return undefined;
+    }
+    this.#reconnect(view);
+    return (await this.#lostTarget(view)) ?? this.#stall(view);
+  }
+
+  /** N.I.N.A. goes on exposing when the centring inside a drift trigger or a flip has failed. */
+  async #lostTarget({ standing, freshStanding, nowMs, zone }: View): Promise<string | undefined> {
+    const step = standing!.stepIndex === undefined ? undefined : standing!.tree.areas[1]?.Items?.[standing!.stepIndex];
+    if (freshStanding && step && standing!.path.includes(CONTAINER.frame)) {
+      const failed = [...walk([step])].some((node) => node.TargetDrift !== undefined && node.Status === "FAILED");
+      if (failed) return "Centring after drift failed.";
+    }
+    if (!this.#flipped) return undefined;
+    const lines = await readLogs(this.#post.context.nina, nowMs - FLIP_LOG_MS, zone);
+    this.#flipped = false;
+    const failed = lines.some(({ message }) => /Center after meridian flip failed|Meridian Flip failed/.test(message));
+    return failed ? "The meridian flip, or the centring after it, failed." : undefined;
+  }
+
+  #stall({ standing, freshStanding, unsafe, imageCount, nowMs, profile, day }: View): string | undefined {
+    const { path, stepIndex, ours } = standing!;
+    const calibrating = path.includes(CONTAINER.calibration);
+    const shouldExpose = calibrating || (path.includes(CONTAINER.onTarget) && !unsafe);
+    if (!shouldExpose || !this.#progress || this.#progress.imageCount !== imageCount) {
+      this.#progress = shouldExpose ? { atMs: nowMs, imageCount } : undefined;
+      return undefined;
+    }
+    const { pauseMinutesBeforeMeridian, minutesAfterMeridian } = profile.flip;
+    const waitMinutes = calibrating ? profile.camera.coolingMinutes : pauseMinutesBeforeMeridian + minutesAfterMeridian;
+    const exposureMs = (ours!.steps[stepIndex ?? 0]?.longestExposureSeconds ?? 0) * 1000;
+    const idleMs = nowMs - this.#progress.atMs;
+    if (!freshStanding || idleMs < STALL_MS + exposureMs + waitMinutes * MINUTE_MS) return undefined;
+
+    this.#progress = undefined;
+    const reason = `No frame for ${Math.round(idleMs / MINUTE_MS)} min.`;
+    this.#stalls = { date: day.date, count: this.#stalls.date === day.date ? this.#stalls.count + 1 : 1 };
+    if (this.#stalls.count <= MAX_STALL_ALERTS) this.#post.alert("stall", `${reason} ${summarise(standing!)}`);
+    return reason;
+  }
+
+  /** In the background, because a driver can take for ever to answer. */
+  #reconnect({ profile, nowMs }: View): void {
+    const hostMs = performance.now();
+    const after = this.#reconnectAfter;
+    if (after && (nowMs < after.ninaMs || hostMs < after.hostMs)) return;
+    this.#reconnectAfter = { ninaMs: nowMs + RECONNECT_EVERY_MS, hostMs: hostMs + MINUTE_MS };
+    if (!after) return;
+    const { nina } = this.#post.context;
+    void readEquipment(nina)
+      .then((equipment) => connectDevices(nina, { profile, equipment }, RECONNECTED))
+      .catch(() => undefined);
+  }
+}

@@ -1,0 +1,150 @@
+import { readNightRecord } from "../../mcp/night/record.ts";
+import { type NinaTime, readTime } from "../../mcp/nina/application.ts";
+import { isFault } from "../../mcp/nina/client.ts";
+import {
+  type Equipment,
+  type Mount,
+  mountIsStowed,
+  readDome,
+  readIsSafe,
+  readMount,
+} from "../../mcp/nina/equipment.ts";
+import { readImageCount } from "../../mcp/nina/images.ts";
+import { type Profile, readProfile } from "../../mcp/nina/profile.ts";
+import { isRunning } from "../../mcp/nina/sequence.ts";
+import { type Memory, readMemory } from "../../mcp/observatory/memory.ts";
+import { readStanding, type Standing } from "../../mcp/observatory/standing.ts";
+import { findSunCrossingMs, TWILIGHT_SUN_ALTITUDE_DEG } from "../../mcp/sky/ephemeris.ts";
+import { DAY_MS, MINUTE_MS, nightDate, parseTime, SECOND_MS } from "../../mcp/time.ts";
+import type { Post } from "./post.ts";
+
+const LOOK_EVERY_MS = 20 * SECOND_MS;
+const TREE_EVERY_MS = 5 * MINUTE_MS;
+// Long enough to see a sequence begin to stow, and the mount arrive.
+const CLOSE_WATCH_MS = 15 * SECOND_MS;
+const EVENING_SUN_DEG = 8;
+
+/** When things happen on one date. Where the Sun never gets there, the nearest thing to it. */
+export interface Day {
+  date: string;
+  eveningMs: number;
+  dawnMs: number;
+  sunriseMs: number;
+}
+
+export interface View extends NinaTime {
+  profile: Profile;
+  day: Day;
+  running: boolean;
+  /** Never, without a monitor. */
+  unsafe: boolean;
+  mount: Mount;
+  dome?: Equipment["Dome"];
+  imageCount?: number;
+  memory: Memory;
+  /** Absent while the tree cannot be read. It is large, so it may be minutes old unless `freshStanding`. */
+  standing?: Standing;
+  freshStanding: boolean;
+}
+
+/** Reads N.I.N.A. for the guard: two small routes every tick, the rest only when there is a reason. */
+export class Lookout {
+  readonly #post: Post;
+  #view: View | undefined;
+  #lookedAtHostMs = -Infinity;
+  #treeReadAtMs = -Infinity;
+  #unsafeSinceHostMs = -Infinity;
+  #wanted: "nothing" | "look" | "tree" = "tree";
+
+  constructor(post: Post) {
+    this.#post = post;
+  }
+
+  get last(): View | undefined {
+    return this.#view;
+  }
+
+  want(depth: "look" | "tree"): void {
+    if (this.#wanted !== "tree") this.#wanted = depth;
+  }
+
+  /** A new view, or undefined when nothing suggests a change. Throws while N.I.N.A. does not answer. */
+  async tick(): Promise<View | undefined> {
+    const wanted = this.#wanted;
+    this.#wanted = "nothing";
+    try {
+      return await this.#tick(wanted);
+    } catch (error) {
+      this.want("tree");
+      throw error;
+    }
+  }
+
+  async #tick(wanted: "nothing" | "look" | "tree"): Promise<View | undefined> {
+    const { nina, projectDir } = this.#post.context;
+    const last = this.#view;
+    const profile = !last || wanted === "tree" ? await readProfile(nina) : last.profile;
+    const [running, safe] = await Promise.all([
+      isRunning(nina).catch((error: unknown) => (isFault(error, "starting") ? false : Promise.reject(error))),
+      !profile.has.safety_monitor || readIsSafe(nina),
+    ]);
+    const hostMs = performance.now();
+    const changed = running !== last?.running || safe === last.unsafe;
+    if (!safe && changed) this.#unsafeSinceHostMs = hostMs;
+    const out = last !== undefined && !mountIsStowed(last.mount);
+    const closely = !safe && out && (hostMs - this.#unsafeSinceHostMs < CLOSE_WATCH_MS || last.mount.TrackingEnabled);
+    const due = changed || closely || wanted !== "nothing" || hostMs - this.#lookedAtHostMs >= LOOK_EVERY_MS;
+    // With nothing running in unsafe conditions, a person may unpark at any moment.
+    if (!due && (safe || running || out || mountIsStowed(await readMount(nina)))) return undefined;
+
+    const [time, mount, dome, imageCount] = await Promise.all([
+      readTime(nina),
+      readMount(nina),
+      profile.has.dome ? readDome(nina) : undefined,
+      running ? readImageCount(nina) : undefined,
+    ]);
+    this.#post.setClock(time);
+    this.#lookedAtHostMs = hostMs;
+    const memory = readMemory(projectDir);
+    const needsTree =
+      wanted === "tree" ||
+      changed ||
+      closely ||
+      !last?.standing ||
+      memory.loaded?.marker !== last.memory.loaded?.marker ||
+      (running && Math.abs(time.nowMs - this.#treeReadAtMs) >= TREE_EVERY_MS);
+    if (needsTree) this.#treeReadAtMs = time.nowMs;
+    const standing = needsTree ? await readStanding(this.#post.context).catch(() => undefined) : last.standing;
+    const date = nightDate(time.nowMs, time.zone);
+    this.#view = {
+      ...time,
+      profile,
+      day: last?.day.date === date && wanted !== "tree" ? last.day : dayOf(date, profile, time, projectDir),
+      running: needsTree && standing ? standing.state === "running" : running,
+      unsafe: !safe,
+      mount,
+      dome,
+      imageCount,
+      memory,
+      standing,
+      freshStanding: needsTree && standing !== undefined,
+    };
+    return this.#view;
+  }
+}
+
+function dayOf(date: string, { site }: Profile, { zone }: NinaTime, projectDir: string): Day {
+  const noonMs = parseTime(`${date}T12:00`, zone);
+  const risingThrough = (...degrees: number[]): number =>
+    degrees.reduce<number | null>(
+      (found, deg) => found ?? findSunCrossingMs(site, noonMs, deg, "rising", DAY_MS),
+      null,
+    ) ?? noonMs + DAY_MS;
+  const twilightDeg = TWILIGHT_SUN_ALTITUDE_DEG[readNightRecord(projectDir, date)?.twilight ?? "astronomical"];
+  return {
+    date,
+    eveningMs: findSunCrossingMs(site, noonMs, EVENING_SUN_DEG, "setting", DAY_MS) ?? noonMs,
+    dawnMs: risingThrough(twilightDeg, -12, -6, 0),
+    sunriseMs: risingThrough(0),
+  };
+}

@@ -1,0 +1,150 @@
+import { messageOf } from "../../mcp/errors.ts";
+import { describeMount, mountIsStowed, readEquipment, shutterBlocksSky } from "../../mcp/nina/equipment.ts";
+import { connectDevices } from "../../mcp/observatory/connect.ts";
+import { remember } from "../../mcp/observatory/memory.ts";
+import { mentionsSafety } from "../../mcp/observatory/standing.ts";
+import { stow, type StowResult } from "../../mcp/observatory/stow.ts";
+import { CONTAINER } from "../../mcp/sequence/names.ts";
+import { MINUTE_MS, SECOND_MS } from "../../mcp/time.ts";
+import type { View } from "./lookout.ts";
+import type { Post } from "./post.ts";
+
+/** A sequence's own watchdog polls every 5 s. */
+const WATCHDOG_MS = 6 * SECOND_MS;
+/** Someone else's sequence that seems to watch the monitor may have things to do before it parks. */
+const FOREIGN_GRACE_MS = MINUTE_MS;
+const SLOW_PARK_MS = 4 * MINUTE_MS;
+const AFTER_SUNRISE_MS = 30 * MINUTE_MS;
+const RETRY_MS = [30 * SECOND_MS, MINUTE_MS, 2 * MINUTE_MS, 5 * MINUTE_MS];
+
+/** Decides when the mount must be stowed, stows it, and raises the alarm when that fails. */
+export class Protector {
+  readonly #post: Post;
+  #unsafeSince: { ninaMs: number; hostMs: number } | undefined;
+  #failures = 0;
+  #retryAtMs = 0;
+  #alerted = false;
+  #dawnSeenOn: string | undefined;
+
+  constructor(post: Post) {
+    this.#post = post;
+  }
+
+  /** For the weather and the roof, which cannot wait. True if it acted. */
+  async againstWeather(view: View): Promise<boolean> {
+    const exposed = view.unsafe && view.mount.Connected && !this.#isAtRest(view);
+    this.#unsafeSince = exposed ? (this.#unsafeSince ?? { ninaMs: view.nowMs, hostMs: performance.now() }) : undefined;
+    if (mountIsStowed(view.mount) && !view.memory.stowOwed) this.#recovered();
+    return this.#stowFor(exposed ? this.#weatherReason(view) : this.#roofReason(view), view);
+  }
+
+  /** For a night that has died or passed. True if it acted. */
+  afterNight(view: View): Promise<boolean> {
+    return this.#stowFor(this.#nightReason(view), view);
+  }
+
+  async #stowFor(reason: string | undefined, view: View): Promise<boolean> {
+    // After a failure there is a pause, but not for a mount that is tracking in bad weather.
+    const paused = view.nowMs < this.#retryAtMs && !(view.unsafe && view.mount.TrackingEnabled);
+    if (!reason || paused) return false;
+    await this.#stow(reason, view);
+    return true;
+  }
+
+  #isAtRest({ mount, dome, unsafe }: View): boolean {
+    const { roof } = this.#post.context.settings;
+    if (mountIsStowed(mount)) return !(roof === "controlled" && unsafe && dome?.ShutterStatus === "ShutterOpen");
+    return this.#mustStayPut({ dome, unsafe }) && !mount.TrackingEnabled && !mount.Slewing;
+  }
+
+  #mustStayPut({ dome, unsafe }: Pick<View, "dome" | "unsafe">): boolean {
+    return (
+      this.#post.context.settings.roof === "independent" && (unsafe || (dome !== undefined && shutterBlocksSky(dome)))
+    );
+  }
+
+  #weatherReason({ running, standing, mount, nowMs }: View): string | undefined {
+    if (!running) return "Conditions are unsafe and no sequence protects the mount.";
+    // Both clocks must agree, so that neither a slow reply nor a fast simulator passes for a sequence that hangs.
+    const unsafeMs = Math.min(nowMs - this.#unsafeSince!.ninaMs, performance.now() - this.#unsafeSince!.hostMs);
+    if (standing && !standing.ours) {
+      const graceMs = !mentionsSafety(standing.tree) ? 0 : mount.Slewing ? SLOW_PARK_MS : FOREIGN_GRACE_MS;
+      return unsafeMs >= graceMs
+        ? "Conditions are unsafe and the running sequence does not protect the mount."
+        : undefined;
+    }
+    const stowing = standing?.path.some((name) => name === CONTAINER.shelter || name === CONTAINER.stow);
+    if (!stowing && (mount.TrackingEnabled || standing?.path.includes(CONTAINER.onTarget))) {
+      return unsafeMs >= WATCHDOG_MS ? "Conditions are unsafe and the sequence has not begun to stow." : undefined;
+    }
+    if (unsafeMs < SLOW_PARK_MS) return undefined;
+    // The sequence keeps trying, and would resume by itself. It is stopped only if the mount still tracks.
+    if (mount.TrackingEnabled || !stowing) return "Conditions are unsafe and the sequence has failed to stow.";
+    const state = mountIsStowed(mount) ? "the roof is still open" : `the mount is ${describeMount(mount)}`;
+    this.#alarm(`Conditions are unsafe and ${state}. The sequence keeps trying.`);
+    return undefined;
+  }
+
+  #roofReason({ running, standing, mount, dome, unsafe }: View): string | undefined {
+    const blind = running && standing?.ours && !unsafe && mount.TrackingEnabled && dome && shutterBlocksSky(dome);
+    return blind ? "The roof is not open, although the monitor reads safe." : undefined;
+  }
+
+  #nightReason(view: View): string | undefined {
+    const { running, standing, mount, memory, day, nowMs } = view;
+    const out = mount.Connected && !this.#isAtRest(view);
+    const afterSunrise = nowMs > day.sunriseMs + AFTER_SUNRISE_MS;
+    if (running) {
+      const stuck = standing?.ours && afterSunrise && mount.TrackingEnabled;
+      return stuck ? "The Sun is up and the sequence still has the mount out." : undefined;
+    }
+    if (memory.stowOwed && (mountIsStowed(mount) || !mount.Connected || out))
+      return "Our sequence is no longer running.";
+
+    // Once a morning. Whoever takes the mount out after that knows that it is day.
+    const unfinished = memory.night?.reported === false;
+    if (nowMs < day.dawnMs || (afterSunrise && !unfinished) || this.#dawnSeenOn === day.date) return undefined;
+    this.#dawnSeenOn = day.date;
+    return out ? "Dawn has passed with the mount out." : undefined;
+  }
+
+  async #stow(reason: string, view: View): Promise<void> {
+    const { context } = this.#post;
+    const alreadyStowed = !view.running && mountIsStowed(view.mount);
+    if (!alreadyStowed) this.#post.log(`stowing. ${reason}`);
+    const result = await this.#stowEverything(view).catch((error: unknown): StowResult => {
+      return { stowed: false, summary: messageOf(error), waiting_for_safe: false, problems: [] };
+    });
+    const done = result.stowed && result.problems.length === 0;
+    if (this.#failures === 0 ? !alreadyStowed : done) this.#post.journal(`${reason} ${result.summary}`);
+
+    if (done) this.#recovered();
+    else if (!result.waiting_for_safe) {
+      this.#retryAtMs = this.#post.now().nowMs + RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]!;
+      this.#alarm(`${reason} ${result.summary}`);
+    }
+    remember(context.projectDir, { stowOwed: !done || undefined });
+  }
+
+  /** After a restart every device is disconnected. The mount goes first; the others are connected afterwards. */
+  async #stowEverything({ profile, memory }: View): Promise<StowResult> {
+    const { context } = this.#post;
+    const result = await stow(context);
+    if (!memory.stowOwed) return result;
+    const equipment = await readEquipment(context.nina);
+    const wanted = ["camera", "flat_device", "dome", "safety_monitor"] as const;
+    const connection = await connectDevices(context.nina, { profile, equipment }, wanted);
+    return connection.equipment === equipment ? result : stow(context);
+  }
+
+  #alarm(message: string): void {
+    if (!this.#alerted) this.#post.alert("stow-failed", message);
+    this.#alerted = true;
+  }
+
+  #recovered(): void {
+    this.#failures = 0;
+    this.#retryAtMs = 0;
+    if (!this.#unsafeSince) this.#alerted = false;
+  }
+}
