@@ -9,3 +9,5 @@ export { parseScenario, type Device, type FaultInput, type Scenario, type Scenar
 export { serve, type Served } from "./serve.ts";
 export { Simulator, type SimulatorOptions, type Subscription } from "./simulator.ts";
 export type { DeviceCall } from "./world/world.ts";
+export { narrate } from "./narrate.ts";
+export { replay, type Observed } from "./replay/replay.ts";
