@@ -73,8 +73,8 @@ class RowReader {
   read(line: string, mayBeUnfinished: boolean): RowResult[] {
     const cells = splitRow(line, this.#header.delimiter);
     if (cells.length !== this.#header.columns.length || line.includes('"')) {
-      const join = [...line.matchAll(this.#beforePath)].slice(1).at(-1)?.index;
-      if (join !== undefined) {
+      const join = [...line.matchAll(this.#beforePath)].at(-1)?.index ?? 0;
+      if (line.slice(0, join).includes(this.#header.delimiter)) {
         // The second row's exposure number has run into the first row's last cell.
         const first = this.read(line.slice(0, join).replace(/\d+$/, ""), true);
         return [...first, ...this.read(line.slice(join), mayBeUnfinished)];

@@ -1,0 +1,190 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { linkSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { packagePath } from "../mcp/files.ts";
+import { releasedLayouts } from "../mcp/frames/layout.ts";
+import type { PlanProgress } from "../mcp/frames/progress.ts";
+import { DAY_MS, MINUTE_MS } from "../mcp/time.ts";
+import { toolCaller } from "../mcp/tool-caller.ts";
+import { serve, Simulator } from "../simulator/index.ts";
+
+const FRAMES_PER_FOLDER = 100;
+const PLANS = 10;
+const REPEATS = 5;
+const NOW_MS = Date.parse("2026-11-09T23:00:00Z");
+const TARGETS = { firstCall: 5, repeatCall: 1, peakMb: 200, toolListMs: 1000 };
+// Timer noise and garbage collection make a tenfold archive cost a little more or less than tenfold.
+const LINEAR_SLACK = 1.25;
+
+interface Figures {
+  baselineMs: number;
+  firstMs: number;
+  repeatMs: number;
+  peakMb: number;
+  toolListMs: number;
+}
+
+const idOf = (plan: number): string => `plan-${String(plan).padStart(12, "0")}`;
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+
+async function timed<T>(work: () => T | Promise<T>): Promise<{ ms: number; result: T }> {
+  const startMs = performance.now();
+  const result = await work();
+  return { ms: performance.now() - startMs, result };
+}
+
+/** A folder a night, shared among ten plans, with every fifth night's frames darks. Returns plan 1's lights. */
+function buildArchive(root: string, folders: number): string[] {
+  const header = releasedLayouts(",").get(35)!.columns.join(",");
+  const lights: string[] = [];
+  for (let night = 0; night < folders; night++) {
+    const type = night % 5 === 0 ? "DARK" : "LIGHT";
+    const duskMs = NOW_MS - (folders - night) * DAY_MS;
+    const dir = join(root, new Date(duskMs).toISOString().slice(0, 10), `NGC 7000 (${idOf(night % PLANS)}-1)`, type);
+    mkdirSync(dir, { recursive: true });
+    const paths: string[] = [];
+    const rows = Array.from({ length: FRAMES_PER_FOLDER }, (_, frame) => {
+      const utc = new Date(duskMs + frame * 3 * MINUTE_MS).toISOString();
+      const stamp = utc.slice(0, 19).replace("T", "_").replaceAll(":", "-");
+      const path = join(dir, `${stamp}_L_-10.00_120.00s_${String(frame).padStart(4, "0")}.fits`);
+      // Links are quicker to make than files, and list alike.
+      if (frame === 0) writeFileSync(path, "");
+      else linkSync(paths[0]!, path);
+      paths.push(path);
+      return (
+        `${frame},${path.replaceAll("\\", "/")},L,${utc.slice(0, 16).replace("T", " ")},120,1x1,-10,-10,100,50,` +
+        `257.3303,537.0365,527,368,65535,${800 + frame},2.${1000 + frame},0.164,NaN,NaN,0.23,0.${3700 + frame},0.17,` +
+        `0.2805,0.1549,0.2556,24287,11.5,NaN,West,1.1832,${utc.replace("Z", "1337Z")},314.75,44.33,${type}`
+      );
+    });
+    writeFileSync(join(dir, "ImageMetaData.csv"), [header, ...rows, ""].join("\r\n"));
+    if (type === "LIGHT" && night % PLANS === 1) lights.push(...paths);
+  }
+  return lights;
+}
+
+/** The least that any counter must do: list the folders, read their CSVs, and split them into cells. */
+function baseline(dir: string): number {
+  let cells = 0;
+  for (const entry of readdirSync(dir, { withFileTypes: true })) {
+    if (entry.isDirectory()) cells += baseline(join(dir, entry.name));
+    else if (entry.name.endsWith(".csv")) {
+      for (const line of readFileSync(join(dir, entry.name), "utf8").split("\r\n")) cells += line.split(",").length;
+    }
+  }
+  return cells;
+}
+
+/** One fresh server, as a client starts it. Before each repeat call a light is deleted, and the count must fall. */
+async function measureServer(
+  projectDir: string,
+  endpoint: string,
+  lights: string[],
+): Promise<Omit<Figures, "baselineMs">> {
+  const peakFile = join(projectDir, "peak-kb");
+  const reportPeak =
+    'import { writeFileSync } from "node:fs";' +
+    `process.on("exit", () => writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)));`;
+  const client = new Client({ name: "bench", version: "0" });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [
+      "--import",
+      `data:text/javascript,${encodeURIComponent(reportPeak)}`,
+      packagePath("dist/cli/main.js"),
+      "mcp",
+    ],
+    cwd: projectDir,
+    env: { NINA_ENDPOINT: endpoint },
+  });
+  const progressMs = async (): Promise<number> => {
+    const { ms, result } = await timed(() => toolCaller(client)("get_plan_progress", { file_path: "plan.json" }));
+    const counted = (result.data as PlanProgress | undefined)?.pointings[0]?.frame_types.light[0]?.acquired_count;
+    if (counted !== lights.length) throw new Error(`Expected ${lights.length} lights: ${result.text.slice(0, 500)}`);
+    return ms;
+  };
+
+  const repeatsMs: number[] = [];
+  let [toolListMs, firstMs] = [NaN, NaN];
+  try {
+    toolListMs = (await timed(() => client.connect(transport).then(() => client.listTools()))).ms;
+    firstMs = await progressMs();
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
+      rmSync(lights.pop()!);
+      repeatsMs.push(await progressMs());
+    }
+  } finally {
+    await client.close();
+  }
+  return { toolListMs, firstMs, repeatMs: median(repeatsMs), peakMb: Number(readFileSync(peakFile, "utf8")) / 1024 };
+}
+
+async function measure(folders: number): Promise<Figures> {
+  const imagesDir = join(mkdtempSync(join(tmpdir(), "nina-bench-")), "images");
+  const projectDir = dirname(imagesDir);
+  const lights = buildArchive(imagesDir, folders);
+  const plan = {
+    plan_id: idOf(1),
+    pointings: [{ ra_hours: 20.98, dec_deg: 44.33 }],
+    light_frames: [{ filter_name: "L", exposure_time_seconds: 120, total_count: 100_000 }],
+    flat_frames: [{ filter_name: "L", total_count: 25 }],
+    dark_frames: [{ exposure_time_seconds: 120, total_count: 30 }],
+    bias_frames: [{ total_count: 50 }],
+    quality: { max_hfr: 3 },
+  };
+  writeFileSync(join(projectDir, "plan.json"), JSON.stringify(plan));
+  const served = await serve(new Simulator({ startMs: NOW_MS, imagesDir }), { port: 0, speed: 0 });
+  try {
+    const rounds: Figures[] = [];
+    for (let round = 0; round < 3; round++) {
+      const baselineMs = (await timed(() => baseline(imagesDir))).ms;
+      rounds.push({ baselineMs, ...(await measureServer(projectDir, served.endpoint, lights)) });
+    }
+    const middle = (figure: keyof Figures): number => median(rounds.map((round) => round[figure]));
+    return {
+      baselineMs: middle("baselineMs"),
+      firstMs: middle("firstMs"),
+      repeatMs: middle("repeatMs"),
+      peakMb: middle("peakMb"),
+      toolListMs: middle("toolListMs"),
+    };
+  } finally {
+    await served.close();
+    rmSync(projectDir, { recursive: true, force: true });
+  }
+}
+
+function print(frames: number, { baselineMs, firstMs, repeatMs, peakMb }: Figures): void {
+  const beside = (ms: number): string => `${ms.toFixed(0)} ms (${(ms / baselineMs).toFixed(2)} x)`;
+  console.log(
+    `get_plan_progress, ${frames} frames: baseline ${baselineMs.toFixed(0)} ms, first call ${beside(firstMs)}, ` +
+      `repeat after a deletion ${beside(repeatMs)}, server's peak memory ${peakMb.toFixed(0)} MB`,
+  );
+}
+
+/** Times the built server: run `npm run build` first. Each figure is the median of three fresh servers. */
+export async function run(): Promise<boolean> {
+  const small = await measure(500);
+  print(500 * FRAMES_PER_FOLDER, small);
+  console.log(`server start to tool list: ${small.toolListMs.toFixed(0)} ms`);
+  const large = await measure(5000);
+  print(5000 * FRAMES_PER_FOLDER, large);
+
+  const targets: [string, boolean][] = [
+    [`first call within ${TARGETS.firstCall} x the baseline`, small.firstMs <= TARGETS.firstCall * small.baselineMs],
+    [
+      `repeat call within ${TARGETS.repeatCall} x the baseline`,
+      small.repeatMs <= TARGETS.repeatCall * small.baselineMs,
+    ],
+    [`under ${TARGETS.peakMb} MB`, small.peakMb < TARGETS.peakMb],
+    [`tool list within ${TARGETS.toolListMs} ms`, small.toolListMs < TARGETS.toolListMs],
+    ...(["firstMs", "repeatMs", "peakMb"] as const).map((figure): [string, boolean] => [
+      `${figure} linear: ${(large[figure] / small[figure]).toFixed(1)} x for 10 x the frames`,
+      large[figure] <= 10 * LINEAR_SLACK * small[figure],
+    ]),
+  ];
+  for (const [target, met] of targets) console.log(`  ${met ? "met" : "MISSED"}: ${target}`);
+  return targets.every(([, met]) => met);
+}

@@ -1,0 +1,187 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { toLocalPath } from "../../mcp/host/paths.ts";
+import { lifecycleControlAvailable } from "../../mcp/host/programs.ts";
+import { connectTools, EVENING, startObservatory, tempDir } from "../support/observatory.ts";
+
+const STAND_IN = fileURLToPath(new URL("stand-in.mjs", import.meta.url));
+const PROGRAMS = ["tasklist", "taskkill", "schtasks", "powershell", "cmd", "whoami"].map((name) => `${name}.exe`);
+const TEMP = "C:\\Users\\O'Neil & Co\\Temp";
+const NIGHT = "2031-11-14T21:00:00";
+
+/** Stand-ins as the whole of PATH, and a /time route that is up while their state says that N.I.N.A. runs. */
+async function startWindows(initial: object = {}, env = {}) {
+  const dir = tempDir();
+  const read = (name: string) => (existsSync(join(dir, name)) ? readFileSync(join(dir, name), "utf8") : "");
+  const state = () => JSON.parse(read("state.json"));
+  const privileges = "SeSystemtimePrivilege  Change the system time  Disabled";
+  writeFileSync(join(dir, "state.json"), JSON.stringify({ running: false, shiftMs: 0, privileges, ...initial }));
+  for (const name of PROGRAMS) {
+    const script = `#!/bin/sh\nexec "${process.execPath}" "${STAND_IN}" "${dir}" ${name} "$@"\n`;
+    writeFileSync(join(dir, name), script, { mode: 0o755 });
+  }
+  mkdirSync(toLocalPath(TEMP, dir), { recursive: true });
+  vi.stubEnv("PATH", dir);
+
+  const server = createServer((request, response) => {
+    const { running, shiftMs, shiftAtLaunchMs, keepsShift } = state();
+    if (!running) return void request.socket.destroy();
+    const time = new Date(Date.now() + (keepsShift ? shiftAtLaunchMs : shiftMs)).toISOString();
+    response.end(JSON.stringify({ Response: time, Error: "", StatusCode: 200, Success: true, Type: "API" }));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    server.close().closeAllConnections();
+  });
+  const endpoint = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return {
+    ...(await connectTools({ NINA_ENDPOINT: endpoint, NINA_DRIVE_MOUNT: dir, ...env }, dir)),
+    dir,
+    read,
+    state,
+    launcher: () => readFileSync(toLocalPath(`${TEMP}\\launch_nina.cmd`, dir), "utf8"),
+    calls: (program: string): string[][] =>
+      read("calls.jsonl")
+        .split("\n")
+        .filter((line) => line.startsWith(`["${program}"`))
+        .map((line) => JSON.parse(line).slice(1)),
+  };
+}
+
+it("compares N.I.N.A.'s clock with the host's", async () => {
+  const { data } = await (await startObservatory()).ok("get_nina_time");
+  expect(data).toMatchObject({ nina_time: EVENING, simulated: true });
+  expect(Math.abs((Date.parse(EVENING) - Date.parse(data.host_time)) / 1000 - data.delta_seconds)).toBeLessThan(1.1);
+});
+
+it("maps a drive only off Windows", () => {
+  expect(toLocalPath("D:\\Astro\\M81", undefined, "linux")).toBe("/mnt/d/Astro/M81");
+  expect(toLocalPath("D:/Astro/M81", "/Volumes/rig/", "darwin")).toBe("/Volumes/rig/Astro/M81");
+  expect(toLocalPath("D:\\Astro", "/Volumes/rig", "win32")).toBe("D:\\Astro");
+});
+
+// On Windows the real programs would be found, and no test may touch a real clock or process.
+describe.skipIf(process.platform === "win32")("process control", () => {
+  it("reports a N.I.N.A. that is down without failing", async () => {
+    const { ok, fails } = await startWindows();
+    expect((await ok("get_nina_status")).data).toMatchObject({
+      ...{ running: false, lifecycle_control_available: true, probe_error: expect.stringContaining("Cannot reach") },
+      ...{ nina_time: null, host_time: null, delta_seconds: null, simulated: null },
+    });
+    expect((await ok("stop_nina")).data.stopped).toBe(false);
+    expect(await fails("get_nina_time")).toContain("Cannot reach");
+  });
+
+  it("has no control over another machine, or without Windows' programs", async () => {
+    const { ok, fails, dir, calls } = await startWindows({ running: true });
+    expect(
+      ["localhost:1", "[::1]:1", "rig.invalid:1"].map((endpoint) => lifecycleControlAvailable({ endpoint })),
+    ).toEqual([true, true, false]);
+    rmSync(join(dir, "schtasks.exe"));
+    expect((await ok("get_nina_status")).data).toMatchObject({
+      running: true,
+      lifecycle_control_available: false,
+      simulated: false,
+    });
+    expect(await fails("stop_nina")).toContain("schtasks.exe on PATH");
+    expect(calls("taskkill.exe")).toEqual([]);
+  });
+
+  it("starts through a one-off task, stops, and journals both", async () => {
+    const { ok, fails, calls, launcher, read } = await startWindows();
+    expect((await ok("start_nina", { time: null })).data.simulated).toBe(false);
+    expect(launcher()).toContain(
+      `start "" "C:\\Program Files\\N.I.N.A. - Nighttime Imaging 'N' Astronomy\\NINA.exe"\r\n`,
+    );
+    expect(calls("schtasks.exe")).toEqual([
+      [
+        "/Create",
+        "/TN",
+        "NINAPlanner-Launch",
+        "/TR",
+        `"${TEMP}\\launch_nina.cmd"`,
+        "/SC",
+        "ONCE",
+        "/ST",
+        "00:00",
+        "/IT",
+        "/F",
+      ],
+      ["/Run", "/TN", "NINAPlanner-Launch"],
+      ["/Delete", "/TN", "NINAPlanner-Launch", "/F"],
+    ]);
+    expect(await fails("start_nina")).toContain("stop_nina()");
+    expect((await ok("stop_nina")).data.stopped).toBe(true);
+    expect(calls("taskkill.exe")).toEqual([["/F", "/IM", "NINA.exe"]]);
+    expect(read("PROGRESS.md")).toMatch(/— auto\n\nN.I.N.A. was launched[^]*— auto\n\nN.I.N.A. was stopped/);
+  });
+
+  it("keeps the program's path as text", async () => {
+    const percent = await startWindows({}, { NINA_EXE_PATH: "D:\\100% A&B\\NINA.exe" });
+    await percent.ok("start_nina");
+    expect(percent.launcher()).toContain('"D:\\100%% A&B\\NINA.exe"');
+    const quote = await startWindows({}, { NINA_EXE_PATH: 'D:\\a" b.exe' });
+    expect(await quote.fails("start_nina")).toContain("NINA_EXE_PATH");
+  });
+
+  it.each([
+    ["start_nina", "cmd.exe"],
+    ["start_nina", "schtasks.exe /Create"],
+    ["start_nina", "schtasks.exe /Run"],
+    ["stop_nina", "taskkill.exe"],
+  ])("%s fails when %s does", async (tool, failing) => {
+    const { fails, read } = await startWindows({ failing, running: tool === "stop_nina" });
+    expect(await fails(tool)).toContain("failed (exit code 1): ERROR: Access is denied.");
+    expect(read("PROGRESS.md")).toBe("");
+  });
+
+  it.each(["", `${NIGHT}Z`, `${NIGHT}+01:00`, `${NIGHT}'`, "2031-02-30T21:00", "tonight"])(
+    "refuses the time %j",
+    async (time) => {
+      const { fails, read } = await startWindows();
+      expect(await fails("start_nina", { time })).toContain("local ISO time");
+      expect(read("calls.jsonl")).toBe("");
+    },
+  );
+
+  it.each([
+    [true, "kept the shifted time and reads 2031-11-14T21:00"],
+    [false, "followed the clock back"],
+  ])("restores the clock, then reports simulated: %s as N.I.N.A. has it", async (keepsShift, summary) => {
+    const { ok, fails, state } = await startWindows({ keepsShift });
+    const starting = ok("start_nina", { time: NIGHT.replace("T", " ") });
+    expect(await fails("start_nina", { time: NIGHT })).toContain("being started already");
+    expect((await starting).data).toMatchObject({ simulated: keepsShift, summary: expect.stringContaining(summary) });
+    expect(Math.abs(state().shiftMs)).toBeLessThan(2000);
+  });
+
+  it("restores the clock after a failed launch", async () => {
+    const { fails, state, calls } = await startWindows({ failing: "/Run" });
+    expect(await fails("start_nina", { time: NIGHT })).toContain("true time again");
+    expect(calls("powershell.exe").join()).toContain(NIGHT);
+    expect(calls("schtasks.exe").at(-1)![0]).toBe("/Delete");
+    expect(Math.abs(state().shiftMs)).toBeLessThan(2000);
+  });
+
+  it("says plainly when the clock is left wrong", async () => {
+    const { fails } = await startWindows({ failing: "Set-Date -Date '(?!2031)" });
+    expect(await fails("start_nina", { time: NIGHT })).toMatch(/could not be restored and is WRONG: set it by hand/);
+  });
+
+  it.each([{ privileges: "SeShutdownPrivilege" }, { failing: "Set-Date" }])(
+    "names the privilege on %j",
+    async (state) => {
+      const { fails, calls } = await startWindows(state);
+      expect(await fails("start_nina", { time: NIGHT })).toMatch(
+        /may lack the "Change the system time" privilege.*secpol/,
+      );
+      expect(calls("schtasks.exe")).toEqual([]);
+    },
+  );
+});
