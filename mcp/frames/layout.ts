@@ -37,17 +37,18 @@ export interface Layout {
   at: Record<string, number | undefined>;
 }
 
-function layoutOf(columns: string[], delimiter: string): Layout {
-  return { columns, delimiter, at: Object.fromEntries(columns.map((name, index) => [name, index])) };
-}
-
 /** Shared between files, so that an archive has only a handful. */
 const layouts = new Map<string, Layout>();
 
 function sharedLayout(columns: string[], delimiter: string): Layout {
   const key = columns.join(delimiter);
-  if (!layouts.has(key)) layouts.set(key, layoutOf(columns, delimiter));
-  return layouts.get(key)!;
+  const layout = layouts.get(key) ?? {
+    columns,
+    delimiter,
+    at: Object.fromEntries(columns.map((name, at) => [name, at])),
+  };
+  layouts.set(key, layout);
+  return layout;
 }
 
 export function releasedLayouts(delimiter: string): Map<number, Layout> {
@@ -93,10 +94,11 @@ export function cellsOf({ row, layout }: { row: string; layout: Layout }): Recor
   return Object.fromEntries(layout.columns.map((name, index) => [name, cells[index]?.trim()]));
 }
 
-/** Null for `NaN`, `n/a` and nothing. A spreadsheet may have put in a decimal comma. */
+/** Null for `NaN`, `n/a` and nothing. A spreadsheet may have put in a decimal comma or a typographic minus. */
 export function numberIn(cell: string | undefined): number | null {
   if (!cell) return null;
   const value = Number(cell);
   if (Number.isFinite(value)) return value === 0 && cell.trim() === "" ? null : value + 0;
-  return cell.includes(",") ? numberIn(cell.replace(",", ".")) : null;
+  const plain = cell.replace(",", ".").replace("−", "-");
+  return plain === cell ? null : numberIn(plain);
 }

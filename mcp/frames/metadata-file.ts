@@ -14,6 +14,8 @@ export interface MetadataFile {
 const HEADER_SEARCH_LINES = 30;
 const MOST_FAULTS = 20;
 const CUT_SHORT = "is cut short or garbled";
+const COUNTED_COLUMN =
+  /^(FilePath|FilterName|ExposureStart(UTC)?|Duration|Binning|Camera\w+|Gain|Offset|DetectedStars|HFR\w*|GuidingRMSArcSec|ImageType)$/;
 
 export const splitLines = (text: string): string[] => text.split(text.includes("\n") ? "\n" : "\r");
 
@@ -61,27 +63,36 @@ class RowReader {
   readonly #released: Map<number, Layout>;
   /** The delimiter before a cell that holds an absolute path. */
   readonly #beforePath: RegExp;
+  /** Matches a whole row with no quotes and captures the counted columns alone, in half the time of a split. */
+  readonly #plainRow: RegExp;
+  readonly #captureOf: Layout["at"];
 
   constructor(header: Layout, zone: Zone) {
     this.#header = header;
     this.#zone = zone;
     this.#released = releasedLayouts(header.delimiter);
     this.#beforePath = new RegExp(`(?<=\\d)[${header.delimiter}](?="?([A-Za-z]:)?[\\\\/])`, "g");
+    const anyCell = `[^${header.delimiter}"]*`;
+    const cells = header.columns.map((name) => (COUNTED_COLUMN.test(name) ? `(${anyCell})` : anyCell));
+    this.#plainRow = new RegExp(`^${cells.join(`[${header.delimiter}]`)}$`);
+    const counted = header.columns.filter((name) => COUNTED_COLUMN.test(name));
+    this.#captureOf = Object.fromEntries(counted.map((name, index) => [name, index + 1]));
   }
 
   /** Usually one result. The plugin appends straight after a row that a crash cut off, which puts two on a line. */
   read(line: string, mayBeUnfinished: boolean): RowResult[] {
-    const cells = splitRow(line, this.#header.delimiter);
-    if (cells.length !== this.#header.columns.length || line.includes('"')) {
-      const join = [...line.matchAll(this.#beforePath)].at(-1)?.index ?? 0;
-      if (line.slice(0, join).includes(this.#header.delimiter)) {
-        // The second row's exposure number has run into the first row's last cell.
-        const first = this.read(line.slice(0, join).replace(/\d+$/, ""), true);
-        return [...first, ...this.read(line.slice(join), mayBeUnfinished)];
-      }
+    const captures = this.#plainRow.exec(line);
+    if (captures) return [this.#toRow(line, this.#header, captures, this.#captureOf, mayBeUnfinished)];
+
+    const join = [...line.matchAll(this.#beforePath)].at(-1)?.index ?? 0;
+    if (line.slice(0, join).includes(this.#header.delimiter)) {
+      // The second row's exposure number has run into the first row's last cell.
+      const first = this.read(line.slice(0, join).replace(/\d+$/, ""), true);
+      return [...first, ...this.read(line.slice(join), mayBeUnfinished)];
     }
+    const cells = splitRow(line, this.#header.delimiter);
     const layout = this.#layoutFor(cells, mayBeUnfinished);
-    return [layout ? this.#toRow(line, cells, layout, mayBeUnfinished) : CUT_SHORT];
+    return [layout ? this.#toRow(line, layout, cells, layout.at, mayBeUnfinished) : CUT_SHORT];
   }
 
   #layoutFor(cells: string[], mayBeUnfinished: boolean): Layout | undefined {
@@ -95,19 +106,19 @@ class RowReader {
     return this.#released.get(mayBeUnfinished && count > widest ? count : Math.min(count, widest));
   }
 
-  #toRow(line: string, cells: string[], layout: Layout, mayBeUnfinished: boolean): RowResult {
-    const { at } = layout;
+  #toRow(line: string, layout: Layout, cells: string[], at: Layout["at"], mayBeUnfinished: boolean): RowResult {
     const cell = (position: number | undefined): string | undefined =>
       position === undefined ? undefined : cells[position];
     const recordedPath = cell(at.FilePath)?.trim() ?? "";
     const typeCell = cell(at.ImageType)?.trim();
     const type = typeCell ? typeNamed(typeCell) : typeInPath(recordedPath);
     if (type === "snapshot") return undefined;
-    if (!recordedPath || (!type && typeCell) || (typeCell === "" && mayBeUnfinished)) return CUT_SHORT;
+    if (!recordedPath || (mayBeUnfinished && (typeCell === "" || (typeCell && !type)))) return CUT_SHORT;
+    if (typeCell && !type) return `has an unknown ImageType, ${JSON.stringify(typeCell.slice(0, 20))}`;
 
     const exposureSeconds = numberIn(cell(at.Duration)) ?? (type === "bias" ? 0 : null);
     if (exposureSeconds === null) return "has no readable Duration";
-    const startMs = startOf(cell(at.ExposureStartUTC), cell(at.ExposureStart), recordedPath, this.#zone);
+    const startMs = startOf(cell(at.ExposureStartUTC)?.trim(), cell(at.ExposureStart), recordedPath, this.#zone);
     if (Number.isNaN(startMs)) {
       const text = JSON.stringify(cell(at.ExposureStart)?.slice(0, 40) ?? "");
       return `has an ExposureStart that is unreadable or ambiguous, ${text} (write it as 2026-11-14 21:59)`;
@@ -127,7 +138,7 @@ class RowReader {
       // In these columns 0 means that nothing was measured.
       hfr: unsigned(cell(at.HFR)) || null,
       hfrStDev: unsigned(cell(at.HFRStDev)) || null,
-      stars: unsigned(cell(at.DetectedStars)) || null,
+      stars: unsigned(ungrouped(cell(at.DetectedStars))) || null,
       guidingRmsArcsec: unsigned(cell(at.GuidingRMSArcSec)) || null,
       row: line,
       layout,
@@ -139,3 +150,6 @@ function unsigned(cell: string | undefined): number | null {
   const value = numberIn(cell);
   return value !== null && value >= 0 ? value : null;
 }
+
+/** In a count, `1,412` and `1.412` can only be a spreadsheet's thousands. */
+const ungrouped = (cell: string | undefined): string | undefined => cell?.replace(/(?<=\d)[,.'\s](?=\d{3}$)/, "");

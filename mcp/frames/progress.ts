@@ -1,6 +1,7 @@
 import { UserError } from "../errors.ts";
 import { planId } from "../plan/id.ts";
 import { type CalibrationType, FRAME_TYPES, type Plan } from "../plan/schema.ts";
+import { DAY_MS } from "../time.ts";
 import type { Archive } from "./archive.ts";
 import {
   calibrationWindow,
@@ -75,9 +76,10 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
 
   const thresholds = thresholdsFor(plan, given);
   const windows = lights.map((frames) => calibrationWindow(plan, frames, rig));
-  const flat = calibrationCounter(plan, "flat", archive, rig);
-  const dark = calibrationCounter(plan, "dark", archive, rig);
-  const bias = calibrationCounter(plan, "bias", archive, rig);
+  const calibration = calibrationNear(plan, windows, archive.frames);
+  const flat = calibrationCounter(plan, "flat", calibration, rig);
+  const dark = calibrationCounter(plan, "dark", calibration, rig);
+  const bias = calibrationCounter(plan, "bias", calibration, rig);
   const pointings = plan.pointings.map(({ label }, index): PointingProgress => {
     const window = windows[index]!;
     const light = countLights(plan, lights[index]!, thresholds, rig);
@@ -96,7 +98,7 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
     lightVerdict.warning,
     ...verdicts.map(({ warning }) => warning),
     ...CALIBRATION_TYPES.map((type) => deficitWarning(type, pointings)),
-    ...owed.map((type) => temperatureWarning(plan, type, archive, windows[0]!, rig)),
+    ...owed.map((type) => temperatureWarning(plan, type, calibration, windows[0]!, rig)),
     ...archiveWarnings(archive),
   ].filter((warning) => warning !== undefined);
 
@@ -126,15 +128,23 @@ function countLights(plan: Plan, lights: Frame[], thresholds: Thresholds, rig: C
   }));
 }
 
+/** Most of a large archive is far outside every window, and need not be matched against the plan's groups. */
+function calibrationNear(plan: Plan, windows: CalibrationWindow[], frames: Frame[]): Frame[] {
+  const anchorsMs = windows.map(({ anchorMs }) => anchorMs);
+  const marginMs = (plan.calibration_window_days + 1) * DAY_MS;
+  const [fromMs, toMs] = [Math.min(...anchorsMs) - marginMs, Math.max(...anchorsMs) + marginMs];
+  return frames.filter(({ type, startMs }) => type !== "light" && startMs >= fromMs && startMs <= toMs);
+}
+
 /** Counts one type within a window. The panes of a mosaic that have no light yet all share one. */
 function calibrationCounter<Type extends CalibrationType>(
   plan: Plan,
   type: Type,
-  archive: Archive,
+  frames: Frame[],
   rig: CountingRig,
 ): (window: CalibrationWindow) => CalibrationProgress<Type>[] {
   const groups = groupsOf(plan, type);
-  const matches = groups.length > 0 ? matchFrames(plan, type, archive.frames, rig) : [];
+  const matches = matchFrames(plan, type, frames, rig);
   const countsByAnchor = new Map<number, number[]>();
   return (window) => {
     const counts = countsByAnchor.get(window.anchorMs) ?? countByGroup(groups, inWindow(matches, window));
@@ -174,12 +184,12 @@ function deficitWarning(type: CalibrationType, pointings: PointingProgress[]): s
 function temperatureWarning(
   plan: Plan,
   type: CalibrationType,
-  archive: Archive,
+  frames: Frame[],
   window: CalibrationWindow,
   rig: CountingRig,
 ): string | undefined {
   if (type === "flat") return undefined;
-  const off = archive.frames.filter((frame) => frame.type === type && !isAtSetpoint(frame, plan, rig));
+  const off = frames.filter((frame) => frame.type === type && !isAtSetpoint(frame, plan, rig));
   const uncooled = { ...plan, cooler: { ...plan.cooler, on: false } };
   const count = inWindow(matchFrames(uncooled, type, off, rig), window).length;
   if (count === 0) return undefined;

@@ -3,7 +3,7 @@ import { basename, dirname, relative } from "node:path";
 import { planId } from "../plan/id.ts";
 import type { CalibrationType, FrameType, Plan } from "../plan/schema.ts";
 import { tokenReader } from "../plan/target-name.ts";
-import { DAY_MS, MINUTE_MS, SECOND_MS } from "../time.ts";
+import { DAY_MS, isoUtc, MINUTE_MS, SECOND_MS } from "../time.ts";
 import type { Archive } from "./archive.ts";
 import { type CountingRig, groupsOf } from "./attribution.ts";
 import { fold } from "./folders.ts";
@@ -20,6 +20,7 @@ export interface Verdict {
 // One lost row followed by one late row is bad luck. Three in succession is a setting.
 const SEVERAL = 3;
 const ROW_DELAY_MS = 2 * MINUTE_MS;
+const DATES = /\d{4}-\d\d-\d\d/g;
 const LOOKS_LIKE_FRAMES = /\d{4}-\d\d-\d\d|LIGHT/;
 
 /** Whether this plan's lights can be counted, given its images that have no row. `recorded` are those that have. */
@@ -43,8 +44,12 @@ export function checkLights(plan: Plan, archive: Archive, recorded: Frame[], rig
 
 /** Likewise for calibration, where only images recent enough to count today matter. */
 export function checkCalibration(plan: Plan, type: CalibrationType, archive: Archive, rig: CountingRig): Verdict {
+  const windowMs = plan.calibration_window_days * DAY_MS;
+  // Passes quickly over a library that was shot before the plugin was installed.
+  const longAgo = isoUtc(Math.max(rig.nowMs - windowMs - 2 * DAY_MS, 0));
+  const isOld = (path: string): boolean => (path.slice(archive.root.length).match(DATES)?.at(-1) ?? longAgo) < longAgo;
   const images = archive.unrecorded.filter(
-    (path) => ageMs(path, rig) <= plan.calibration_window_days * DAY_MS && typeOf(path, archive) === type,
+    (path) => !isOld(path) && ageMs(path, rig) <= windowMs && typeOf(path, archive) === type,
   );
   if (images.length === 0) return {};
   const ofType = (frames: Frame[]): Frame[] => frames.filter((frame) => frame.type === type);
@@ -62,13 +67,12 @@ function judge(subject: Subject, candidates: string[], recorded: Frame[], delete
   if (candidates.length === 0) return {};
   const { plan, archive, rig, type } = subject;
   const rows = [...recorded, ...deleted];
-  const stems = new Set(rows.map((frame) => stemOf(frame.path)));
-  const homes = new Set(rows.map((frame) => dirname(frame.path)));
-  // With a pattern that numbers frames and no more, a new night repeats the names of the last.
-  const isNewNight = (path: string): boolean =>
-    !/\d\d-\d\d-\d\d/.test(basename(path)) && isNative(path, subject, homes);
-  const images = candidates.filter((path) => !derivesFrom(path, stems) || isNewNight(path));
-  if (images.length === 0) return {};
+  const images = withoutCopies(candidates, rows);
+  if (images.length === 0 && recorded.length > 0) return {};
+  if (images.length === 0) {
+    const fact = `${candidates.length} ${type} image(s), such as ${candidates[0]}, are not where their rows say`;
+    return { warning: `${fact}, and count as rejected. To keep them, put their ImageMetaData.csv beside them.` };
+  }
 
   const latest = rows.reduce<Frame | undefined>((a, b) => (a && a.startMs >= b.startMs ? a : b), undefined);
   const since = latest
@@ -103,6 +107,15 @@ function remedy(type: FrameType): string {
 const typeOf = (path: string, archive: Archive): string | undefined =>
   typeInPath(path.slice(archive.root.length)) ?? typeOfFile(path);
 
+function withoutCopies(images: string[], rows: Frame[]): string[] {
+  const stems = new Set(rows.map(({ path }) => stemOf(path)));
+  const homes = new Set(rows.map(({ path }) => dirname(path)));
+  const undatedHomes = new Set([...homes].map((dir) => dir.replace(DATES, "")));
+  // With a pattern that only numbers its frames, a new night's folder repeats the names of the last.
+  const isAnotherNight = (dir: string): boolean => !homes.has(dir) && undatedHomes.has(dir.replace(DATES, ""));
+  return images.filter((path) => isAnotherNight(dirname(path)) || !derivesFrom(path, stems));
+}
+
 const stemOf = (path: string): string => fold(basename(path)).replace(/(\.[a-z]\w*)+$/, "");
 
 /** A rejected frame that was moved or renamed `BAD_…`, or a processed copy, `…_c_r.xisf`, keeps the recorded name. */
@@ -127,12 +140,6 @@ function derivesFrom(path: string, stems: Set<string>): boolean {
 const depthOf = (path: string): number => path.split(/[\\/]/).filter(Boolean).length;
 const patternDepth = ({ archive, rig, type }: Subject): number =>
   depthOf(archive.root) + depthOf(rig.profile.filePatterns[type]);
-
-/** In a folder that N.I.N.A. could have made, and that has no rows of its own. */
-function isNative(path: string, subject: Subject, homes: Set<string>): boolean {
-  const hasDate = /\d{4}-\d\d-\d\d/.test(path.slice(subject.archive.root.length));
-  return hasDate && depthOf(path) === patternDepth(subject) && !homes.has(dirname(path));
-}
 
 /** Stacking programs work in folders below those that N.I.N.A. makes. */
 const depthFits = (path: string, subject: Subject, latest: Frame): boolean =>

@@ -64,7 +64,7 @@ function readRows(body: string, linesAbove: number, columns: string[], delimiter
   const keep = (record: string[], { lines }: Pick<Info, "lines">): null => {
     const values = record.map((value) => value.trim());
     const isFiller =
-      values.every((value) => /^[-=:]*$/.test(value)) ||
+      values.every((value) => /^([-=:]*|```\w*)$/.test(value)) ||
       (values[0]!.startsWith("#") && !values.slice(2).some(Boolean)) ||
       values.every((value, index) => normaliseHeader(value) === (columns[index] ?? ""));
     if (!isFiller) {

@@ -24,7 +24,7 @@ export function tokenReader(id: string): (path: string) => number | undefined {
   const token = `${id.replace(/[^\w]/g, "\\$&")}-([1-9]\\d*)`;
   const pattern = new RegExp(`\\(${token}\\)|_${token}_`);
   return (path) => {
-    const match = pattern.exec(path);
+    const match = path.includes(id) ? pattern.exec(path) : null;
     return match ? Number(match[1] ?? match[2]) : undefined;
   };
 }

@@ -6,7 +6,7 @@ import { readArchive } from "../../mcp/frames/archive.ts";
 import { judgeLights } from "../../mcp/frames/attribution.ts";
 import { readRig } from "../../mcp/nina/rig.ts";
 import { parsePlan } from "../../mcp/plan/schema.ts";
-import { ID, LIGHTS, PLAN, startArchive } from "./archive.ts";
+import { header, ID, LIGHTS, line, PLAN, startArchive } from "./archive.ts";
 
 const DARKS = "2026-11-08/DARK";
 const DARK_GROUP = { exposure_time_seconds: 60, total_count: 3 };
@@ -28,7 +28,10 @@ describe("lights", () => {
     const result = await progress();
     expect(result).toMatchObject({ plan_id: ID, target: "M31", pointing_count: 10, complete: false });
     expect(result.pointings[0]).toEqual({
-      ...{ pointing_index: 1, label: "Pane 1", plan_id: `${ID}-1`, complete: false },
+      pointing_index: 1,
+      label: "Pane 1",
+      plan_id: `${ID}-1`,
+      complete: false,
       frame_types: {
         light: [{ ...PLAN.light_frames[0], acquired_count: 3, remaining_count: 7 }],
         flat: [],
@@ -174,6 +177,26 @@ describe("what cannot be counted", () => {
     expect(await counts()).toEqual([2]);
   });
 
+  it("notices a night without rows whose file names repeat those of the last", async () => {
+    const { image, append, fails, file_path } = await startArchive();
+    const { cells, path } = image();
+    rmSync(path);
+    append(`${LIGHTS}/ImageMetaData.csv`, header());
+    for (const name of ["L_0000.fits", "L_0001.fits", "L_0002.fits"]) {
+      append(`${LIGHTS}/${name}`, "");
+      append(`${LIGHTS}/ImageMetaData.csv`, line({ ...cells, FilePath: name }));
+    }
+    for (const frame of [0, 1, 2]) append(`${LIGHTS.replace("11-08", "11-09")}/L_000${frame}.fits`, "");
+    expect(await fails("get_plan_progress", { file_path })).toContain("3 light image(s) have no metadata row");
+  });
+
+  it("says so when every image has been parted from its row", async () => {
+    const { frame, progress, imagesDir } = await startArchive();
+    const { path, name } = frame();
+    renameSync(path, join(imagesDir, LIGHTS, "..", name));
+    expect((await progress()).warnings).toEqual([expect.stringContaining("not where their rows say")]);
+  });
+
   it("is not set off by a stacking program's files", async () => {
     const { frame, append, counts } = await startArchive();
     for (let index = 0; index < 4; index++) {
@@ -228,8 +251,14 @@ describe("answers", () => {
 
     const { summary, rows } = await table({ image_type: "LIGHT" });
     expect(rows[0]).toEqual({
-      ...{ file_path: frames[0]!.path, exposure_number: 0, exposure_start: "2026-11-09T04:00:07.482Z", duration: 60 },
-      ...{ filter_name: "L", "quality.hfr": 2.14, "guiding.guiding_rmsra_arc_sec": 0.28, "weather.temperature": 0 },
+      file_path: frames[0]!.path,
+      exposure_number: 0,
+      exposure_start: "2026-11-09T04:00:07.482Z",
+      duration: 60,
+      filter_name: "L",
+      "quality.hfr": 2.14,
+      "guiding.guiding_rmsra_arc_sec": 0.28,
+      "weather.temperature": 0,
     });
     expect(rows.map((row: any) => [row["quality.hfr"], row["weather.temperature"]]).slice(1)).toEqual([
       [null, 4],

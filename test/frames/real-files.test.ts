@@ -80,6 +80,13 @@ it.each(Object.entries(VARIANTS))("counts the same with %s", async (_name, varia
   expect(await counts()).toEqual([2]);
 });
 
+it("reads a spreadsheet's thousands, minus signs and spaces", async () => {
+  const { frame, counts } = await startArchive({ dark_frames: [{ exposure_time_seconds: 60, total_count: 2 }] });
+  for (const DetectedStars of ["1,412", "1.412", "1 412", " 1412"]) frame(LIGHTS, { DetectedStars });
+  frame("2026-11-08/DARK", { CameraTemp: "−10" });
+  expect([await counts("light", { min_detected_stars: 1412 }), await counts("dark")]).toEqual([[4], [1]]);
+});
+
 it("counts both frames of the hour that comes twice", async () => {
   const { frame, counts } = await startArchive();
   for (const at of ["2026-11-01T06:30:00Z", "2026-11-01T07:30:00Z"]) {

@@ -71,8 +71,13 @@ describe.skipIf(process.platform === "win32")("process control", () => {
   it("reports a N.I.N.A. that is down without failing", async () => {
     const { ok, fails } = await startWindows();
     expect((await ok("get_nina_status")).data).toMatchObject({
-      ...{ running: false, lifecycle_control_available: true, probe_error: expect.stringContaining("Cannot reach") },
-      ...{ nina_time: null, host_time: null, delta_seconds: null, simulated: null },
+      running: false,
+      lifecycle_control_available: true,
+      probe_error: expect.stringContaining("Cannot reach"),
+      nina_time: null,
+      host_time: null,
+      delta_seconds: null,
+      simulated: null,
     });
     expect((await ok("stop_nina")).data.stopped).toBe(false);
     expect(await fails("get_nina_time")).toContain("Cannot reach");
