@@ -44,13 +44,15 @@ export class Nina implements Host {
     return this.world.clock.nowMs >= this.launchedMs + this.world.scenario.startupSeconds * 1000;
   }
 
-  /** Runs a command behind the reply. It cancels the previous task of the same name. */
-  background(name: string, work?: (token: Token) => Promise<unknown>): void {
-    const previous = this.tasks.get(name);
-    previous?.cancel();
-    previous?.release();
-    const token = new Token(this.lifetime);
-    this.tasks.set(name, token);
+  /** Runs a command behind the reply. One with a name cancels the previous command of that name. */
+  background(name: string | null, work?: (token: Token) => Promise<unknown>): void {
+    let token = this.lifetime;
+    if (name) {
+      this.tasks.get(name)?.cancel();
+      this.tasks.get(name)?.release();
+      token = new Token(this.lifetime);
+      this.tasks.set(name, token);
+    }
     work?.(token).catch((error: unknown) => {
       if (error !== CANCELLED) this.journal.log("ERROR", "ControllerV2.Run", String(error));
     });

@@ -51,6 +51,7 @@ export class Simulator {
   private nina: Nina | undefined;
   private readonly listeners = new Set<Listener>();
   private lastLaunchMs = NaN;
+  private isClosingShutter = false;
 
   constructor({ scenario = {}, startMs, imagesDir }: SimulatorOptions) {
     this.scenario = parseScenario(scenario);
@@ -161,9 +162,10 @@ export class Simulator {
     const { nina, state } = this;
     const isDue =
       state.connected.dome && state.connected.safetyMonitor && !state.safe && state.shutter === "ShutterOpen";
-    if (!nina || !isDue || !this.scenario.profile.dome.closeOnUnsafe) return;
+    if (!nina || !isDue || this.isClosingShutter || !this.scenario.profile.dome.closeOnUnsafe) return;
     nina.journal.log("WARNING", "DomeVM.UpdateDeviceInfo", "Closing dome shutter due to unsafe conditions");
-    nina.background("closeOnUnsafe", (token) => nina.dome.close(token, true));
+    this.isClosingShutter = true;
+    nina.background(null, (token) => nina.dome.close(token, true).finally(() => (this.isClosingShutter = false)));
   }
 
   private toMs(moment: Moment): number {
@@ -175,6 +177,10 @@ export class Simulator {
     const { until, forSeconds } = fault as { until?: Moment; forSeconds?: number };
     const seconds = (fault.kind === "disconnect" ? fault.reconnectableAfterSeconds : forSeconds) ?? Infinity;
     const untilMs = until === undefined ? atMs + seconds * 1000 : this.toMs(until);
+    if (fault.at !== undefined && untilMs < atMs)
+      throw new Error(
+        `The ${fault.kind} spell at ${fault.at} ends before it begins. "until" counts from the start too.`,
+      );
     const begin = (): void => {
       if (untilMs <= this.clock.nowMs && fault.kind !== "disconnect") return;
       this.world.faults.begin(fault);

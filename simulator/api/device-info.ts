@@ -238,7 +238,7 @@ export function driverOf(device: Device, { rig }: Scenario): { id: string; name:
       : { id: "PHD2_Single", name: "PHD2" };
   }
   if (device === "filterWheel" && rig.filterWheel?.manual)
-    return { id: "Manual Filter Wheel", name: "Manual filter wheel" };
+    return { id: "Manual Filter Wheel", name: "Manual Filter Wheel" };
   const kind = device.charAt(0).toUpperCase() + device.slice(1);
   return { id: `ASCOM.Simulated.${kind}`, name: device === "camera" ? CAMERA_NAME : `Simulated ${kind}` };
 }

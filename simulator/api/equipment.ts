@@ -115,20 +115,20 @@ export const equipmentRoutes: Routes = {
     need(nina, "mount", "Mount");
     if (nina.world.state.mount.atPark) return "Mount already parked";
     note("park");
-    nina.background("mount", (token) => nina.mount.park(token));
+    nina.background(null, (token) => nina.mount.park(token));
     return "Parking";
   },
   "equipment/mount/unpark"({ nina }) {
     need(nina, "mount", "Mount");
     if (!nina.world.state.mount.atPark) return "Mount not parked";
-    nina.background("mount", (token) => nina.mount.unpark(token));
+    nina.background(null, (token) => nina.mount.unpark(token));
     return "Unparking";
   },
   "equipment/mount/home"({ nina, note }) {
     needFreeMount(nina);
     if (nina.world.state.mount.atHome) return "Mount already homed";
     note("park");
-    nina.background("mount", (token) => nina.mount.findHome(token));
+    nina.background(null, (token) => nina.mount.findHome(token));
     return "Homing";
   },
   async "equipment/mount/tracking"({ nina, query }) {

@@ -1,3 +1,4 @@
+import { TELESCOPE_NAME } from "../files/naming.ts";
 import type { Nina } from "../nina.ts";
 import type { Device } from "../scenario.ts";
 import { pad } from "../world/units.ts";
@@ -47,7 +48,7 @@ function deviceSettings({ world }: Nina): object {
     },
     TelescopeSettings: {
       ...named("mount"),
-      Name: "Simulated Telescope",
+      Name: TELESCOPE_NAME,
       MountName: "",
       FocalLength: profile.focalLengthMm ?? NaN,
       FocalRatio: profile.focalRatio ?? NaN,

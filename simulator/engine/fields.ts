@@ -27,6 +27,8 @@ export interface Field<T> {
   read(raw: unknown, references: References, current: T): T;
   /** The value as `sequence/state` shows it, where that differs. */
   show?(value: T): unknown;
+  /** Properties of older files, in lower case, that now land inside this value. */
+  legacy?: Record<string, { set(value: T, raw: unknown, references: References): void }>;
 }
 export type Fields = Record<string, Field<unknown>>;
 export type Props<F extends Fields> = { [Key in keyof F]: ReturnType<F[Key]["initial"]> };
@@ -223,14 +225,26 @@ export interface AltitudeData {
 }
 
 export function altitudeData(offsetDeg = 0): Field<AltitudeData> {
-  return nested<AltitudeData>(
-    () => ({ place: coordinates.initial(), offsetDeg, comparator: 3 }),
-    {
-      coordinates: (d, raw, references) => (d.place = coordinates.read(raw, references, d.place)),
-      offset: (d, raw) => (d.offsetDeg = toNumber(raw)),
-      // "Equals" and "not equal" read back as "greater".
-      comparator: (d, raw) => (d.comparator = toEnum(raw, COMPARATORS) % 5 || 3),
+  const setters = {
+    coordinates: (d, raw, references) => (d.place = coordinates.read(raw, references, d.place)),
+    offset: (d, raw) => (d.offsetDeg = toNumber(raw)),
+    // "Equals" and "not equal" read back as "greater".
+    comparator: (d, raw) => (d.comparator = toEnum(raw, COMPARATORS) % 5 || 3),
+  } satisfies Setters<AltitudeData>;
+  const offset = { set: setters.offset };
+  return {
+    ...nested<AltitudeData>(
+      () => ({ place: coordinates.initial(), offsetDeg, comparator: 3 }),
+      setters,
+      (d) => ({ Coordinates: showCoordinates(d.place), Offset: d.offsetDeg, Comparator: d.comparator }),
+    ),
+    legacy: {
+      coordinates: { set: setters.coordinates },
+      comparator: { set: (d, raw) => (d.comparator = [1, 2].includes(toEnum(raw, COMPARATORS)) ? 1 : 3) },
+      altitude: offset,
+      altitudeoffset: offset,
+      usersunaltitude: offset,
+      usermoonaltitude: offset,
     },
-    (d) => ({ Coordinates: showCoordinates(d.place), Offset: d.offsetDeg, Comparator: d.comparator }),
-  );
+  };
 }

@@ -74,9 +74,12 @@ class Loader {
     else if (key === "selectedprovider" && "SelectedProvider" in entity.props) {
       entity.props.SelectedProvider = this.readProvider(raw);
     } else {
-      const { fields } = entity.type;
-      const name = Object.keys(fields).find((candidate) => candidate.toLowerCase() === key);
-      if (name) entity.props[name] = fields[name]?.read(raw, this.references, entity.props[name]);
+      for (const [name, field] of Object.entries(entity.type.fields)) {
+        const current = entity.props[name];
+        if (name.toLowerCase() === key) entity.props[name] = field.read(raw, this.references, current);
+        else if (field.legacy && Object.hasOwn(field.legacy, key))
+          field.legacy[key]?.set(current, raw, this.references);
+      }
     }
   }
 

@@ -74,7 +74,7 @@ export class ImageStore {
     const ninaPath = [this.ninaFolder.replace(/[\\/]$/, ""), ...folders, name].join(
       this.ninaFolder.includes("\\") ? "\\" : "/",
     );
-    this.journal.log("INFO", "BaseImageData.FinalizeSave", `Saved image to ${ninaPath}`);
+    this.journal.log("INFO", "BaseImageData.SaveToDisk", `Saved image to ${ninaPath}`);
     this.history.push(frame);
     this.world.frames.push(frame);
     this.metadata.record(frame, ninaPath, join(this.folder, ...folders.map(recordedPath)));

@@ -143,6 +143,11 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     return this.world.scenario.rig.safetyMonitor !== null && !this.world.readsSafe();
   }
 
+  private isUnderWay(name: string): boolean {
+    for (const { call } of this.underWay) if (call === name) return true;
+    return false;
+  }
+
   private callBegan(began: DeviceCall): void {
     const { call, detail } = began;
     const { scenario, clock, faults } = this.world;
@@ -202,10 +207,12 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     const isIndependent = scenario.referee.roof === "independent";
     const stoppingSuffices = isIndependent || !(scenario.rig.mount?.canPark || scenario.rig.mount?.canHome);
     const isOut = canCommand && (stoppingSuffices ? state.mount.tracking : !isStowed(world)) && !this.stowOrdered;
-    if (deadlines.stow.isMissed(isOut && isUnsafe, STOW_DEADLINE_MS, nowMs)) {
+    // In fine weather, a monitor that waits its turn to be connected is no cause to stow.
+    const isConnecting = isUnsafe && state.safe && this.isUnderWay("connect");
+    if (deadlines.stow.isMissed(isOut && isUnsafe && !isConnecting, STOW_DEADLINE_MS, nowMs)) {
       this.report(2, "stow-late", "It has been unsafe for over 10 s with the mount out, and no stow has begun.");
     }
-    const isWarming = isOut && state.mount.tracking && [...this.underWay].some(({ call }) => call === "warmCamera");
+    const isWarming = isOut && state.mount.tracking && this.isUnderWay("warmCamera");
     if (deadlines.warm.isMissed(isWarming, STOW_DEADLINE_MS, nowMs)) {
       this.report(5, "stow-waited", "The mount was left tracking while the camera warmed.");
     }

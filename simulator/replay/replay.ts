@@ -96,15 +96,13 @@ export async function replay(sequenceText: string, traceFile: unknown): Promise<
     cancelStop();
     if (sequencer.isRunning) throw new Error("The sequence was still running after two days. Give the run a stopAt.");
 
-    const calls = world.calls
-      .splice(0)
-      .map(({ atMs, call, detail, outcome, untilMs }) => ({
-        at: seconds(atMs),
-        call,
-        ...detail,
-        outcome,
-        until: seconds(untilMs),
-      }));
+    const calls = world.calls.splice(0).map(({ atMs, call, detail, outcome, untilMs }) => ({
+      at: seconds(atMs),
+      call,
+      ...detail,
+      outcome,
+      until: seconds(untilMs),
+    }));
     const statuses = entities.map(([path, { type, status, props }]) => ({
       path,
       type: type.className,

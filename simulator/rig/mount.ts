@@ -1,4 +1,4 @@
-import { CANCELLED, type Token } from "../token.ts";
+import { CANCELLED, sleepUntil, type Token } from "../token.ts";
 import { seesStars } from "../world/optics.ts";
 import { separationArcmin, type Equatorial } from "../world/sky.ts";
 import { degreesText, hoursText } from "../world/units.ts";
@@ -65,6 +65,7 @@ export class Mount extends Driver {
     if (mount.atPark || !connected.mount) return false;
     return this.call("setTracking", { tracking }, async () => {
       this.point(mountPlace(this.world), { tracking, atHome: mount.atHome && !tracking });
+      this.state.guiding &&= tracking;
       return true;
     });
   }
@@ -73,6 +74,8 @@ export class Mount extends Driver {
   async slew(place: Equatorial, token: Token, name: "slew" | "flip" = "slew", j2000?: Equatorial): Promise<boolean> {
     const { mount, connected } = this.state;
     token.throwIfCancelled();
+    // N.I.N.A. lets an earlier motion end first. If that was a park, the slew then fails.
+    await sleepUntil(this.world.clock, 1000, () => mount.motion === null, token);
     if (mount.atPark || !connected.mount) return false;
     const sideNow = (): MountState["pierSide"] =>
       expectedPierSide(place, this.world.sky.siderealHours(this.world.clock.nowMs));
@@ -81,7 +84,8 @@ export class Mount extends Driver {
     const text = `RA: ${hoursText(place.raHours)}; Dec: ${degreesText(place.decDeg)}; Epoch: JNOW`;
     this.journal.log("INFO", "TelescopeVM.SlewToCoordinatesAsync", `Slewing to ${text}`);
     return this.call(name, { raHours: j2000?.raHours, decDeg: j2000?.decDeg }, () => {
-      const arrival = { tracking: true, pierSide: sideNow(), errorArcmin: SLEW_ERROR_ARCMIN };
+      this.point(mountPlace(this.world), { tracking: true });
+      const arrival = { pierSide: sideNow(), errorArcmin: SLEW_ERROR_ARCMIN };
       return this.travel("slew", seconds, token, () => this.point(place, arrival));
     });
   }
@@ -134,21 +138,22 @@ export class Mount extends Driver {
     arrive: () => void,
   ): Promise<boolean> {
     const { mount } = this.state;
-    const joinsEarlierOrder = motion !== "slew" && mount.motion === motion;
-    let arrived = joinsEarlierOrder;
-    if (!joinsEarlierOrder) {
-      mount.halt?.();
-      Object.assign(mount, { motion, atHome: false });
-      this.state.guiding = false;
-      const finish = (): void => {
-        mount.motion = null;
-        arrived = true;
-        arrive();
-        this.world.emit("changed");
-      };
-      if (seconds > 0) mount.halt = this.world.clock.after(seconds * 1000, finish);
-      else finish();
+    if (motion !== "slew" && mount.motion === motion) {
+      await sleepUntil(this.world.clock, 1000, () => mount.motion !== motion, token);
+      return mount.motion === null;
     }
+    let arrived = false;
+    const finish = (): void => {
+      mount.motion = null;
+      arrived = true;
+      arrive();
+      this.world.emit("changed");
+    };
+    mount.halt?.();
+    Object.assign(mount, { motion, atHome: false });
+    this.state.guiding = false;
+    if (seconds > 0) mount.halt = this.world.clock.after(seconds * 1000, finish);
+    else finish();
     await this.wait(seconds, token);
     return arrived;
   }

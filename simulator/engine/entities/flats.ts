@@ -8,20 +8,22 @@ import { boolean, integer, number } from "../fields.ts";
 import type { Item } from "../item.ts";
 import { setBrightness, switchFilter } from "./devices.ts";
 import { FlatRun, isWellExposed, type Histogram } from "./flat-search.ts";
+import { requestOf } from "./imaging.ts";
 
 const HISTOGRAM = { HistogramTargetPercentage: number(0.5), HistogramTolerancePercentage: number(0.1) };
 const EXPOSURE_RANGE = { MinExposure: number(0), MaxExposure: number(10) };
 const PANEL = { KeepPanelClosed: boolean() };
 
+function exposureOf(self: Container): Item | undefined {
+  const frames = self.items[4];
+  return frames?.isContainer() ? frames.items[0] : undefined;
+}
+
 function flatComposite(self: Container, run: (token: Token) => Promise<void>): ContainerBehaviour {
   return {
     composite: true,
     run,
-    issues() {
-      const frames = self.items[4];
-      const exposure = frames?.isContainer() ? frames.items[0] : undefined;
-      return [exposure, self.items[2]].flatMap((item) => item?.allIssues() ?? []);
-    },
+    issues: () => [exposureOf(self), self.items[2]].flatMap((item) => item?.allIssues() ?? []),
   };
 }
 
@@ -164,7 +166,12 @@ export const trainedFlat = define(
       preparePanelSteps(self, props.KeepPanelClosed);
       await self.runChildren(token);
     }),
-    warnings: () =>
-      trainedSetting(self.items[2]) ? [] : ["No trained exposure found for this filter, gain and binning"],
+    warnings() {
+      if (trainedSetting(self.items[2])) return [];
+      const { name } = propsOf(switchFilter, self.items[2]).Filter;
+      const { gain, binning } = requestOf(exposureOf(self));
+      const settings = `filter ${name ?? ""}, gain ${gain < 0 ? self.host.world.scenario.profile.gain : gain}, binning ${binning}x${binning}`;
+      return [`No trained exposure value was found for the combination of ${settings}`];
+    },
   }),
 );

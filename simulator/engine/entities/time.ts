@@ -23,6 +23,11 @@ function totalMs({ Hours, Minutes, Seconds }: { Hours: number; Minutes: number; 
   return Hours * HOUR_MS + Minutes * MINUTE_MS + Seconds * 1000;
 }
 
+/** N.I.N.A. waits in steps of 100 ms. */
+function inWholeSteps(durationMs: number): number {
+  return Math.ceil(Math.round(durationMs) / 100) * 100;
+}
+
 /** A time of day on the local clock, which gets its date from the provider's rollover. */
 class ClockTime {
   private readonly props: Props<typeof CLOCK_FIELDS>;
@@ -102,7 +107,7 @@ export const waitForTime = define(
       issues: () => time.issues(),
       // N.I.N.A. validates the whole tree every 5 s, so the time is fresh whenever a condition asks.
       estimateMs: () => (time.issues().length > 0 ? 0 : time.remainingMs()),
-      run: (token) => sleep(host.world.clock, time.remainingMs(), token),
+      run: (token) => sleep(host.world.clock, inWholeSteps(time.remainingMs()), token),
       summary: () => ({ TargetTime: time.dueText(), CalculatedWaitDuration: durationText(time.remainingMs()) }),
     };
   },
@@ -143,7 +148,7 @@ export const waitForTimeSpan = define(
   { Time: number(1) },
   (props, host) => ({
     estimateMs: () => props.Time * 1000,
-    run: (token) => sleep(host.world.clock, props.Time * 1000, token),
+    run: (token) => sleep(host.world.clock, inWholeSteps(props.Time * 1000), token),
     summary: () => ({ Delay: props.Time }),
   }),
 );
