@@ -7,6 +7,7 @@ import { hoursToFlip, mountPlace } from "../rig/state.ts";
 import type { Device, Scenario } from "../scenario.ts";
 import { clamp, degreesText, hoursText, modulo, round } from "../world/units.ts";
 import type { World } from "../world/world.ts";
+import { hasVersion } from "./route.ts";
 import { wireCoordinates } from "./wire.ts";
 
 type Info = Record<string, unknown>;
@@ -83,7 +84,10 @@ const BLANK: Record<Device, Info> = {
 };
 
 const BINNING_MODES = [1, 2, 3, 4].map((size) => ({ Name: `${size}x${size}`, X: size, Y: size }));
-const MOUNT_ABILITIES = each("CanSlew CanSlewAltAz CanSetTrackingEnabled CanPulseGuide CanSetPierSide", true);
+const MOUNT_ABILITIES = {
+  ...each("CanSlew CanSlewAltAz CanSetTrackingEnabled CanPulseGuide CanSetPierSide", true),
+  ...each("PrimaryAxisRates SecondaryAxisRates", [{}]),
+};
 
 function cameraReadings(world: World): Info {
   const { camera } = world.state;
@@ -134,8 +138,8 @@ function mountReadings(world: World): Info {
   const { altitudeDeg, azimuthDeg } = sky.horizontal(place, clock.nowMs);
   const siderealHours = sky.siderealHours(clock.nowMs);
   const flipHours = hoursToFlip(world);
+  const mode = mount.tracking ? "Sidereal" : "Stopped";
   return {
-    ...MOUNT_ABILITIES,
     SiderealTime: siderealHours,
     SiderealTimeString: hoursText(siderealHours),
     RightAscension: place.raHours,
@@ -158,11 +162,7 @@ function mountReadings(world: World): Info {
     AtHome: mount.atHome,
     Slewing: mount.motion !== null,
     TrackingEnabled: mount.tracking,
-    TrackingMode: scenario.apiVersion.match(/^2\.2\.(\d|1[01])\b/)
-      ? undefined
-      : mount.tracking
-        ? "Sidereal"
-        : "Stopped",
+    TrackingMode: hasVersion({ world }, "2.2.12") ? mode : undefined,
     TrackingModes: TRACKING_MODES,
     CanPark: scenario.rig.mount?.canPark,
     CanSetPark: scenario.rig.mount?.canPark,
@@ -243,21 +243,35 @@ export function driverOf(device: Device, { rig }: Scenario): { id: string; name:
   return { id: `ASCOM.Simulated.${kind}`, name: device === "camera" ? CAMERA_NAME : `Simulated ${kind}` };
 }
 
-export function deviceInfo(world: World, device: Device): Info {
-  const always =
-    device === "filterWheel" ? { AvailableFilters: world.filters().map((Name, Id) => ({ Name, Id })) } : {};
-  if (!world.state.connected[device]) return { ...BLANK[device], ...always, Connected: false };
+function buildInfo(world: World, device: Device, connected: boolean): Info {
+  const filters = world.filters().map((Name, Id) => ({ Name, Id }));
+  const blank = {
+    ...BLANK[device],
+    ...(device === "filterWheel" && { AvailableFilters: filters }),
+    Connected: connected,
+  };
+  if (!connected) return blank;
   const { id, name } = driverOf(device, world.scenario);
   const isTerse = device === "camera" || device === "mount";
   return {
-    ...BLANK[device],
-    ...always,
-    ...READINGS[device](world),
+    ...blank,
+    ...(device === "mount" && MOUNT_ABILITIES),
     SupportedActions: [],
-    Connected: true,
     Name: name,
     DisplayName: name,
     DeviceId: id,
     ...(isTerse ? {} : { Description: name, DriverInfo: "nina-planner simulator", DriverVersion: "1.0" }),
   };
+}
+
+const built = new WeakMap<World, Map<string, Info>>();
+
+/** Clients poll this all night, so each answer is built once and only its readings are renewed. Send it at once. */
+export function deviceInfo(world: World, device: Device): Info {
+  const connected = world.state.connected[device];
+  const infos = built.get(world) ?? new Map<string, Info>();
+  const key = `${device} ${connected}`;
+  const info = infos.get(key) ?? buildInfo(world, device, connected);
+  built.set(world, infos.set(key, info));
+  return connected ? Object.assign(info, READINGS[device](world)) : info;
 }

@@ -15,7 +15,9 @@ export type ClientAction = "load" | "start" | "park" | "readMount";
 /** Handlers by path below /v2/api/. Each returns the envelope's `Response`, or a `Raw` reply. */
 export type Routes = Record<string, (call: Call) => unknown>;
 
+const VERSION_ORDER = new Intl.Collator("en", { numeric: true });
+
 /** Whether the plugin is at least this version. */
-export function hasVersion(nina: Nina, version: string): boolean {
-  return nina.world.scenario.apiVersion.localeCompare(version, "en", { numeric: true }) >= 0;
+export function hasVersion({ world }: Pick<Nina, "world">, version: string): boolean {
+  return VERSION_ORDER.compare(world.scenario.apiVersion, version) >= 0;
 }

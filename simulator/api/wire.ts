@@ -68,7 +68,11 @@ export function envelopeReply(response: unknown, error?: ApiError): Reply {
     Success: !error,
     Type: "API",
   };
-  const json = JSON.stringify(envelope, (key, value: unknown) => namesNonFinite(key, value ?? undefined));
+  // A replacer is slow, and only null and numbers that are not finite need it. Both would show as null.
+  const plain = JSON.stringify(envelope);
+  const json = plain.includes("null")
+    ? JSON.stringify(envelope, (key, value: unknown) => namesNonFinite(key, value ?? undefined))
+    : plain;
   const body = json.replace(/\\[\\"]|e[+]\d+[,}\]]|[+<>&'\u007f-\uffff]/g, (match) => {
     if (match === "\\\\" || match.startsWith("e")) return match;
     return `\\u${match

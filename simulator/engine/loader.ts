@@ -96,14 +96,8 @@ class Loader {
     else if (key === "isexpanded") toBoolean(raw);
     else if (key === "conditions") this.readList(raw, "condition", Condition, container.conditions);
     else if (key === "triggers") this.readList(raw, "trigger", Trigger, container.triggers);
-    else if (key === "items") {
-      this.readList(raw, "item", Item, container.items);
-      // Only a `$ref` to a container that is still being read can close a circle.
-      const enclosing: Item[] = [container, ...container.ancestors()];
-      if (container.items.some((item) => enclosing.includes(item))) {
-        throw new NotModelled("A container holds itself. N.I.N.A. would crash on this sequence.");
-      }
-    } else return false;
+    else if (key === "items") this.readList(raw, "item", Item, container.items);
+    else return false;
     return true;
   }
 
