@@ -96,6 +96,7 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
   const warnings = [
     patternWarning(rig),
     lightVerdict.warning,
+    strayWarning(lights, pointings),
     ...verdicts.map(({ warning }) => warning),
     ...CALIBRATION_TYPES.map((type) => deficitWarning(type, pointings)),
     ...owed.map((type) => temperatureWarning(plan, type, calibration, windows[0]!, rig)),
@@ -167,6 +168,20 @@ function calibrationCounter<Type extends CalibrationType>(
 function patternWarning({ profile }: CountingRig): string | undefined {
   if (profile.filePatterns.light.includes("$$TARGETNAME$$")) return undefined;
   return "N.I.N.A.'s image file pattern lacks $$TARGETNAME$$, so new lights cannot be traced to a plan. Add it in Options > Imaging.";
+}
+
+/** Lights that count for nothing would otherwise look like a target that was never begun. */
+function strayWarning(lights: Frame[][], pointings: PointingProgress[]): string | undefined {
+  const stray = pointings.findIndex(
+    ({ frame_types }, index) =>
+      lights[index]!.length > 0 && frame_types.light.every((group) => !group.acquired_count && !group.rejected_count),
+  );
+  const frame = lights[stray]?.[0];
+  if (!frame) return undefined;
+  return (
+    `Pointing ${stray + 1} has ${lights[stray]!.length} light(s) that match none of the plan's groups, such as filter ` +
+    `"${frame.filter}", ${frame.exposureSeconds} s, gain ${frame.gain}, offset ${frame.offset}, binning ${frame.binning}.`
+  );
 }
 
 function deficitWarning(type: CalibrationType, pointings: PointingProgress[]): string | undefined {

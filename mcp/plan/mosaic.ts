@@ -32,12 +32,18 @@ export function parseMosaic(text: string): Pointing[] {
   if (panes.length > PLAN_LIMITS.pointings) {
     throw new UserError(`${panes.length} panes are over the limit of ${PLAN_LIMITS.pointings}. Split the mosaic.`);
   }
-  return panes.map(toPointing);
+  const pointings = panes.map(toPointing);
+  const lacksAngle = pointings.map(({ position_angle_deg }) => position_angle_deg === null);
+  if (lacksAngle.includes(true) && lacksAngle.includes(false)) {
+    const { line } = panes[lacksAngle.indexOf(true)]!;
+    throw new UserError(`line ${line}: the position angle is missing. Give it for all panes or for none.`);
+  }
+  return pointings;
 }
 
 /** The middle of the whole mosaic. A pane that someone named "Center" has a place in the grid. */
 function isCentre(row: TableRow): boolean {
-  const named = /^(mosaic )?cent(er|re)$/i.test(cellOf(row, COLUMNS.label) ?? Object.values(row.cells).at(-1) ?? "");
+  const named = Object.values(row.cells).some((cell) => /^(mosaic )?cent(er|re)$/i.test(cell ?? ""));
   return named && !/^[1-9]/.test(cellOf(row, COLUMNS.row) ?? "");
 }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { createContext } from "../../mcp/context.ts";
@@ -138,7 +138,10 @@ describe("calibration", () => {
       },
       { ...DARK_GROUP, acquired_count: 1, remaining_count: 2, window_open: true, window_end: "2026-11-16T17:00:00" },
     ]);
-    expect(warnings).toEqual([expect.stringContaining("closed with a deficit of 1 dark")]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/1 light.*match none.*filter "R"/),
+      expect.stringContaining("closed with a deficit of 1 dark"),
+    ]);
   });
 });
 
@@ -149,6 +152,15 @@ describe("what cannot be counted", () => {
     for (const tool of ["get_plan_progress", "get_imaging_metadata"]) {
       expect(await fails(tool, { file_path })).toContain("cannot be read (ENOENT)");
     }
+  });
+
+  it("is an error when a night's folder cannot be read, and a warning for any other", async () => {
+    const { fails, progress, file_path, imagesDir } = await startArchive();
+    const unplugged = join(imagesDir, "..", "unplugged");
+    symlinkSync(unplugged, join(imagesDir, "masters"), "junction");
+    expect((await progress()).warnings).toEqual([expect.stringContaining("masters cannot be read")]);
+    symlinkSync(unplugged, join(imagesDir, "2026-11-07"), "junction");
+    expect(await fails("get_plan_progress", { file_path })).toContain("2026-11-07 cannot be read");
   });
 
   it("is an error when the plan's images have no rows at all", async () => {

@@ -29,14 +29,17 @@ async function startWindows(initial: object = {}, env = {}) {
   vi.stubEnv("PATH", dir);
 
   const server = createServer((request, response) => {
-    const { running, shiftMs, shiftAtLaunchMs, keepsShift } = state();
+    const { running, shiftMs, shiftAtLaunchMs, keepsShift, hung } = state();
     if (!running) return void request.socket.destroy();
+    // Under fake timers, this runs out the client's deadline without the wait.
+    if (hung) return void vi.advanceTimersByTime(10_000);
     const time = new Date(Date.now() + (keepsShift ? shiftAtLaunchMs : shiftMs)).toISOString();
     response.end(JSON.stringify({ Response: time, Error: "", StatusCode: 200, Success: true, Type: "API" }));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => {
     vi.unstubAllEnvs();
+    vi.useRealTimers();
     server.close().closeAllConnections();
   });
   const endpoint = `127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -125,6 +128,13 @@ describe.skipIf(process.platform === "win32")("process control", () => {
     expect((await ok("stop_nina")).data.stopped).toBe(true);
     expect(calls("taskkill.exe")).toEqual([["/F", "/IM", "NINA.exe"]]);
     expect(read("PROGRESS.md")).toMatch(/— auto\n\nN.I.N.A. was launched[^]*— auto\n\nN.I.N.A. was stopped/);
+  });
+
+  it("stops a hung N.I.N.A., and starts no second one beside it", async () => {
+    const { ok, fails, calls } = await startWindows({ running: true, hung: true });
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    expect(await fails("start_nina")).toContain("running but does not answer");
+    expect([(await ok("stop_nina")).data.stopped, calls("schtasks.exe")]).toEqual([true, []]);
   });
 
   it("keeps the program's path as text", async () => {

@@ -17,6 +17,7 @@ if (wanted) state.shiftMs = Date.parse(`${wanted}Z`) - Date.now();
 else if (command.includes("Get-Date")) console.log(new Date(Date.now() + state.shiftMs).toISOString());
 else if (program === "whoami.exe") console.log(state.privileges);
 else if (program === "cmd.exe") console.log("UNC paths are not supported.\r\nC:\\Users\\O'Neil & Co\\Temp\r");
+else if (program === "tasklist.exe") console.log(state.running ? "NINA.exe  4242 Console" : "INFO: No tasks");
 else if (program === "taskkill.exe") state.running = false;
 else if (args[0] === "/Run") Object.assign(state, { running: true, shiftAtLaunchMs: state.shiftMs });
 

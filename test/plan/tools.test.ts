@@ -134,6 +134,7 @@ describe("write_mosaic_plan", () => {
     [`${header}\n${first.replaceAll(".", ",")}`, /line 2: it has more cells/],
     [`${header}\n${first}\n"Pane 2, 1, 2`, /line 3: a quoted cell/],
     ["Pane,RA,DEC\nA,83.8,-5", /line 2: RA "83.8"/],
+    [`${header}\n${first}\nPane 2, 2hr 26' 11", 61º 2`, /line 3: the position angle is missing/],
     [header, /no pane rows/],
     ["Pane,RA\nA,1", /no header row/],
     [`${header}\n${`${first}\n`.repeat(1001)}`, /1001 panes are over the limit of 1000/],
