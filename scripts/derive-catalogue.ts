@@ -168,6 +168,15 @@ function addOpenNgc(): void {
   }
 }
 
+/** The source lists some close pairs, such as NGC 4496, only as their parts A and B. */
+function addWholes(): void {
+  for (const part of byNumber.values()) {
+    const whole = /^((?:NGC|IC) \d+)A$/.exec(part.name)?.[1];
+    const other = byNumber.get(`${whole}B`);
+    if (whole && !byNumber.has(whole) && other && distanceDeg(part, other) < 0.05) addNumber(part, whole);
+  }
+}
+
 const celestialSize = (number: string): number | undefined =>
   parseFloat(celestial.get(number)?.properties.dim ?? "") || undefined;
 
@@ -309,6 +318,7 @@ function toRow(entry: Entry): string {
 }
 
 addOpenNgc();
+addWholes();
 addSiril("sh2.txt", "emission nebula");
 addSiril("ldn.txt", "dark nebula", celestialAgrees);
 addCelestial();

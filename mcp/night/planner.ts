@@ -52,7 +52,7 @@ function checkNotRepeated(plan: PlannedTarget["plan"], entries: Entry[]): void {
 function resolveWishes(context: Context, rig: Rig, wishes: Wish[], result: NightPlan): Entry[] {
   const archive = readArchive(context, rig);
   if (archive.failure) throw new UserError(archive.failure);
-  const resolver = new PlanResolver(context.projectDir, rig);
+  const resolver = new PlanResolver(context.projectDir, rig, wishes);
   const entries: Entry[] = [];
   const warnings = new Set<string>();
   let pointings = 0;

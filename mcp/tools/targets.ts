@@ -28,6 +28,13 @@ function search(query: string, limit: number): Answer {
   return { data: { exact: !problem, note: problem?.replace(", or search with find_targets", ""), targets } };
 }
 
+/** A connected camera knows its sensor better than the profile does. */
+function fieldOf({ profile, equipment: { Camera: camera } }: Rig): [number, number] | null {
+  const sensor = { widthPx: camera.XSize, heightPx: camera.YSize, pixelSizeMicrons: camera.PixelSize };
+  const measured = camera.Connected && fieldOfViewDeg({ ...profile, optics: { ...profile.optics, ...sensor } });
+  return measured || fieldOfViewDeg(profile);
+}
+
 function suggest(rig: Rig, at: string | null | undefined, limit: number): Answer {
   const { profile, zone, horizon } = rig;
   const atMs = at ? readInstant("at", at.trim(), zone, rig.nowMs) : rig.nowMs;
@@ -42,7 +49,7 @@ function suggest(rig: Rig, at: string | null | undefined, limit: number): Answer
       horizon,
       minAltitudeDeg: DEFAULT_MIN_ALTITUDE_DEG,
       horizonOffsetDeg: DEFAULT_HORIZON_OFFSET_DEG,
-      fieldOfViewDeg: fieldOfViewDeg(profile),
+      fieldOfViewDeg: fieldOf(rig),
       hasNarrowband: profile.has.filter_wheel && profile.filters.some(({ name }) => bandOf(name) === "narrowband"),
     },
     limit,
@@ -50,7 +57,7 @@ function suggest(rig: Rig, at: string | null | undefined, limit: number): Answer
   return {
     data: {
       night: { dusk: isoLocal(dark.startMs, zone), dawn: isoLocal(dark.endMs, zone) },
-      field_of_view_deg: fieldOfViewDeg(profile)?.map((side) => Number(side.toFixed(2))) ?? null,
+      field_of_view_deg: fieldOf(rig)?.map((side) => Number(side.toFixed(2))) ?? null,
       note: astronomical ? undefined : "There is no astronomical darkness. These need the rule twilight: nautical.",
       targets: suggestions.map(({ object, usableHours, peakAltitudeDeg, clearOfMoon }) => ({
         ...row(object),

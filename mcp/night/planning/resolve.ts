@@ -4,7 +4,7 @@ import { UserError } from "../../errors.ts";
 import type { Rig } from "../../nina/rig.ts";
 import { listPlanFiles, type PlanFile, readPlanFile } from "../../plan/files.ts";
 import { parsePlan, type Plan } from "../../plan/schema.ts";
-import { type CatalogueObject, lookUp } from "../../sky/catalogue.ts";
+import { type CatalogueObject, exactMatches, lookUp } from "../../sky/catalogue.ts";
 import type { Coordinates } from "../../sky/ephemeris.ts";
 import { quote } from "../wishlist/scanner.ts";
 import type { Wish, WishedLights } from "../wishlist/types.ts";
@@ -88,11 +88,18 @@ function revise(earlier: Plan, lights: Lights, record: string): Plan {
 /** Turns wishes into plans, reusing the files of earlier nights. It writes nothing. */
 export class PlanResolver {
   private files?: PlanFile[];
+  private readonly linesByObject = new Map<CatalogueObject, number>();
 
   constructor(
     private readonly projectDir: string,
     private readonly rig: Rig,
-  ) {}
+    wishes: readonly Wish[],
+  ) {
+    for (const wish of wishes.filter(({ skip, planPath }) => !skip && !planPath)) {
+      const [object] = exactMatches(wish.name);
+      if (object) this.linesByObject.set(object, (this.linesByObject.get(object) ?? 0) + 1);
+    }
+  }
 
   /** Throws a UserError with the reason to skip it. What the owner should know is added to `remarks`. */
   resolve(wish: Wish, remarks: string[]): Resolved {
@@ -132,16 +139,18 @@ export class PlanResolver {
     const wished = fitFilters(wish.lights, profile, remarks);
     const asked = describeAsked(wished);
     const versions = this.versionsOf(id);
-    const current =
-      versions.findLast((file) => askedOf(file) === asked) ??
-      versions.findLast((file) => (wished.length === 0 || !askedOf(file)) && covers(file.plan.light_frames, wished));
+    // Another line for the same object may own the other files.
+    const isAlone = !object || this.linesByObject.get(object) === 1;
+    const stillServes = (file: PlanFile): boolean =>
+      (!askedOf(file) || (wished.length === 0 && isAlone)) && covers(file.plan.light_frames, wished);
+    const current = versions.findLast((file) => askedOf(file) === asked) ?? versions.findLast(stillServes);
     if (current) {
       remarks.push(...current.warnings.map((warning) => `${basename(current.path)}: ${warning}`));
       return { plan: current.plan, path: current.path };
     }
 
     const earlier = versions.at(-1)?.plan;
-    const lights = completeLights(wished, profile, object?.type, earlier?.light_frames);
+    const lights = completeLights(wished, profile, object?.type, isAlone ? earlier?.light_frames : []);
     const record = `From the wishlist [${asked}].`;
     const fresh = {
       target: wish.name || `RA ${place.raHours.toFixed(3)}h Dec ${place.decDeg.toFixed(2)}`,

@@ -1,7 +1,7 @@
 import { UserError } from "../../errors.ts";
 import { parseDegrees, parseRaHours } from "../../plan/angles.ts";
 import type { Coordinates } from "../../sky/ephemeris.ts";
-import { NUMBER, quote, type Scanner } from "./scanner.ts";
+import { GAP, NUMBER, quote, type Scanner } from "./scanner.ts";
 
 // These patterns only find where an angle ends; mcp/plan/angles.ts reads it.
 const SMALL = String.raw`\d{1,2}(?:[.,]\d+)?`;
@@ -49,6 +49,9 @@ export function takeCoordinates(scanner: Scanner): Coordinates | undefined {
   if (/\b(?:jnow|b1950)\b/i.test(scanner.text)) throw new UserError("Give its coordinates in J2000.");
   scanner.take(String.raw`\bj2000(?:\.0)?\b`);
   const { ra, dec } = pairs[0]!.groups!;
+  if (/^\s*\d/.test(dec!) && new RegExp(`${GAP}\\s+S\\b`, "i").test(scanner.text)) {
+    throw new UserError("The S after its Dec could mean south or the SII filter. Give the Dec a sign.");
+  }
   return readCoordinates(ra!, dec!);
 }
 

@@ -2,6 +2,7 @@ import { UserError } from "../../errors.ts";
 import { parseDegrees, wrap } from "../../plan/angles.ts";
 import { cellOf, readTable, type TableRow } from "../../plan/csv.ts";
 import { readCoordinates } from "./coordinates.ts";
+import { plainText } from "./markdown.ts";
 import { quote } from "./scanner.ts";
 import type { Wish, Wishlist } from "./types.ts";
 
@@ -15,10 +16,16 @@ const COLUMNS = {
   notes: ["notes", "note"],
 };
 
+/** Undefined also for a cell that says it has no value. */
+function valueOf(row: TableRow, names: string[]): string | undefined {
+  const text = plainText(cellOf(row, names) ?? "").trim();
+  return /^(?:-|n\/a)?$/i.test(text) ? undefined : text;
+}
+
 function readRow(row: TableRow): Wish {
-  const wish: Wish = { line: row.line, name: cellOf(row, COLUMNS.name) ?? "", lights: [] };
+  const wish: Wish = { line: row.line, name: valueOf(row, COLUMNS.name) ?? "", lights: [] };
   const [ra, dec, angle, priority] = [COLUMNS.ra, COLUMNS.dec, COLUMNS.angle, COLUMNS.priority].map((names) =>
-    cellOf(row, names),
+    valueOf(row, names),
   );
   try {
     if (row.overflows)

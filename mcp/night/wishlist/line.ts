@@ -45,7 +45,7 @@ function takeNumber(scanner: Scanner, what: string, label: string, max: number, 
 function takePriority(scanner: Scanner): number | undefined {
   const pattern =
     String.raw`\b(?:prio(?:rity)?\.?\s*[:=#]?\s*(-?${NUMBER}|${PRIORITY_WORD})|` +
-    String.raw`(${PRIORITY_WORD})[ -]prio(?:rity)?|(?<=\S.*[\s(])p(\d))(?![\w/])`;
+    String.raw`(${PRIORITY_WORD})[ -]prio(?:rity)?|p(\d)(?<=.[\s(]..))(?![\w/])`;
   const values = scanner.take(pattern).map(([, first, second, third]) => (first ?? second ?? third)!.toLowerCase());
   const priority = one(
     "priority",

@@ -77,7 +77,7 @@ function readItem(line: number, raw: string): MarkdownLine {
   // A struck-out part further along is something that the owner took back.
   const text = struck ? marked.replace(/~~|<\/?(?:s|del)>/gi, "") : marked.replace(/~~.*?~~/g, " ");
   const kind = box || afterBullet !== body ? "item" : "text";
-  const done = Boolean(box?.[1] ?? box?.[2]) || /[✅✓✔☑]/u.test(text);
+  const done = Boolean(box?.[1] ?? box?.[2]) || /[✅✓✔☑]/u.test(text.replace(/".*?"/g, ""));
   return { line, kind, depth, text: text.trim(), done, struck };
 }
 
