@@ -93,7 +93,7 @@ export class PlanResolver {
   constructor(
     private readonly projectDir: string,
     private readonly rig: Rig,
-    wishes: readonly Wish[],
+    wishes: readonly Wish[] = [],
   ) {
     for (const wish of wishes.filter(({ skip, planPath }) => !skip && !planPath)) {
       const [object] = exactMatches(wish.name);
@@ -140,7 +140,7 @@ export class PlanResolver {
     const asked = describeAsked(wished);
     const versions = this.versionsOf(id);
     // Another line for the same object may own the other files.
-    const isAlone = !object || this.linesByObject.get(object) === 1;
+    const isAlone = !object || (this.linesByObject.get(object) ?? 0) <= 1;
     const stillServes = (file: PlanFile): boolean =>
       (!askedOf(file) || (wished.length === 0 && isAlone)) && covers(file.plan.light_frames, wished);
     const current = versions.findLast((file) => askedOf(file) === asked) ?? versions.findLast(stillServes);
