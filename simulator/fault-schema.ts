@@ -16,10 +16,15 @@ export const DEVICES = [
 export type Device = (typeof DEVICES)[number];
 
 export const seconds = z.number().min(0).max(1e7);
-export const isoTime = z.iso.datetime({
-  offset: true,
-  error: "Give a time with its zone, such as 2026-10-08T22:00:00-05:00",
-});
+export const isoTime = z
+  .string()
+  // People also put a space for the T, and leave out the seconds or the offset's colon.
+  .overwrite((text) =>
+    text
+      .replace(/^(\S+)[ T](\d\d:\d\d)(:[\d.]+)?/, (_, date, time, rest = ":00") => `${date}T${time}${rest}`)
+      .replace(/([+-]\d\d)(\d\d)$/, "$1:$2"),
+  )
+  .pipe(z.iso.datetime({ offset: true, error: "Give a time with its zone, such as 2026-10-08T22:00:00-05:00" }));
 export const moment = z.union([seconds, isoTime], {
   error: "Give seconds from the start, or a time with its zone such as 2026-10-08T22:00:00-05:00",
 });

@@ -17,6 +17,13 @@ test.each([
   expect(await rehearse().raw(path)).toMatchObject({ status, contentType: "text/html" });
 });
 
+test.each(["2026-11-09 20:00:00-06:00", "2026-11-09T20:00-0600", "2026-11-10T02:00:00.000Z"])(
+  "starts at %s",
+  async (start) => {
+    expect(await rehearse({ start }).get("time")).toBe("2026-11-09T20:00:00-06:00");
+  },
+);
+
 test("sends an error with HTTP 200", async () => {
   expect(await rehearse().raw("equipment/mount/tracking?mode=0")).toMatchObject({
     status: 200,
