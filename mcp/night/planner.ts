@@ -19,7 +19,7 @@ import { type Candidate, scheduleNight, type ScheduleInput } from "./schedule/in
 import { quote } from "./wishlist/scanner.ts";
 import { type Wish, WISHLIST_LIMITS } from "./wishlist/types.ts";
 
-export { describeNight } from "./planning/describe.ts";
+export { chartNight, describeNight } from "./planning/describe.ts";
 export { type NightRequest, nightRequestShape } from "./planning/request.ts";
 export type { NightPlan, Note, PlannedBlock, PlannedTarget, Skipped } from "./planning/types.ts";
 

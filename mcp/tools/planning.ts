@@ -11,8 +11,9 @@ export const planningTools: Tool[] = [
     effect: "reads",
     input: args(nightRequestShape),
     async run(request, context) {
-      const { describeNight, planNight } = await import("../night/planner.ts");
-      return describeNight(planNight(context, await readRig(context.nina), request));
+      const { chartNight, describeNight, planNight } = await import("../night/planner.ts");
+      const night = planNight(context, await readRig(context.nina), request);
+      return { ...describeNight(night), picture: request.chart ? await chartNight(night) : undefined };
     },
   }),
 ];

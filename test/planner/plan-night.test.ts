@@ -1,5 +1,6 @@
 import { Body, Observer, SearchAltitude } from "astronomy-engine";
 import { readdirSync, rmSync } from "node:fs";
+import { PNG } from "pngjs";
 import { describe, expect, it } from "vitest";
 import { catalogueObjects } from "../../mcp/sky/catalogue.ts";
 import { promised, reasons, startPlanner } from "./support.ts";
@@ -87,6 +88,15 @@ describe("plan_night", () => {
     expect(await fails("plan_night", { start: "soon" })).toMatch(/not a time/);
     expect(await fails("plan_night", { start: "03:00", end: "02:00" })).toMatch(/later than start/);
     expect(await fails("plan_night", { end: "2027-01-01T00:00" })).toMatch(/24 hours/);
+  });
+
+  it("adds a PNG when asked, also for an empty list", async () => {
+    const { client } = await startPlanner();
+    for (const wishlist of ["- M31\n- M42\n- 47 Tuc", "# Nothing yet"]) {
+      const { content } = (await client.callTool({ name: "plan_night", arguments: { wishlist, chart: true } })) as any;
+      const image = content.find((block: any) => block.type === "image");
+      expect(PNG.sync.read(Buffer.from(image.data, "base64")).width).toBeGreaterThan(400);
+    }
   });
 
   it("offers nautical twilight on a light night", async () => {

@@ -1,6 +1,8 @@
+import type { Picture } from "../../nina/client.ts";
 import type { Span } from "../../sky/spans.ts";
 import { clockTime, isoLocal, nightDate } from "../../time.ts";
 import { type Answer, ANSWER_LIMIT } from "../../tools/tool.ts";
+import { chartPng, scheduleChart } from "../chart/index.ts";
 import type { NightPlan, Note, PlannedBlock, Skipped } from "./types.ts";
 
 // run_night adds a few lines of its own.
@@ -119,4 +121,9 @@ export function describeNight(nightPlan: NightPlan): Answer {
       notes,
     },
   };
+}
+
+/** Altitudes, twilight, Moon and blocks as a PNG. A night with no darkness has none. */
+export async function chartNight({ scheduled, zone }: NightPlan): Promise<Picture | undefined> {
+  return scheduled && chartPng(scheduleChart(scheduled.input, scheduled.schedule, zone));
 }
