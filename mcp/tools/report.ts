@@ -1,3 +1,42 @@
-import type { Tool } from "./tool.ts";
+import { z } from "zod";
+import { args, defineTool, type Tool } from "./tool.ts";
 
-export const reportTools: Tool[] = [];
+const MAX_NOTES_CHARACTERS = 20_000;
+
+const eveningDate = z
+  .string()
+  .trim()
+  .refine(
+    (text) => text === "" || (z.iso.date().safeParse(text).success && text >= "1970"),
+    "expected the evening's date as YYYY-MM-DD",
+  );
+
+export const reportTools: Tool[] = [
+  defineTool({
+    name: "write_report",
+    description: "Write report.md and report.html for a night, from its frames, events and journal. Safe to repeat.",
+    effect: "writes",
+    input: args({
+      date: eveningDate.nullish().describe("The evening's YYYY-MM-DD; default the night in progress or just past"),
+      notes: z
+        .string()
+        .max(MAX_NOTES_CHARACTERS)
+        .nullish()
+        .describe("Plain text for the owner; kept if left out later"),
+    }),
+    async run({ date, notes }, context) {
+      const { writeReport } = await import("../night/report/index.ts");
+      return writeReport(context, { date: date || undefined, notes });
+    },
+  }),
+  defineTool({
+    name: "get_latest_image",
+    description: "The last saved frame as a small picture, with its statistics.",
+    effect: "reads",
+    input: args({}),
+    async run(_input, { nina }) {
+      const { latestImage } = await import("../night/report/pictures.ts");
+      return latestImage(nina);
+    },
+  }),
+];

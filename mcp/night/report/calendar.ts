@@ -1,0 +1,47 @@
+import { UserError } from "../../errors.ts";
+import type { NinaTime } from "../../nina/application.ts";
+import { findNight, type Site, type Span, sunAltitudeDeg, type Twilight } from "../../sky/ephemeris.ts";
+import { DAY_MS, isoZoneless, nightDate, parseTime, type Zone } from "../../time.ts";
+
+const SUNSET_DEG = -0.83;
+const EVENING_WITHOUT_A_SITE = "T18:00";
+
+export const addDays = (date: string, days: number): string =>
+  new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
+
+/** From the noon before a night to the noon after it. */
+export function noonToNoon(date: string, zone: Zone): Span {
+  return { startMs: parseTime(`${date}T12:00`, zone), endMs: parseTime(`${addDays(date, 1)}T12:00`, zone) };
+}
+
+export const isWithin = (span: Span, atMs: number): boolean => atMs >= span.startMs && atMs < span.endMs;
+
+/** The darkness that begins on the evening of `date`. */
+export function darknessOf(date: string, site: Site, zone: Zone, twilight: Twilight): Span | null {
+  const day = noonToNoon(date, zone);
+  const first = findNight(site, day.startMs, twilight);
+  // A machine that is kept on another zone's time can reach noon in the dark.
+  const night = first && first.startMs < day.startMs ? findNight(site, first.endMs + 1000, twilight) : first;
+  return night && isWithin(day, night.startMs) ? night : null;
+}
+
+/** The night in progress or, by day, the one just past. `wasUsed` tells whether a night left any trace. */
+export function chooseDate(
+  asked: string | undefined,
+  { nowMs, zone }: NinaTime,
+  site: Site | undefined,
+  wasUsed: (date: string) => boolean,
+): string {
+  const today = nightDate(nowMs, zone);
+  const calendarDate = isoZoneless(nowMs, zone).slice(0, 10);
+  if (asked && asked > calendarDate) {
+    throw new UserError(`The night of ${asked} has not come yet. Give an evening's date up to ${today}, or none.`);
+  }
+  if (asked) return asked;
+  const sunIsUp = site
+    ? sunAltitudeDeg(site, nowMs) > SUNSET_DEG
+    : nowMs < parseTime(today + EVENING_WITHOUT_A_SITE, zone);
+  const yesterday = addDays(today, -1);
+  const isAfternoon = today === calendarDate && sunIsUp;
+  return isAfternoon && (wasUsed(yesterday) || !wasUsed(today)) ? yesterday : today;
+}

@@ -1,0 +1,64 @@
+import type { Light } from "./lights.ts";
+
+const NEIGHBOURS_EACH_SIDE = 3;
+const FEWEST_NEIGHBOURS = 3;
+
+const TESTS = [
+  { field: "hfr", what: "HFR", digits: 2, unit: "", isOdd: (value: number, usual: number) => value > usual * 1.25 },
+  { field: "stars", what: "stars", digits: 0, unit: "", isOdd: (value: number, usual: number) => value < usual * 0.6 },
+  {
+    field: "guidingRmsArcsec",
+    what: "guiding",
+    digits: 2,
+    unit: "″",
+    // Very good guiding may double and still not show in a frame.
+    isOdd: (value: number, usual: number) => value > Math.max(usual * 2, usual + 0.3),
+  },
+] as const;
+
+export function median(values: number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return sorted.length === 0 ? null : (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
+}
+
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(item);
+  }
+  return [...groups.values()];
+}
+
+function oddities({ frame }: Light, neighbours: Light[]): string[] {
+  return TESTS.flatMap(({ field, what, digits, unit, isOdd }) => {
+    const value = frame[field];
+    const others = neighbours.flatMap((light) => light.frame[field] ?? []);
+    const usual = median(others);
+    if (value === null || usual === null || others.length < FEWEST_NEIGHBOURS || !isOdd(value, usual)) return [];
+    return [`${what} ${value.toFixed(digits)}${unit} against ${usual.toFixed(digits)}${unit}`];
+  });
+}
+
+/** Lights that count, yet are clearly worse than those around them of the same target, filter and exposure. */
+export function findOutliers(lights: Light[]): Map<Light, string> {
+  const outliers = new Map<Light, string>();
+  const seriesOf = ({ target, frame }: Light): string =>
+    JSON.stringify([target, frame.filter, frame.exposureSeconds, frame.binning]);
+  for (const series of groupBy(
+    lights.filter(({ rejection }) => !rejection),
+    seriesOf,
+  )) {
+    for (const [index, light] of series.entries()) {
+      const around = series.slice(Math.max(0, index - NEIGHBOURS_EACH_SIDE), index + NEIGHBOURS_EACH_SIDE + 1);
+      const found = oddities(
+        light,
+        around.filter((other) => other !== light),
+      );
+      if (found.length > 0) outliers.set(light, found.join(", "));
+    }
+  }
+  return outliers;
+}

@@ -1,0 +1,92 @@
+import { statSync } from "node:fs";
+import type { Archive } from "../frames/archive.ts";
+import { typeInPath, typeOfFile } from "../frames/image-type.ts";
+import { startInName } from "../frames/start-time.ts";
+import type { Profile } from "../nina/profile.ts";
+import type { Rig } from "../nina/rig.ts";
+import { DAY_MS } from "../time.ts";
+import { fail, type Finding, ok, skipped, warn } from "./check.ts";
+
+const PATTERN_SETTING = 'Options > Imaging > "Image File Pattern"';
+const GOOD_PATTERN = "$$DATEMINUS12$$\\$$TARGETNAME$$\\$$IMAGETYPE$$\\$$DATETIME$$_$$FILTER$$_$$FRAMENR$$";
+
+// One or two lost rows are bad luck. More, with none recorded since, is a setting.
+const SEVERAL = 3;
+const RECENT_MS = 30 * DAY_MS;
+// Telling an image's type may take a look at its header.
+const MAX_IMAGES_EXAMINED = 300;
+
+export function checkFilePattern({ filePatterns }: Profile): Finding {
+  const missing = ["$$TARGETNAME$$", "$$IMAGETYPE$$"].filter((token) => !filePatterns.light.includes(token));
+  if (missing.length > 0) {
+    return fail(
+      `The file pattern lacks ${missing.join(" and ")}, which frames are told apart by.`,
+      `Add ${missing.join(" and ")} to ${PATTERN_SETTING}. This one works: ${GOOD_PATTERN}`,
+    );
+  }
+  const untyped = (["flat", "dark", "bias"] as const)
+    .filter((type) => !filePatterns[type].includes("$$IMAGETYPE$$") && typeInPath(filePatterns[type]) !== type)
+    .map((type) => type.toUpperCase())
+    .join(", ");
+  return untyped
+    ? warn(
+        `The separate pattern for ${untyped} lacks $$IMAGETYPE$$.`,
+        `Under ${PATTERN_SETTING}, add $$IMAGETYPE$$ to the pattern for ${untyped}, or empty it.`,
+      )
+    : ok("It names the target and the image type.");
+}
+
+export function checkImageFolder({ failure, root, unreadableFolders }: Archive): Finding {
+  if (failure) {
+    return fail(
+      failure,
+      'Set Options > Imaging > "Image File Path" to a folder that exists and that this machine can read. ' +
+        "Off Windows, set NINA_DRIVE_MOUNT to where that drive's root is mounted.",
+    );
+  }
+  // Windows keeps such folders at the root of every drive.
+  const locked = unreadableFolders.find(({ path }) => !/System Volume Information|\$RECYCLE\.BIN/i.test(path));
+  return locked
+    ? warn(`${locked.path} cannot be read (${locked.cause}).`, "Correct its permissions, or move it elsewhere.")
+    : ok(`${root} can be read.`);
+}
+
+const depthOf = (path: string): number => path.split(/[\\/]/).filter(Boolean).length;
+
+/** On N.I.N.A.'s clock. A time in the name survives copying; the file's own is on this machine's clock. */
+function takenMs(path: string, { nowMs, zone }: Rig): number {
+  const savedMs = (): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return startInName(path, zone) || savedMs() + nowMs - Date.now();
+}
+
+/** The API does not show Session Metadata's switches, so they are judged by what the newest images left behind. */
+export function checkMetadata(kind: "light" | "calibration", archive: Archive, rig: Rig): Finding {
+  if (archive.failure) return skipped("The image folder cannot be read.", "Mend image_folder first.");
+  const switches = `"Plugin Enabled"${kind === "light" ? "" : ', "Non-Lights Enabled"'} and "CSV Enabled"`;
+  const isOfKind = (type = "light"): boolean => type !== "snapshot" && (type === "light") === (kind === "light");
+  const recorded = archive.frames.filter((frame) => isOfKind(frame.type));
+  const latest = recorded.reduce((a, b) => (a && a.startMs >= b.startMs ? a : b), recorded[0]);
+  const latestMs = latest ? takenMs(latest.path, rig) : -Infinity;
+  // Stacking programs work in folders below those that N.I.N.A. makes.
+  const deepest = depthOf(archive.root) + Math.max(...Object.values(rig.profile.filePatterns).map(depthOf));
+  const since = archive.unrecorded
+    .filter((path) => !latest || depthOf(path) <= deepest)
+    .map((path) => ({ path, atMs: takenMs(path, rig) }))
+    .filter(({ atMs }) => atMs > latestMs)
+    .sort((a, b) => b.atMs - a.atMs)
+    .slice(0, MAX_IMAGES_EXAMINED)
+    .filter(({ path }) => isOfKind(typeInPath(path.slice(archive.root.length)) ?? typeOfFile(path)));
+
+  const [newest] = since;
+  if (!newest) {
+    return latest
+      ? ok(`${recorded.length} ${kind} frames have rows, the newest among them.`)
+      : ok(`No ${kind} frames yet. The API cannot show Session Metadata's ${switches}: see that they are on.`);
+  }
+  const isSetting = rig.nowMs - newest.atMs < RECENT_MS && (!latest || since.length >= SEVERAL);
+  return (isSetting ? fail : warn)(
+    `The newest ${since.length} ${kind} image(s) have no metadata row, such as ${newest.path}.`,
+    `Under Plugins > Installed > Session Metadata turn on ${switches}, and keep "Metadata output directory" empty. ` +
+      `This check clears once a sequence has saved one ${kind} frame with its row.`,
+  );
+}

@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../context.ts";
+import { UserError } from "../errors.ts";
+import { wheelFilters } from "../night/planning/defaults.ts";
+import { PlanResolver } from "../night/planning/resolve.ts";
+import { DEFAULT_WISHLIST, gatherWishes } from "../night/planning/wishes.ts";
+import type { Note, Wish } from "../night/wishlist/types.ts";
+import type { Rig } from "../nina/rig.ts";
+import { checkPlan } from "../plan/checks.ts";
+import { resolveName } from "../sky/catalogue.ts";
+import { fail, type Finding, ok, warn } from "./check.ts";
+
+const MAX_LINES_NAMED = 8;
+const MAX_NOTE_CHARACTERS = 240;
+/** What the owner left out on purpose. */
+const INTENDED = /^(A heading, not acted on|Marked as done|It is listed for later)/;
+
+/** Without N.I.N.A. only the names can be tried, not the filters or the angles. */
+function findUnusable(wishes: Wish[], { projectDir, settings }: Context, rig: Rig | undefined): Note[] {
+  const resolver = rig && new PlanResolver(projectDir, rig, wishes);
+  return wishes.flatMap((wish) => {
+    try {
+      if (wish.skip) throw new UserError(wish.skip);
+      if (rig && resolver) checkPlan(resolver.resolve(wish, []).plan, rig.profile, settings);
+      else if (!wish.coordinates && !wish.planPath) resolveName(wish.name);
+      return [];
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return [{ line: wish.line, text: error.message }];
+    }
+  });
+}
+
+export function checkWishlist(context: Context, rig: Rig | undefined): Finding {
+  if (!existsSync(join(context.projectDir, DEFAULT_WISHLIST))) {
+    return ok(`There is no ${DEFAULT_WISHLIST}, so nothing starts by itself.`);
+  }
+  let list;
+  try {
+    list = gatherWishes(context.projectDir, {}, rig ? wheelFilters(rig.profile) : []);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return fail(`${DEFAULT_WISHLIST} cannot be read.`, error.message);
+  }
+  const wishes = list.wishes.filter(({ skip = "" }) => !INTENDED.test(skip));
+  const problems = [...list.notes.filter(({ text }) => !INTENDED.test(text)), ...findUnusable(wishes, context, rig)];
+  if (problems.length === 0) {
+    return ok(
+      wishes.length > 0
+        ? `${DEFAULT_WISHLIST} lists ${wishes.length} target(s), all understood.`
+        : `${DEFAULT_WISHLIST} lists no targets yet, so nothing will be imaged.`,
+    );
+  }
+  const named = problems
+    .sort((a, b) => (a.line ?? 0) - (b.line ?? 0))
+    .slice(0, MAX_LINES_NAMED)
+    .map(({ line, text }) => `${line ? `line ${line}: ` : ""}${text.slice(0, MAX_NOTE_CHARACTERS)}`);
+  const more = problems.length > named.length ? [`and ${problems.length - named.length} more`] : [];
+  return warn(
+    `${problems.length} thing(s) in ${DEFAULT_WISHLIST} would not be acted on without an agent.`,
+    [`Reword these in ${DEFAULT_WISHLIST}, or put them in a <!-- comment -->:`, ...named, ...more].join("\n"),
+  );
+}
