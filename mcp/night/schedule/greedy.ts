@@ -7,6 +7,9 @@ import type { TieBreakKey } from "./tie-break.ts";
 /** The usual rule, which also settles whatever the owner's order leaves tied. */
 export const GREEDY_ORDER: readonly TieBreakKey[] = ["priority", "altitude", "earliest available"];
 
+/** A target that rises this soon after another is as good as available with it. */
+const PATIENCE_S = 120;
+
 type Ranking = (visit: Visit) => number;
 
 /** For each key, a number that is lowest for the visit to take next. */
@@ -69,15 +72,16 @@ export function followOrder(problem: Problem, site: Site, order: readonly TieBre
   const visits: Visit[] = [];
   const byKey = rankings(problem, site, visits);
   const ranks: Ranking[] = [
-    (visit) => visit.firstS,
     ...[...order, ...GREEDY_ORDER, "listed order" as const].map((key) => byKey[key]),
     (visit) => (visit.opening.yieldsTo ? 1 : 0),
     (visit) => -framesS(visit, "exposureS"),
-    durationS,
+    (visit) => visit.firstS + durationS(visit),
   ];
   for (let freeS = 0; ;) {
     let choices = problem.openings.flatMap((opening) => longestVisit(problem, opening, visits, freeS) ?? []);
     if (choices.length === 0) return rebalanced(visits);
+    const soonestS = Math.min(...choices.map((visit) => visit.firstS));
+    choices = choices.filter((visit) => visit.firstS < soonestS + PATIENCE_S);
     for (const rank of ranks) {
       if (choices.length === 1) break;
       const values = choices.map(rank);

@@ -1,0 +1,93 @@
+import { UserError } from "../errors.ts";
+import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG, type Rules } from "../night/rules.ts";
+import type { Rig } from "../nina/rig.ts";
+import { isoLocal } from "../time.ts";
+import { objectLabel, resolveName } from "./catalogue.ts";
+import {
+  type Coordinates,
+  findNight,
+  moonIllumination,
+  moonTrack,
+  moonUpSpans,
+  type Span,
+  sunAltitudeDeg,
+  targetTrack,
+  TWILIGHT_SUN_ALTITUDE_DEG,
+} from "./ephemeris.ts";
+import { trackWindows } from "./windows.ts";
+
+export type TargetRequest = string | { name?: string | null; ra_hours?: number | null; dec_deg?: number | null };
+
+const rounded = (value: number): number => Number(value.toFixed(3));
+
+function locate(request: TargetRequest): Coordinates & { name: string; object?: string } {
+  const {
+    name,
+    ra_hours: raHours,
+    dec_deg: decDeg,
+  }: Exclude<TargetRequest, string> = typeof request === "string" ? { name: request } : request;
+  if (raHours != null && decDeg != null) return { name: name ?? `RA ${raHours} h, Dec ${decDeg}°`, raHours, decDeg };
+  if (raHours != null || decDeg != null || !name) {
+    throw new UserError(
+      `Give ${name ? `"${name}"` : "each target"} both ra_hours and dec_deg, or only a name to look up.`,
+    );
+  }
+  const object = resolveName(name);
+  return { name, object: objectLabel(object), raHours: object.raHours, decDeg: object.decDeg };
+}
+
+/** The sky at `atMs`, and one row for each target. Windows and transits belong to the night in progress, or the next. */
+export function describeVisibility(
+  { profile: { site }, horizon, zone }: Rig,
+  requests: readonly TargetRequest[],
+  atMs: number,
+  rules: Rules,
+): { sky: object; rows: object[] } {
+  const limits = {
+    minAltitudeDeg: rules.min_altitude ?? DEFAULT_MIN_ALTITUDE_DEG,
+    horizonOffsetDeg: rules.horizon_offset_degrees ?? DEFAULT_HORIZON_OFFSET_DEG,
+    horizon,
+  };
+  const twilight = rules.twilight ?? "astronomical";
+  const night = findNight(site, atMs, twilight);
+  const nautical = night ? null : findNight(site, atMs, "nautical");
+  const darkness = (span: Span): object => ({ dusk: isoLocal(span.startMs, zone), dawn: isoLocal(span.endMs, zone) });
+  const window = (span: Span): object => ({ start: isoLocal(span.startMs, zone), end: isoLocal(span.endMs, zone) });
+  const moon = moonTrack(site, atMs);
+  const note = nautical
+    ? 'There is no astronomical darkness tonight, but there is nautical: ask again with twilight "nautical", and set that rule to image in it.'
+    : `There is no darkness tonight, not even nautical: the Sun stays above ${TWILIGHT_SUN_ALTITUDE_DEG.nautical}°.`;
+
+  const sky = {
+    at: isoLocal(atMs, zone),
+    sun_altitude_deg: rounded(sunAltitudeDeg(site, atMs)),
+    moon: {
+      altitude_deg: rounded(moon.altitudeDeg(atMs)),
+      illumination: rounded(moonIllumination(atMs)),
+      up: night ? moonUpSpans(site, night).map(window) : [],
+    },
+    night: night && darkness(night),
+    ...(nautical && { nautical_night: darkness(nautical) }),
+    ...(!night && { note }),
+    twilight,
+    min_altitude: limits.minAltitudeDeg,
+  };
+
+  const dark = night ?? nautical;
+  const rows = requests.map(locate).map((target) => {
+    const track = targetTrack(site, target, atMs);
+    return {
+      name: target.name,
+      object: target.object,
+      ra_hours: target.raHours,
+      dec_deg: target.decDeg,
+      altitude_deg: rounded(track.altitudeDeg(atMs)),
+      azimuth_deg: rounded(track.azimuthDeg(atMs)),
+      moon_separation_deg: rounded(track.separationDeg(moon)),
+      transit: isoLocal(track.nearestTransitMs(dark ? (dark.startMs + dark.endMs) / 2 : atMs), zone),
+      transit_altitude_deg: rounded(track.transitAltitudeDeg),
+      windows: night ? trackWindows(track, night, limits).map(window) : [],
+    };
+  });
+  return { sky, rows };
+}
