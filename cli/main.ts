@@ -2,13 +2,19 @@
 import { Command } from "commander";
 import { UserError } from "../mcp/errors.ts";
 import { packageVersion } from "../mcp/files.ts";
+import { addDemoCommand } from "./demo/command.ts";
+import { addRunCommand } from "./run.ts";
+import { addSimulateCommand } from "./simulate.ts";
 import { addToolCommands } from "./tools.ts";
 
 // Each command imports its own code when it runs, which keeps the tool server quick to start.
 const program = new Command("nina-planner")
   .description("Unattended astrophotography nights with N.I.N.A.")
   .version(packageVersion());
+addDemoCommand(program);
+addRunCommand(program);
 addToolCommands(program);
+addSimulateCommand(program);
 
 try {
   await program.parseAsync();

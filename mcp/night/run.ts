@@ -65,7 +65,8 @@ export async function runNight(asked: NightRequest, resume: boolean, context: To
     remember(projectDir, { request: { date, wishlist, input: request, deferred } });
 
   // Planning takes a moment, in which a block may have begun.
-  const now = standing.state === "running" ? await readStanding(context) : standing;
+  const mayReplace = standing.state === "running" && !reasonToKeepRunning(standing, plan, basis);
+  const now = mayReplace ? await readStanding(context) : standing;
   if (now.state === "running") {
     const kept = reasonToKeepRunning(now, plan, basis);
     note(kept?.deferred ?? false);

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
 import { UserError } from "../errors.ts";
@@ -11,7 +11,8 @@ const WAIT = { timeoutMs: 45_000, everyMs: 100 };
 const lockPath = (projectDir: string): string => join(projectDir, STATE_DIR, "sequence");
 
 /** Whether some process is between stopping one sequence and starting the next. */
-export const sequenceIsChanging = (projectDir: string): boolean => lockfile.checkSync(lockPath(projectDir), OPTIONS);
+export const sequenceIsChanging = (projectDir: string): boolean =>
+  existsSync(`${lockPath(projectDir)}.lock`) && lockfile.checkSync(lockPath(projectDir), OPTIONS);
 
 /** The console, the worker and the guard each have a tool server. Only one of them changes the sequence at a time. */
 export async function withSequenceLock<T>(projectDir: string, work: () => Promise<T>): Promise<T> {

@@ -14,7 +14,8 @@ export const DARK_FILTER = "Dark";
 export const SKY_FLAT_SUN_DEG = -8;
 
 const DIM_SKY_PAUSE_SECONDS = 45;
-const DIM_SKY_TRIES = 20;
+const DIM_SKY_TRIES = 30;
+const FIRST_FLAT_MAX_SECONDS = 8;
 
 /** No time or safety gate of its own, so it runs by day and under a closed roof. */
 function indoors(step: Step, fit: Fit, items: Parts): Parts {
@@ -73,13 +74,6 @@ function twilightFlats(step: FlatStep, fit: Fit): Entity {
 /** Bad weather forfeits the rest of one filter: entered again, sky flats would start over from frame 1. */
 function skyFlatGroup(step: FlatStep, fit: Fit, group: device.Group): Parts {
   const dawn = step.variant === "dawn";
-  const take = device.skyFlats(flatTitle(group), group, filterOf(fit, group));
-  // N.I.N.A. fails the instruction while the sky is too dim. At dawn that cures itself.
-  const onceBrightEnough = untilLeft(
-    "Until the sky is bright enough",
-    [block("Try", [required(take), leaveLoop]), flow.pause(DIM_SKY_PAUSE_SECONDS)],
-    DIM_SKY_TRIES,
-  );
   return [
     shelter(fit),
     onceWhile(CONTAINER.skyFlats, ifSafe(fit), [
@@ -87,7 +81,23 @@ function skyFlatGroup(step: FlatStep, fit: Fit, group: device.Group): Parts {
       required(device.slewToAltAz(fit.flats.altitudeDeg, dawn ? fit.flats.dawnAzimuthDeg : fit.flats.duskAzimuthDeg)),
       // The slew leaves tracking on. Without it, stars trail and stack away.
       device.stopTracking,
-      dawn ? onceBrightEnough : take,
+      dawn
+        ? onceBrightEnough(group, filterOf(fit, group))
+        : device.skyFlats(flatTitle(group), group, filterOf(fit, group)),
     ]),
+  ];
+}
+
+/**
+ * N.I.N.A. fails sky flats while the sky is too dim, and gives up after one frame when it is only just bright enough.
+ * At dawn both cure themselves, so the first frame is tried until it succeeds with time to spare.
+ */
+function onceBrightEnough(group: device.Group, filterName: string | undefined): Parts {
+  const first = device.skyFlats("First flat", { ...group, total_count: 1 }, filterName, FIRST_FLAT_MAX_SECONDS);
+  const rest = { ...group, total_count: group.total_count - 1 };
+  const tries = [block("Try", [required(first), leaveLoop]), flow.pause(DIM_SKY_PAUSE_SECONDS)];
+  return [
+    untilLeft("Until the sky is bright enough", tries, DIM_SKY_TRIES),
+    rest.total_count > 0 && device.skyFlats(flatTitle(rest), rest, filterName),
   ];
 }

@@ -93,9 +93,9 @@ const flatLoop = (group: Group): Entity =>
 
 const HALF_FULL = { HistogramTargetPercentage: 0.5, HistogramTolerancePercentage: 0.1 };
 
-export function skyFlats(title: string, group: Group, filterName: string | undefined): Entity {
+export function skyFlats(title: string, group: Group, filterName: string | undefined, maxSeconds = 10): Entity {
   const unused = instruction("Utility.Annotation", { Text: "" });
-  const search = { MinExposure: 0, MaxExposure: 10, ...HALF_FULL };
+  const search = { MinExposure: 0, MaxExposure: maxSeconds, ...HALF_FULL };
   const noDither = { ShouldDither: false, DitherPixels: 0, DitherSettleTime: 0 };
   const items = [unused, unused, switchFilter(filterName), unused, flatLoop(group)];
   return flatComposite("SkyFlat", { ...search, ...noDither }, title, items);

@@ -66,7 +66,7 @@ export function startGuard(setup: GuardSetup): Guard {
     const fault = await imaging.check(view);
     if (fault) night.reload(fault, view);
     else night.act(view);
-    if (night.awaitsBoundary(view)) lookout.want("tree");
+    lookout.awaitingBoundary = night.awaitsBoundary(view);
   }
 
   async function watch(): Promise<void> {

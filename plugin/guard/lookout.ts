@@ -19,7 +19,7 @@ import { DAY_MS, MINUTE_MS, nightDate, parseTime, SECOND_MS } from "../../mcp/ti
 import type { Post } from "./post.ts";
 
 const LOOK_EVERY_MS = 20 * SECOND_MS;
-const TREE_EVERY_MS = 5 * MINUTE_MS;
+const TREE_EVERY_MS = { boundary: MINUTE_MS, noFrames: 5 * MINUTE_MS, usual: 15 * MINUTE_MS };
 // Long enough to see a sequence begin to stow, and the mount arrive.
 const CLOSE_WATCH_MS = 15 * SECOND_MS;
 const EVENING_SUN_DEG = 8;
@@ -49,10 +49,12 @@ export interface View extends NinaTime {
 
 /** Reads N.I.N.A. for the guard: two small routes every tick, the rest only when there is a reason. */
 export class Lookout {
+  /** Set while the end of an observation must not be missed, even if its event is. */
+  awaitingBoundary = false;
   readonly #post: Post;
   #view: View | undefined;
   #lookedAtHostMs = -Infinity;
-  #treeReadAtMs = -Infinity;
+  #treeRead: { atMs: number; imageCount?: number } = { atMs: -Infinity };
   #unsafeSinceHostMs = -Infinity;
   #wanted: "nothing" | "look" | "tree" = "tree";
 
@@ -84,18 +86,20 @@ export class Lookout {
     const { nina, projectDir } = this.#post.context;
     const last = this.#view;
     const profile = !last || wanted === "tree" ? await readProfile(nina) : last.profile;
+    const hostMs = performance.now();
+    const lookIsDue = wanted !== "nothing" || hostMs - this.#lookedAtHostMs >= LOOK_EVERY_MS;
+    const out = last !== undefined && !mountIsStowed(last.mount);
     const [running, safe] = await Promise.all([
-      isRunning(nina).catch((error: unknown) => (isFault(error, "starting") ? false : Promise.reject(error))),
+      // While the mount is stowed, a sequence that has died can wait for the next look.
+      last && !out && !lookIsDue ? last.running : isRunning(nina).catch(falseWhileStarting),
       !profile.has.safety_monitor || readIsSafe(nina),
     ]);
-    const hostMs = performance.now();
     const changed = running !== last?.running || safe === last.unsafe;
     if (!safe && changed) this.#unsafeSinceHostMs = hostMs;
-    const out = last !== undefined && !mountIsStowed(last.mount);
     const closely = !safe && out && (hostMs - this.#unsafeSinceHostMs < CLOSE_WATCH_MS || last.mount.TrackingEnabled);
-    const due = changed || closely || wanted !== "nothing" || hostMs - this.#lookedAtHostMs >= LOOK_EVERY_MS;
     // With nothing running in unsafe conditions, a person may unpark at any moment.
-    if (!due && (safe || running || out || mountIsStowed(await readMount(nina)))) return undefined;
+    const uneventful = !lookIsDue && !changed && !closely;
+    if (uneventful && (safe || running || out || mountIsStowed(await readMount(nina)))) return undefined;
 
     const [time, mount, dome, imageCount] = await Promise.all([
       readTime(nina),
@@ -106,14 +110,16 @@ export class Lookout {
     this.#post.setClock(time);
     this.#lookedAtHostMs = hostMs;
     const memory = readMemory(projectDir);
+    const mayBeStalled = imageCount === this.#treeRead.imageCount && !mountIsStowed(mount);
+    const pace = this.awaitingBoundary ? "boundary" : mayBeStalled ? "noFrames" : "usual";
     const needsTree =
       wanted === "tree" ||
       changed ||
       closely ||
       !last?.standing ||
       memory.loaded?.marker !== last.memory.loaded?.marker ||
-      (running && Math.abs(time.nowMs - this.#treeReadAtMs) >= TREE_EVERY_MS);
-    if (needsTree) this.#treeReadAtMs = time.nowMs;
+      (running && Math.abs(time.nowMs - this.#treeRead.atMs) >= TREE_EVERY_MS[pace]);
+    if (needsTree) this.#treeRead = { atMs: time.nowMs, imageCount };
     const standing = needsTree ? await readStanding(this.#post.context).catch(() => undefined) : last.standing;
     const date = nightDate(time.nowMs, time.zone);
     this.#view = {
@@ -131,6 +137,11 @@ export class Lookout {
     };
     return this.#view;
   }
+}
+
+function falseWhileStarting(error: unknown): false {
+  if (isFault(error, "starting")) return false;
+  throw error;
 }
 
 function dayOf(date: string, { site }: Profile, { zone }: NinaTime, projectDir: string): Day {

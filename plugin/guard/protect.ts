@@ -105,7 +105,8 @@ export class Protector {
     const unfinished = memory.night?.reported === false;
     if (nowMs < day.dawnMs || (afterSunrise && !unfinished) || this.#dawnSeenOn === day.date) return undefined;
     this.#dawnSeenOn = day.date;
-    return out ? "Dawn has passed with the mount out." : undefined;
+    // A night of ours that was stopped may also have left the cooler on.
+    return out || (unfinished && mount.Connected && !this.#mustStayPut(view)) ? "Dawn has passed." : undefined;
   }
 
   async #stow(reason: string, view: View): Promise<void> {

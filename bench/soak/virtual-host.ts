@@ -1,0 +1,182 @@
+// Runs the product's own code on the simulator's clock, so that a night takes seconds and a seed repeats exactly.
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import { type Context, createContext } from "../../mcp/context.ts";
+import type { Log } from "../../mcp/log.ts";
+import { NinaClient } from "../../mcp/nina/client.ts";
+import { createServer } from "../../mcp/server.ts";
+import { type ToolCaller, toolCaller } from "../../mcp/tool-caller.ts";
+import type { EventSocketClass } from "../../plugin/events/feed.ts";
+import { parseOptions } from "../../plugin/options.ts";
+import { startWatcher } from "../../plugin/watcher.ts";
+import type { Simulator, Subscription } from "../../simulator/index.ts";
+
+const forEver = new Promise<never>(() => {});
+
+interface Timer {
+  cancel(): void;
+  /** Only the lock library's refresh timer is unreferenced, and it belongs to the tool server. */
+  isLockRefresh: boolean;
+  unref(): Timer;
+}
+
+/** Replaces the process's timers and clocks until `restore`. */
+export class VirtualTime {
+  readonly #timers = new Set<Timer>();
+  readonly #real = { setTimeout, clearTimeout, dateNow: Date.now, performanceNow: performance.now };
+
+  constructor({ clock, startMs }: Simulator) {
+    const schedule = (action: (...values: unknown[]) => void, ms = 0, ...values: unknown[]): Timer => {
+      const cancel = clock.after(Math.max(1, ms), () => {
+        this.#timers.delete(timer);
+        action(...values);
+      });
+      const timer: Timer = {
+        cancel: () => (cancel(), this.#timers.delete(timer)),
+        isLockRefresh: false,
+        unref: () => Object.assign(timer, { isLockRefresh: true }),
+      };
+      this.#timers.add(timer);
+      return timer;
+    };
+    Object.assign(globalThis, { setTimeout: schedule, clearTimeout: (timer?: Timer) => timer?.cancel?.() });
+    Date.now = () => Math.floor(clock.nowMs);
+    performance.now = () => clock.nowMs - startMs;
+  }
+
+  dropTimers(which: "all" | "lock refresh"): void {
+    for (const timer of this.#timers) if (which === "all" || timer.isLockRefresh) timer.cancel();
+  }
+
+  restore(): void {
+    Object.assign(globalThis, { setTimeout: this.#real.setTimeout, clearTimeout: this.#real.clearTimeout });
+    Date.now = this.#real.dateNow;
+    performance.now = this.#real.performanceNow;
+  }
+}
+
+/** A stand-in for an operating-system process. Once killed, its code never gets past its next word with N.I.N.A. */
+class Process {
+  alive = true;
+  readonly context: Context;
+
+  constructor(simulator: Simulator, env: Record<string, string>, projectDir: string, onRequest: () => void) {
+    const nina = new NinaClient(env.NINA_ENDPOINT!, { transport: (request) => simulator.request(request) });
+    for (const method of ["read", "command", "picture"] as const) {
+      const original = nina[method].bind(nina) as (...values: unknown[]) => Promise<unknown>;
+      const mortal = (...values: unknown[]): Promise<unknown> => {
+        if (!this.alive) return forEver;
+        const reply = original(...values);
+        onRequest();
+        return reply.finally(() => (this.alive ? undefined : forEver));
+      };
+      Object.assign(nina, { [method]: mortal });
+    }
+    this.context = { ...createContext(env, projectDir), nina };
+  }
+}
+
+/** A real MCP client and server, joined in memory. */
+export async function connectInMemory(context: Context): Promise<Client> {
+  const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
+  await createServer(context).connect(serverSide);
+  const client = new Client({ name: "soak", version: "0" });
+  await client.connect(clientSide);
+  return client;
+}
+
+function socketClass(simulator: Simulator, owner: Process): EventSocketClass {
+  return class extends EventTarget {
+    static readonly CLOSING = 2;
+    readyState = 0;
+    #subscription: Subscription | undefined;
+
+    constructor() {
+      super();
+      setTimeout(() => {
+        if (this.readyState !== 0) return;
+        if (!simulator.isUp) return this.close();
+        const onMessage = (data: string): void =>
+          queueMicrotask(() => this.#emit(new MessageEvent("message", { data })));
+        this.#subscription = simulator.subscribe(onMessage, () => this.close());
+        this.readyState = 1;
+        this.#emit(new Event("open"));
+      }, 5);
+    }
+
+    on(name: string, listener: () => void): void {
+      this.addEventListener(name, listener);
+    }
+
+    ping(): void {
+      if (this.#subscription?.answersPing()) this.#emit(new Event("pong"));
+    }
+
+    close(): void {
+      if (this.readyState === 3) return;
+      this.readyState = 3;
+      this.#subscription?.();
+      queueMicrotask(() => this.#emit(new Event("close")));
+    }
+
+    terminate(): void {
+      this.close();
+    }
+
+    #emit(event: Event): void {
+      if (owner.alive) this.dispatchEvent(event);
+    }
+  };
+}
+
+/** What `nina-planner run` is: the watcher with its guard, and a tool server that it revives. Either can be killed. */
+export class Supervisor {
+  readonly #spawn: (onRequest: () => void) => Process;
+  readonly #time: VirtualTime;
+  readonly #process: Process;
+  #server: { process: Process; client: Promise<Client> } | undefined;
+  #doom: { onlyToolServer: boolean; requestsLeft: number; onDeath(): void } | undefined;
+
+  constructor(simulator: Simulator, time: VirtualTime, env: Record<string, string>, projectDir: string, log: Log) {
+    this.#time = time;
+    this.#spawn = (onRequest) => new Process(simulator, env, projectDir, onRequest);
+    this.#process = this.#spawn(() => this.#counted(false));
+    const callTool: ToolCaller = async (name, input) => {
+      if (!this.#process.alive) return forEver;
+      if (!this.#server) {
+        const process = this.#spawn(() => this.#counted(true));
+        this.#server = { process, client: connectInMemory(process.context) };
+      }
+      return toolCaller(await this.#server.client)(name, input).finally(() =>
+        this.#process.alive ? undefined : forEver,
+      );
+    };
+    const WebSocket = socketClass(simulator, this.#process);
+    startWatcher({ context: this.#process.context, options: parseOptions(), callTool, log, WebSocket });
+  }
+
+  killAfter(requests: number, onlyToolServer: boolean, onDeath: () => void): void {
+    this.#doom = { onlyToolServer, requestsLeft: requests, onDeath };
+  }
+
+  kill(): void {
+    this.#process.alive = false;
+    if (this.#server) this.#server.process.alive = false;
+    this.#time.dropTimers("all");
+  }
+
+  #counted(byToolServer: boolean): void {
+    const doom = this.#doom;
+    if (!doom || (doom.onlyToolServer && !byToolServer) || doom.requestsLeft-- > 0) return;
+    this.#doom = undefined;
+    if (doom.onlyToolServer) {
+      this.#server!.process.alive = false;
+      this.#time.dropTimers("lock refresh");
+      void this.#server!.client.then((client) => client.close());
+      this.#server = undefined;
+    } else {
+      this.kill();
+    }
+    doom.onDeath();
+  }
+}
