@@ -4,7 +4,6 @@ import { type Log, openLog } from "../mcp/log.ts";
 
 interface RunFlags {
   endpoint?: string;
-  interval?: string;
   notifyUrl?: string;
   log?: string;
 }
@@ -13,7 +12,8 @@ async function run(flags: RunFlags): Promise<void> {
   const { parseOptions } = await import("../plugin/options.ts");
   const { hasPlan } = await import("../plugin/plan-file.ts");
   const { supervise } = await import("../plugin/supervisor.ts");
-  const given = { ninaEndpoint: flags.endpoint, intervalCheck: flags.interval, notifyUrl: flags.notifyUrl };
+  // Routine checks are for a model. The guard polls by itself.
+  const given = { ninaEndpoint: flags.endpoint, intervalCheck: 0, notifyUrl: flags.notifyUrl };
   const options = parseOptions(given, process.env);
   const projectDir = process.cwd();
 
@@ -49,7 +49,6 @@ export function addRunCommand(program: Command): void {
     .command("run")
     .description("supervise the observatory from PLAN.md, with no opencode and no model")
     .option("--endpoint <host:port>", "N.I.N.A.'s Advanced API (default: NINA_ENDPOINT)")
-    .option("--interval <minutes>", "time between routine checks; 0 is off (default: NINA_INTERVAL_MINUTES, else 10)")
     .option("--notify-url <url>", "where alerts go: ntfy, Discord or a webhook (default: NINA_NOTIFY_URL)")
     .option("--log <file>", "append the output to this file as well")
     .action(run);

@@ -39,9 +39,11 @@ export class CatchUp {
     const afterGap = restarted
       ? history
       : history.slice(this.#known ?? history.length).filter(({ name }) => !this.#heardBeforeGap.take(name));
+    // Delivered after a newer one, an old safety change would pass for the present state.
+    const overtaken = this.#heardSinceGap.has("SAFETY-CHANGED");
     const missed = afterGap
       .toReversed()
-      .filter(({ name }) => !this.#heardSinceGap.take(name))
+      .filter(({ name }) => !this.#heardSinceGap.take(name) && !(overtaken && name === "SAFETY-CHANGED"))
       .reverse();
 
     this.#startedAt = startedAt;

@@ -79,8 +79,8 @@ export class RunQueue {
   async #runOnce(): Promise<void> {
     const { worker, options, log, signal } = this.#setup;
     if (!worker) {
-      // The guard has already acted on the events themselves.
-      const triggers = this.#take().triggers.filter(({ kind }) => kind !== "events");
+      // The rest is for a model to judge; the guard has already done what code can about it.
+      const triggers = this.#take().triggers.filter(wantsNight);
       return this.#cover(triggers, [...new Set(triggers.map(({ kind }) => kind))].join(", "));
     }
     if (!this.#countRun()) {
