@@ -144,3 +144,11 @@ test("an unknown order or rule is refused by name", () => {
   expect(rulesSchema.safeParse({ min_altitud: 20 }).error?.message).toContain("min_altitude");
   expect(rulesSchema.parse({ tie_break: ["priority", "altitude"] }).tie_break).toBe("priority, altitude");
 });
+
+test("200 targets of one short frame each all fit when switching is free", () => {
+  const groups = [frames("L", 10, 1)];
+  const candidates = Array.from({ length: 200 }, (_, index) =>
+    candidate(`T${index}`, index / 30, 20 + (index % 40), { groups }),
+  );
+  expect(solve(problem(candidates, { rules: { switch_seconds: 0 } })).skipped).toEqual([]);
+});

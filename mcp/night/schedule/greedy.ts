@@ -5,7 +5,7 @@ import { type Job, type Opening, type Problem, toSeconds, type Visit } from "./p
 import type { TieBreakKey } from "./tie-break.ts";
 
 /** The usual rule, which also settles whatever the owner's order leaves tied. */
-export const GREEDY_ORDER: readonly TieBreakKey[] = ["priority", "altitude", "earliest available"];
+const GREEDY_ORDER: readonly TieBreakKey[] = ["priority", "altitude", "earliest available"];
 
 /** A target that rises this soon after another is as good as available with it. */
 const PATIENCE_S = 120;

@@ -12,14 +12,32 @@ import { viewNight } from "./views.ts";
 
 export type * from "./types.ts";
 
-/** Set by the problem's size alone, so that the answer never depends on the machine's speed. */
-function beamWidth({ lanes }: Problem): number {
-  return Math.min(4 * lanes.length ** 2, 200);
+/** Several narrow searches at different prices miss less than one wide search. */
+const PRICE_FACTORS = [1, 0.7, 1.2, 0.85, 0.5];
+
+/** Beyond this many visits in a night the searches grow slow, while each choice matters less. */
+const MANY_VISITS = 16;
+
+/** How many jobs the night could finish if it took the shortest first. */
+function mostVisits({ jobs, switchS, lengthS }: Problem): number {
+  const lengthsS = jobs.map((job) => job.lanes.reduce((sum, lane) => sum + lane.busyS.at(-1)!, switchS));
+  let leftS = lengthS;
+  return lengthsS.sort((a, b) => a - b).filter((jobS) => (leftS -= jobS) >= 0).length;
 }
 
+/** The effort is set by the problem's size alone, so that the answer never depends on the machine's speed. */
 function bestVisits(problem: Problem): Visit[] {
-  if (problem.jobs.length === 0) return [];
-  return polish(problem, beamSearch(problem, new Outlook(problem), beamWidth(problem))).visits;
+  const size = problem.jobs.length;
+  if (size === 0) return [];
+  const outlook = new Outlook(problem);
+  const effort = Math.min(1, MANY_VISITS / mostVisits(problem));
+  const width = Math.max(2, Math.round(Math.min(4 * size, 40) * effort));
+  const searches = Math.ceil((size > 5 ? PRICE_FACTORS.length : Math.min(size, 3)) * effort ** 2);
+  const nights = PRICE_FACTORS.slice(0, searches).map((factor) => {
+    outlook.nudgePrices(factor);
+    return polish(problem, beamSearch(problem, outlook, width));
+  });
+  return nights.reduce((best, night) => (night.value > best.value ? night : best)).visits;
 }
 
 function toBlock(problem: Problem, visit: Visit): Block {

@@ -29,6 +29,7 @@ export class Outlook {
   readonly slots: number;
   /** Per second of each lane. */
   prices: number[];
+  private readonly settledPrices: number[];
   private readonly rows: Row[];
   /** The rows that can be switched to, and those that are open, in each slot. */
   private readonly enterable: Row[][];
@@ -45,7 +46,13 @@ export class Outlook {
     this.active = Array.from({ length: this.slots }, () => []);
     this.rows = problem.openings.map((opening) => this.createRow(opening));
     this.prices = problem.lanes.map(() => 0);
-    this.settlePrices();
+    this.settledPrices = this.settlePrices();
+  }
+
+  /** Scales every settled price. Near them many nights look alike, and a nudge sends the search another way. */
+  nudgePrices(factor: number): void {
+    this.prices = this.settledPrices.map((price) => price * factor);
+    this.solve();
   }
 
   slotOf(atS: number): number {
@@ -140,9 +147,9 @@ export class Outlook {
   }
 
   /** Subgradient descent on the relaxation's bound, with shrinking steps. */
-  private settlePrices(): void {
+  private settlePrices(): number[] {
     const { lanes } = this.problem;
-    const rounds = PRICING_ROUNDS + 10 * Math.min(lanes.length, 50);
+    const rounds = PRICING_ROUNDS + 5 * Math.min(lanes.length, 40);
     let best = { bound: Infinity, prices: this.prices };
     for (let round = 0; round < rounds; round++) {
       this.solve();
@@ -160,5 +167,6 @@ export class Outlook {
     }
     this.prices = best.prices;
     this.solve();
+    return best.prices;
   }
 }

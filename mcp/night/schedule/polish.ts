@@ -1,14 +1,18 @@
-import { emptyVisit, filled, hasFrames, rebalanced, shortened } from "./frames.ts";
+import { emptyVisit, filled, hasFrames, rebalanced, shortened, takenBy } from "./frames.ts";
 import type { Opening, Problem, Visit } from "./problem.ts";
 import { retime, slack, type Timed } from "./timing.ts";
 
 const MOST_ROUNDS = 20;
+const REACH = 4;
+/** Visits timed, after which only gaps are filled. It matters only in nights of very many short visits. */
+const MOST_WORK = 400_000;
 /** Smaller gains are rounding. */
 const LEAST_GAIN = 1e-8;
 
 /** Small changes to a good night, kept while they gain: the beam works slot by slot, and these work to the second. */
 class Polish {
   night: Timed;
+  private work = 0;
 
   constructor(
     private readonly problem: Problem,
@@ -18,10 +22,22 @@ class Polish {
   }
 
   private accept(visits: Visit[] | null): boolean {
+    this.work += this.night.visits.length;
     const timed = visits && retime(this.problem, visits);
     if (!timed || timed.value <= this.night.value + LEAST_GAIN) return false;
     this.night = timed;
     return true;
+  }
+
+  /** Places in the order whose visits are near each other or share a target. The night may change meanwhile. */
+  private *pairs(): Generator<[number, number]> {
+    for (let from = 0; from < this.night.visits.length && this.work < MOST_WORK; from++) {
+      for (let to = 0; Math.max(from, to) < this.night.visits.length; to++) {
+        const { visits } = this.night;
+        const isNear = Math.abs(from - to) <= REACH || visits[from]!.opening.job === visits[to]!.opening.job;
+        if (isNear && from !== to) yield [from, to];
+      }
+    }
   }
 
   /** The longest that a visit can last between two limits, its switch aside. */
@@ -46,33 +62,33 @@ class Polish {
     return gained;
   }
 
-  /** Takes a frame from one visit and gives its time to another that is near it or has the same target. */
+  /** Takes a frame from one visit and gives its time to another. */
   trade(): boolean {
     let gained = false;
-    for (let from = 0; from < this.night.visits.length; from++) {
-      for (let to = 0; to < this.night.visits.length; to++) {
-        const { visits } = this.night;
-        const giver = visits[from];
-        const taker = visits[to]!;
-        if (!giver || from === to) continue;
-        const sameJob = giver.opening.job === taker.opening.job;
-        // The score cannot tell the bands apart, so it has no say in how they share a target's time.
-        if (sameJob ? giver.opening.yieldsTo !== taker.opening.yieldsTo : Math.abs(from - to) > 3) continue;
-        const fewer = visits.with(from, shortened(giver, visits)).filter(hasFrames);
-        gained = this.accept(this.grown(fewer, taker, false)) || gained;
-      }
+    for (const [from, to] of this.pairs()) {
+      const { visits } = this.night;
+      const [giver, taker] = [visits[from]!, visits[to]!];
+      // The score cannot tell the bands apart, so it has no say in how they share a target's time.
+      if (giver.opening.job === taker.opening.job && giver.opening.yieldsTo !== taker.opening.yieldsTo) continue;
+      const fewer = visits.with(from, shortened(giver, visits)).filter(hasFrames);
+      gained = this.accept(this.grown(fewer, taker, false)) || gained;
     }
     return gained;
   }
 
-  /** Swaps neighbours. */
-  swap(): boolean {
+  /** Moves a visit to a nearby place in the order, swaps it with another, or joins it to one of the same target. */
+  reorder(): boolean {
     let gained = false;
-    for (let index = 1; index < this.night.visits.length; index++) {
+    for (const [from, to] of this.pairs()) {
       const { visits } = this.night;
-      const [first, second] = [visits[index - 1]!, visits[index]!];
-      if (first.opening.job !== second.opening.job)
-        gained = this.accept(visits.toSpliced(index - 1, 2, second, first)) || gained;
+      const [moved, other] = [visits[from]!, visits[to]!];
+      const rest = visits.toSpliced(from, 1);
+      if (moved.opening.job !== other.opening.job) {
+        const swapped = visits.with(from, other).with(to, moved);
+        gained = this.accept(rest.toSpliced(to, 0, moved)) || this.accept(swapped) || gained;
+      } else if (moved.opening.yieldsTo === other.opening.yieldsTo) {
+        gained = this.accept(this.grown(rest, other, false)) || gained;
+      }
     }
     return gained;
   }
@@ -83,10 +99,17 @@ class Polish {
     let limits = slack(this.problem, this.night.visits);
     for (const opening of this.problem.openings.toSorted((a, b) => b.job.weight - a.job.weight)) {
       const { visits } = this.night;
+      const taken = takenBy(opening.job, visits);
+      const wanted = opening.job.groups.filter(
+        ({ count }, group) => opening.groups.includes(group) && taken[group]! < count,
+      );
+      const shortestS = Math.min(...wanted.map((group) => group.cycleS)) + opening.flipS;
       for (let index = 0; index <= visits.length; index++) {
         const roomS = this.roomS(opening, limits.endsS[index]!, limits.startsS[index]!);
-        const added = roomS > 0 && filled(emptyVisit(opening, 0), visits, roomS, true);
-        if (added) this.accept(visits.toSpliced(index, 0, added));
+        const added = roomS >= shortestS && filled(emptyVisit(opening, 0), visits, roomS, true);
+        if (!added) continue;
+        this.accept(visits.toSpliced(index, 0, added));
+        if (this.work >= MOST_WORK) break;
       }
       if (this.night.visits === visits) continue;
       gained = true;
@@ -97,11 +120,11 @@ class Polish {
 }
 
 export function polish(problem: Problem, visits: Visit[]): Timed {
-  const work = new Polish(problem, rebalanced(visits));
+  const draft = new Polish(problem, rebalanced(visits));
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const gains = [work.grow(false), work.trade(), work.swap()];
-    if (!gains.includes(true) && !work.insert()) break;
+    const gains = [draft.grow(false), draft.trade(), draft.reorder()];
+    if (!gains.includes(true) && !draft.insert()) break;
   }
-  work.grow(true);
-  return work.night;
+  draft.grow(true);
+  return draft.night;
 }
