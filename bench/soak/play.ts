@@ -12,6 +12,9 @@ import { Simulator } from "../../simulator/index.ts";
 import { INTERRUPT_PANEL, type Night } from "./random-night.ts";
 import { connectInMemory, Supervisor, VirtualTime } from "./virtual-host.ts";
 
+// The tools load these lazily. Done during a night, that would take real time while the virtual clock raced on.
+await Promise.all([import("../../mcp/night/run.ts"), import("../../mcp/night/report/index.ts")]);
+
 export interface Outcome {
   seed: number;
   traits: string[];

@@ -34,7 +34,6 @@ export interface NightRun {
   summary: string;
   /** Absent when nothing was planned. */
   plan?: NightPlan;
-  rig?: Rig;
 }
 
 export async function runNight(asked: NightRequest, resume: boolean, context: ToolContext): Promise<NightRun> {
@@ -79,7 +78,7 @@ export async function runNight(asked: NightRequest, resume: boolean, context: To
   if (date !== today && caller === "unattended" && now.state !== "running") {
     return { outcome: "nothing", summary: "The night is over. The next one is planned this afternoon." };
   }
-  return { ...(await follow(plan, basis, now, rig, context)), plan, rig };
+  return { ...(await follow(plan, basis, now, rig, context)), plan };
 }
 
 /** Code replans without arguments. That must not lose what the agent or the owner last asked for. */
@@ -221,7 +220,7 @@ async function rest(
       ? (await stow(context)).summary
       : "The mount was left as it is.";
 
-  const summary = `Nothing can be imaged${night?.date === date ? " for the rest of" : ""} tonight. ${state}`;
+  const summary = `Nothing ${loaded?.basis?.date === date ? "more " : ""}can be imaged tonight. ${state}`;
   remember(projectDir, { settled: { date, wishlist } });
   if (firstTime && plan.skipped.length > 0) {
     if (night?.date !== date) openNight(projectDir, date);

@@ -31,12 +31,15 @@ export async function noticeEnding(
     if (hold?.by === "nina" || loaded?.phase === "loaded") rememberPhase(projectDir, "started");
     return undefined;
   }
-  if (loaded?.phase !== "started" || (standing.ours && standing.ours.phase !== "started")) return undefined;
+  // The tree shows a start that nobody lived to record.
+  const ran = standing.state === "interrupted" || standing.state === "finished";
+  const { phase } = standing.ours ?? loaded ?? {};
+  if (!loaded || !(phase === "started" || (phase === "loaded" && standing.ours && ran))) return undefined;
 
   const ending = await classify(context, standing, time, loaded.ninaStartedAt);
   // Another process may have noticed meanwhile, or loaded a new sequence.
   const latest = readMemory(projectDir).loaded;
-  if (latest?.marker !== loaded.marker || latest.phase !== "started") return undefined;
+  if (latest?.marker !== loaded.marker || latest.phase !== phase) return undefined;
   rememberPhase(projectDir, "closed");
   if (ending === "stopped by a person") {
     remember(projectDir, { hold: { by: "nina", wishlist } });

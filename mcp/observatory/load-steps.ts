@@ -14,6 +14,7 @@ import { countFrames, type LightStep, positionOf, type Step } from "../sequence/
 import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
 import { targetWindows } from "../sky/windows.ts";
 import { HOUR_MS } from "../time.ts";
+import { thresholdArgs } from "../tools/frames.ts";
 import { args, type ToolContext } from "../tools/tool.ts";
 import { readConnectedRig } from "./connect.ts";
 import { groupsToShoot } from "./groups.ts";
@@ -37,9 +38,7 @@ export const stepRequestsSchema = z
       pointing_index: z.number().default(1).describe("From 1"),
       mode: z.string().default("remaining").describe("remaining, or full to shoot everything again"),
       twilight: z.enum(["astronomical", "nautical"]).nullish(),
-      max_hfr: z.number().nullish(),
-      min_detected_stars: z.number().nullish(),
-      max_guiding_rms_arcsec: z.number().nullish(),
+      ...thresholdArgs,
     }),
   )
   .max(MAX_STEPS);
@@ -77,6 +76,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
     step.groups = groupsToShoot(plan, action, pointingIndex);
   } else {
     const progress = planProgress(plan, setting.archive(), rig, request);
+    notes.push(...(progress.warnings ?? []));
     const uncountable = action === "light" ? undefined : progress.uncountable?.[action];
     if (uncountable) throw new UserError(uncountable);
     step.groups = groupsToShoot(plan, action, pointingIndex, progress);

@@ -47,8 +47,14 @@ export const pause = (seconds: number): Entity => instruction("Utility.WaitForTi
 /**
  * N.I.N.A. has no "break", but it will not begin an instruction that cannot fit a time limit. A 25 h wait never fits
  * a 24 h span, so reaching `leaveLoop` ends the nearest `untilLeft` at once, and the wait itself never runs.
+ *
+ * The note is not decoration. N.I.N.A. weighs the next instruction before it notices that a `required` one has failed,
+ * so with the wait next, a failure would leave the loop just as a success does.
  */
-export const leaveLoop = pause(25 * 3600);
+export const leaveLoop: Parts = [
+  instruction("Utility.Annotation", { Text: "Done. The next wait cannot fit, which ends the loop." }),
+  pause(25 * 3600),
+];
 
 export const untilLeft = (name: string, items: Parts, maxPasses?: number): Entity =>
   block(name, items, [

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { appendJournal, JOURNAL_FILE } from "../night/journal.ts";
-import { describeNight, nightRequestShape } from "../night/planner.ts";
-import { runNight } from "../night/run.ts";
+import { nightRequestShape } from "../night/planning/request.ts";
 import { describeEquipment, nightStatus } from "../night/status.ts";
 import { readRig } from "../nina/rig.ts";
 import { withSequenceLock } from "../observatory/lock.ts";
@@ -31,11 +30,14 @@ export const nightTools: Tool[] = [
       resume: z.boolean().nullish().describe("The owner asks to go on after a stop, or to replace an idle sequence"),
     }),
     async run({ resume, ...request }, context) {
+      const { chartNight, describeNight } = await import("../night/planner.ts");
+      const { runNight } = await import("../night/run.ts");
       const run = await withSequenceLock(context.projectDir, () => runNight(request, resume ?? false, context));
       const { outcome, summary, plan } = run;
       const preview = plan && describeNight(plan);
       const text = [summary, preview?.text].filter(Boolean).join("\n").slice(0, ANSWER_LIMIT);
-      return { text, data: { outcome, summary, ...preview?.data } };
+      const picture = request.chart && plan ? await chartNight(plan) : undefined;
+      return { text, data: { outcome, summary, ...preview?.data }, picture };
     },
   }),
   defineTool({

@@ -1,6 +1,7 @@
 import type { LogLine } from "../journal.ts";
 import type { Nina } from "../nina.ts";
 import { hasVersion, type Routes } from "./route.ts";
+import { ApiError } from "./wire.ts";
 
 /** The history keeps a nested payload's keys and loses its values. */
 function hollowed(payload: Record<string, unknown>): Record<string, unknown> {
@@ -18,7 +19,13 @@ function logRow({ world }: Nina, { atMs, level, origin, message }: LogLine): obj
 
 const FROM_THE_LOG = new Set(["ERROR-PLATESOLVE", "MOUNT-CENTER"]);
 
+const TABS = ["equipment", "skyatlas", "framing", "flatwizard", "sequencer", "imaging", "options"];
+
 export const applicationRoutes: Routes = {
+  "application/switch-tab"({ query }) {
+    if (!TABS.includes(query.text("tab"))) throw new ApiError(400, "Invalid application tab");
+    return "Switched tab";
+  },
   version: ({ nina }) => nina.world.scenario.apiVersion,
   "version/nina": ({ query }) => (query.flag("friendly") ? "3.2 " : "3.2.0.9001"),
   time: ({ nina: { world } }) => world.sky.zone.iso(world.clock.nowMs),

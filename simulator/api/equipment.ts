@@ -118,6 +118,11 @@ export const equipmentRoutes: Routes = {
     nina.background(null, (token) => nina.mount.park(token));
     return "Parking";
   },
+  "equipment/mount/slew/stop"({ nina }) {
+    need(nina, "mount", "Mount");
+    nina.mount.stopSlew();
+    return "Stopped slew";
+  },
   "equipment/mount/unpark"({ nina }) {
     need(nina, "mount", "Mount");
     if (!nina.world.state.mount.atPark) return "Mount not parked";

@@ -92,12 +92,10 @@ function deviceSettings({ world }: Nina): object {
 }
 
 function activeProfile(nina: Nina): object {
-  const { profile, site } = nina.world.scenario;
+  const { profile, site, rig } = nina.world.scenario;
   const { Name, Description, Id, LastUsed } = listProfiles(nina)[nina.activeProfile]!;
   const hasHorizon = nina.world.sky.horizon.length > 0;
-  const unused = "ColorSchema FlatWizard FramingAssistant Image Planetarium SnapShotControl Alpaca ImageHistory".split(
-    " ",
-  );
+  const unused = "ColorSchema FlatWizard Image Planetarium SnapShotControl Alpaca ImageHistory".split(" ");
   return {
     Name,
     Description,
@@ -105,6 +103,7 @@ function activeProfile(nina: Nina): object {
     LastUsed,
     ...deviceSettings(nina),
     ...Object.fromEntries(unused.map((group) => [`${group}Settings`, {}])),
+    FramingAssistantSettings: { CameraWidth: rig.camera?.widthPixels, CameraHeight: rig.camera?.heightPixels },
     ApplicationSettings: { Culture: "en-GB", DevicePollingInterval: 2, PageSize: 50, LogLevel: "INFO" },
     AstrometrySettings: {
       Latitude: site.latitudeDeg,

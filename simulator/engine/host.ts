@@ -10,7 +10,7 @@ import type { World } from "../world/world.ts";
 type Commands<T> = { [Key in keyof T]: T[Key] };
 
 export interface Equipment {
-  mount: Commands<Mount>;
+  mount: Omit<Commands<Mount>, "stopSlew">;
   camera: Commands<Camera>;
   accessories: Commands<Accessories>;
   dome: Commands<Dome>;

@@ -90,6 +90,13 @@ export class Mount extends Driver {
     });
   }
 
+  stopSlew(): void {
+    const { mount } = this.state;
+    mount.halt?.();
+    mount.motion = null;
+    this.world.emit("changed");
+  }
+
   /** Solves and corrects until the mount is on `place`. */
   center(place: Equatorial, cause: CentringCause, token: Token): Promise<boolean> {
     return this.call("center", { cause }, async () => {
