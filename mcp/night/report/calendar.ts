@@ -33,8 +33,7 @@ export function chooseDate(
   wasUsed: (date: string) => boolean,
 ): string {
   const today = nightDate(nowMs, zone);
-  const calendarDate = isoZoneless(nowMs, zone).slice(0, 10);
-  if (asked && asked > calendarDate) {
+  if (asked && asked > today) {
     throw new UserError(`The night of ${asked} has not come yet. Give an evening's date up to ${today}, or none.`);
   }
   if (asked) return asked;
@@ -42,6 +41,6 @@ export function chooseDate(
     ? sunAltitudeDeg(site, nowMs) > SUNSET_DEG
     : nowMs < parseTime(today + EVENING_WITHOUT_A_SITE, zone);
   const yesterday = addDays(today, -1);
-  const isAfternoon = today === calendarDate && sunIsUp;
+  const isAfternoon = isoZoneless(nowMs, zone).startsWith(today) && sunIsUp;
   return isAfternoon && (wasUsed(yesterday) || !wasUsed(today)) ? yesterday : today;
 }

@@ -25,6 +25,8 @@ export interface DarkTime {
   spans: Record<Use, Span[]>;
   /** The part of `idle` for which N.I.N.A.'s events are lost, so that weather or a fault may hide in it. */
   unexplainedMs: number;
+  /** The part of `overhead` that went on flats, darks and bias. */
+  calibrationMs: number;
 }
 
 // Slewing, centring, focusing and a flip, all in a row, take less than this.
@@ -116,5 +118,6 @@ export function splitDarkTime(input: TimeInput): DarkTime {
   return {
     spans: { exposing, overhead, weather, faults, idle },
     unexplainedMs: totalMs(intersectSpans(idle, unseen)),
+    calibrationMs: totalMs(intersectSpans(overhead, calibrating)),
   };
 }

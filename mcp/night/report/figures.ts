@@ -24,13 +24,13 @@ export interface Entry {
   text: string;
 }
 
-/** `total` is the darkness so far and the sum of the five uses. `unexplained` is a part of `idle`. */
-export type DarkSeconds = Record<Use | "total" | "unexplained", number>;
+/** `total` is the darkness so far and the sum of the five uses. The last two are parts of `idle` and `overhead`. */
+export type DarkSeconds = Record<Use | "total" | "unexplained" | "calibration", number>;
 
 export interface Figures {
   date: string;
   night: { dusk: string; dawn: string; twilight: string; in_progress: boolean } | null;
-  /** Null when the image folder could not be read. */
+  /** Null when they could not be counted. */
   lights: { planned: number | null; taken: number; rejected: number; hours: number } | null;
   targets: TargetRow[];
   dark_time_seconds: DarkSeconds | null;
@@ -48,7 +48,7 @@ export interface Figures {
 }
 
 /** Rounds the running total rather than each share, so that whole seconds still add up. */
-function inSeconds({ spans, unexplainedMs }: DarkTime): DarkSeconds {
+function inSeconds({ spans, unexplainedMs, calibrationMs }: DarkTime): DarkSeconds {
   const upTo = (count: number): number =>
     Math.round(sum(USES.slice(0, count).map((use) => totalMs(spans[use]))) / SECOND_MS);
   const shares = Object.fromEntries(USES.map((use, index) => [use, upTo(index + 1) - upTo(index)])) as Record<
@@ -58,6 +58,7 @@ function inSeconds({ spans, unexplainedMs }: DarkTime): DarkSeconds {
   return {
     total: upTo(USES.length),
     ...shares,
+    calibration: Math.min(shares.overhead, Math.round(calibrationMs / SECOND_MS)),
     unexplained: Math.min(shares.idle, Math.round(unexplainedMs / SECOND_MS)),
   };
 }

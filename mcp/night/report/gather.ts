@@ -17,7 +17,7 @@ import { addEvidence, type Evidence, readEvidence, readRun, recallRig, rememberR
 import { type FinalState, unverifiedState, verifiedState } from "./final-state.ts";
 import { dueSpans, isAlert } from "./happenings.ts";
 import { attributeLights, exposureOf, findTargets, framesWithoutRows, type Light, nightOf } from "./lights.ts";
-import type { Target } from "./lights.ts";
+import { countUnknownImages, type Target } from "./lights.ts";
 import { findOutliers } from "./outliers.ts";
 import { chooseThumbnails, unlessNinaFails } from "./pictures.ts";
 import { type CalibrationRow, type Counted, countPlans, tallyCalibration } from "./tallies.ts";
@@ -40,7 +40,7 @@ export interface Night extends Evidence {
   darkTime: DarkTime | null;
   record?: NightRecord;
   journal: JournalEntry[];
-  /** False when the image folder could not be read, so that "no frames" would be a guess. */
+  /** False when the images or their rows could not be read, so that "no frames" would be a guess. */
   framesKnown: boolean;
   targets: Target[];
   counted: Counted[];
@@ -127,6 +127,12 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
   const caveats = archive.failure ? [archive.failure] : [];
   const tonight = nightOf(archive, day);
   const withoutRows = framesWithoutRows(history, tonight, day);
+  const unknownImages = countUnknownImages(tonight, withoutRows, day, zone);
+  if (unknownImages > 0) {
+    caveats.push(
+      `${unknownImages} image(s) of this night have no metadata row and are left out; check_setup says why.`,
+    );
+  }
   if (withoutRows.length > 0) {
     caveats.push(
       `${withoutRows.length} frame(s) are known only from N.I.N.A.'s history. Without a metadata row they do not ` +
@@ -145,7 +151,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
   }));
 
   const journal = wholeJournal.filter(({ atMs }) => isWithin(day, atMs));
-  const framesKnown = !archive.failure || withoutRows.length > 0;
+  const framesKnown = lights.length > 0 || (!archive.failure && unknownImages === 0);
   const darkTime =
     rig && framesKnown && darkness && nowMs > darkness.startMs
       ? splitDarkTime({

@@ -3,9 +3,10 @@ import { mergeSpans, type Span } from "../../sky/spans.ts";
 import type { JournalEntry } from "../journal.ts";
 import type { NightRecord } from "../record.ts";
 import { FAILURES } from "./events.ts";
-import type { NinaRun } from "./evidence.ts";
+import type { NightEvent, NinaRun } from "./evidence.ts";
 import { groupBy } from "./outliers.ts";
 
+const ECHO_MS = 5000;
 const STOP = /^(Stow|Stop|A person stopped)/;
 const CHANGE = /^(Replanned|N\.I\.N\.A\. )/;
 // The guard's closing entry quotes an earlier report.
@@ -43,9 +44,13 @@ export interface Failure {
 
 /** Equal failures make one line. */
 export function listFailures(runs: NinaRun[]): Failure[] {
-  const failures = runs
-    .flatMap((run) => run.events)
-    .filter(({ name }) => FAILURES.has(name))
+  const events = runs.flatMap((run) => run.events).filter(({ name }) => FAILURES.has(name));
+  // A failed solve is announced twice: once bare, and once by the instruction that it failed.
+  const isEcho = ({ text, atMs }: NightEvent, index: number): boolean =>
+    !text &&
+    [events[index - 1], events[index + 1]].some((other) => other?.text && Math.abs(other.atMs - atMs) < ECHO_MS);
+  const failures = events
+    .filter((event, index) => !isEcho(event, index))
     .map(({ name, atMs, text }) => ({ atMs, text: text ?? FAILURES.get(name)! }));
   return groupBy(failures, ({ text }) => text).map((same) => ({
     text: same[0]!.text,

@@ -4,13 +4,14 @@ import type { Archive } from "../../frames/archive.ts";
 import { judgeLights } from "../../frames/attribution.ts";
 import { fold } from "../../frames/folders.ts";
 import type { Frame } from "../../frames/frame.ts";
-import { typeNamed } from "../../frames/image-type.ts";
+import { typeInPath, typeNamed } from "../../frames/image-type.ts";
+import { startInName } from "../../frames/start-time.ts";
 import type { SavedImage } from "../../nina/images.ts";
 import { listPlanFiles, readPlanFile } from "../../plan/files.ts";
 import type { Plan } from "../../plan/schema.ts";
 import { tokenReader } from "../../plan/target-name.ts";
 import type { Span } from "../../sky/spans.ts";
-import { SECOND_MS } from "../../time.ts";
+import { nightDate, SECOND_MS, type Zone } from "../../time.ts";
 import { pointingName } from "../planning/describe.ts";
 import type { PlannedTarget } from "../planning/types.ts";
 import type { NightRecord } from "../record.ts";
@@ -66,6 +67,22 @@ export function framesWithoutRows(history: SavedImage[], night: Archive, day: Sp
     const filter = image.filterName ?? "";
     return [{ type, path, recordedPath: path, startMs, filter, exposureSeconds, ...measured, ...unknown, ...noRow }];
   });
+}
+
+/** Images that are in neither the metadata nor `fromHistory`, as far as their names say that they are of this night. */
+export function countUnknownImages(archive: Archive, fromHistory: Frame[], day: Span, zone: Zone): number {
+  const known = new Set(
+    [...archive.frames, ...archive.deleted, ...fromHistory].map((frame) => startInName(frame.path, zone)),
+  );
+  const date = nightDate(day.startMs, zone);
+  return archive.unrecorded.filter((path) => {
+    const startMs = startInName(path, zone);
+    if (typeInPath(path) === "snapshot") return false;
+    // A processed or renamed copy keeps the time of its original.
+    return Number.isNaN(startMs)
+      ? known.size === 0 && path.includes(date)
+      : isWithin(day, startMs) && !known.has(startMs);
+  }).length;
 }
 
 /** The plans of the night record, and any other in the project whose token is on one of the night's frames. */

@@ -150,7 +150,7 @@ export function toPage(night: Night, figures: Figures, journal: Entry[]): string
     tag`<div class="columns">${card(wording.targetsSection(figures))}${darkTime(figures)}</div>`,
     gallery(night),
     trends(night),
-    tag`<div class="columns">${details.map((section) => card(section))}</div>`,
+    tag`<div class="details">${details.map((section) => card(section))}</div>`,
   ];
   const written = isoZoneless(night.nowMs, night.zone).slice(0, 16).replace("T", " ");
   return tag`<!doctype html>

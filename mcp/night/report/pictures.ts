@@ -1,8 +1,8 @@
 import { UserError } from "../../errors.ts";
 import { fold } from "../../frames/folders.ts";
+import { readTime } from "../../nina/application.ts";
 import { type NinaClient, NinaError, type Picture } from "../../nina/client.ts";
 import { readImageHistory, readThumbnail, type SavedImage } from "../../nina/images.ts";
-import { readTime } from "../../nina/application.ts";
 import { readShrunkImage } from "../../nina/shrunk-image.ts";
 import { clockTime, isoLocal, type Zone } from "../../time.ts";
 import type { Answer } from "../../tools/tool.ts";
@@ -13,7 +13,7 @@ import { groupBy } from "./outliers.ts";
 const MAX_THUMBNAILS = 6;
 const MAX_THUMBNAIL_BYTES = 300_000;
 
-/** Undefined when N.I.N.A. has none, as with "Create Thumbnails" off. */
+/** For what a report can do without. */
 export function unlessNinaFails<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => {
     if (error instanceof NinaError) return undefined;
@@ -21,8 +21,13 @@ export function unlessNinaFails<T>(work: Promise<T>): Promise<T | undefined> {
   });
 }
 
+async function pictureIfAny(request: Promise<Picture>): Promise<Picture | undefined> {
+  const picture = await unlessNinaFails(request);
+  return picture?.bytes.length ? picture : undefined;
+}
+
 function describeQuality({ hfr, stars }: Pick<SavedImage, "hfr" | "stars">): string[] {
-  return [...(hfr ? [`HFR ${hfr.toFixed(2)}`] : []), ...(stars === null ? [] : [`${stars} stars`])];
+  return [...(hfr ? [`HFR ${hfr.toFixed(2)}`] : []), ...(stars === null ? [] : [`${stars}\u00a0stars`])];
 }
 
 /** The sharpest kept light of each target. One that an earlier call fetched stands in where N.I.N.A. has none. */
@@ -41,7 +46,7 @@ export async function chooseThumbnails(
       .filter((light) => indexOf(light) !== undefined)
       .sort((a, b) => (a.frame.hfr ?? Infinity) - (b.frame.hfr ?? Infinity));
     if (!best || kept?.fileName === fileNameOf(best.frame)) return kept;
-    const picture = await unlessNinaFails(readThumbnail(nina, indexOf(best)!));
+    const picture = await pictureIfAny(readThumbnail(nina, indexOf(best)!));
     if (!picture || picture.bytes.length > MAX_THUMBNAIL_BYTES) return kept;
     const { frame, target } = best;
     const exposure = `${frame.filter} ${frame.exposureSeconds} s at ${clockTime(frame.startMs, zone)}`.trim();
@@ -63,7 +68,7 @@ export async function chooseThumbnails(
 
 /** Without thumbnails, N.I.N.A. reads the frame from disk and shrinks it. */
 async function smallPicture(nina: NinaClient, index: number): Promise<Picture | undefined> {
-  return (await unlessNinaFails(readThumbnail(nina, index))) ?? unlessNinaFails(readShrunkImage(nina, index));
+  return (await pictureIfAny(readThumbnail(nina, index))) ?? pictureIfAny(readShrunkImage(nina, index));
 }
 
 /** get_latest_image. The whole history is read so that the picture and the statistics are of the same frame. */

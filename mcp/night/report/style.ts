@@ -23,6 +23,8 @@ section.unsure { border-color: var(--c); }
 .tile b { display: block; font-size: 24px; line-height: 1.25; letter-spacing: -0.01em; }
 .tile span { font-size: 13px; }
 .columns, .trends { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr); }
+.details section { margin-bottom: 14px; break-inside: avoid; }
+section > p.dim { font-size: 14px; }
 .gallery { display: grid; gap: 12px; grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)); }
 img { display: block; width: 100%; aspect-ratio: 3 / 2; object-fit: cover; border-radius: 8px; background: #000; }
 figcaption { margin-top: 6px; font-size: 14px; } figcaption span { display: block; font-size: 12px; }
@@ -38,7 +40,7 @@ td { border-top: 1px solid ${INK.line}; } td.same { border-top-color: transparen
 .n { text-align: right; white-space: nowrap; }
 ul { list-style: none; display: grid; gap: 8px; font-size: 14px; }
 li { display: flex; gap: 10px; } li > span { min-width: 0; } li small { display: block; font-size: 12px; }
-li b { flex: none; min-width: 3.6em; font-weight: 500; color: ${INK.dim}; font-variant-numeric: tabular-nums; }
+li b { flex: none; min-width: 4.1em; font-weight: 500; color: ${INK.dim}; font-variant-numeric: tabular-nums; }
 .notes { white-space: pre-wrap; }
 footer { font-size: 12px; text-align: center; }
 @media (min-width: 720px) {
@@ -48,6 +50,7 @@ footer { font-size: 12px; text-align: center; }
   .columns { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .trends { grid-template-columns: repeat(3, minmax(0, 1fr)); }
   .gallery { grid-template-columns: repeat(auto-fill, minmax(230px, 1fr)); }
+  .details { columns: 2; column-gap: 14px; }
   .wide { display: block; } .narrow { display: none; }
 }
 `;

@@ -104,10 +104,15 @@ export function tallyRemaining({ name, progress }: Counted): Remaining {
 const kindOf = (type: CalibrationType, filter: string | undefined, exposureSeconds: number | undefined): string =>
   type === "flat" ? (filter ?? "") : type === "dark" ? `${exposureSeconds} s` : "";
 
+const hasLights = ({ pointings }: PlanProgress): boolean =>
+  pointings.some(({ frame_types }) =>
+    frame_types.light.some((group) => group.acquired_count > 0 || group.rejected_count),
+  );
+
 /** Calibration is shared between plans, so what is owed is the most that any plan with lights lacks. */
 export function tallyCalibration(frames: Frame[], plans: Counted[]): CalibrationRow[] {
   const pointings = plans
-    .filter(({ progress }) => countLights(progress).taken > 0)
+    .filter(({ progress }) => hasLights(progress))
     .flatMap(({ plan, progress }) => progress.pointings.map((pointing) => ({ plan, pointing })));
   return (["flat", "dark", "bias"] as const).flatMap((type) => {
     const taken = frames

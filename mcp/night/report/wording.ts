@@ -82,6 +82,7 @@ export function darkTimeSection({ dark_time_seconds: time, night, lights, unsafe
     `${capitalised(night.twilight)} darkness from ${hourOf(night.dusk)} to ${hourOf(night.dawn)}: ` +
       `${duration(time.total)}${night.in_progress ? " so far" : ""}.`,
     ...(spells.length > 0 ? [`Unsafe ${spells.join(", ")}${more}.`] : []),
+    ...(time.calibration >= 60 ? [`The overhead includes ${duration(time.calibration)} of calibration frames.`] : []),
     ...(time.unexplained >= 60
       ? [
           `N.I.N.A.'s events are missing for ${duration(time.unexplained)} of the idle time, which may have been weather or faults.`,
