@@ -60,17 +60,12 @@ interface Sources {
   finalState: FinalState;
 }
 
-const NO_ARCHIVE: Archive = {
-  root: "",
-  failure:
-    "N.I.N.A. has not yet said where its images are, so frames cannot be counted. Write the report again once it runs.",
-  frames: [],
-  deleted: [],
-  unrecorded: [],
-  unreadableFolders: [],
-  faults: [],
-  weatherFiles: [],
-};
+function unknownArchive(context: Context): Archive {
+  const empty = readArchive(context, { nowMs: Date.now(), zone: hostZone, profile: { imageDir: "" } });
+  const failure =
+    "N.I.N.A. has not yet said where its images are, so frames cannot be counted. Write the report again once it runs.";
+  return { ...empty, failure };
+}
 
 async function openSources(context: Context): Promise<Sources> {
   const { nina, projectDir } = context;
@@ -81,7 +76,11 @@ async function openSources(context: Context): Promise<Sources> {
   } catch (error) {
     if (!(error instanceof NinaError)) throw error;
     const rig = recallRig(projectDir);
-    return { rig, archive: rig ? readArchive(context, rig) : NO_ARCHIVE, finalState: unverifiedState(error.message) };
+    return {
+      rig,
+      archive: rig ? readArchive(context, rig) : unknownArchive(context),
+      finalState: unverifiedState(error.message),
+    };
   }
 }
 

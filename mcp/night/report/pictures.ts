@@ -27,7 +27,7 @@ async function pictureIfAny(request: Promise<Picture>): Promise<Picture | undefi
 }
 
 function describeQuality({ hfr, stars }: Pick<SavedImage, "hfr" | "stars">): string[] {
-  return [...(hfr ? [`HFR ${hfr.toFixed(2)}`] : []), ...(stars === null ? [] : [`${stars}\u00a0stars`])];
+  return [...(hfr ? [`HFR\u00a0${hfr.toFixed(2)}`] : []), ...(stars === null ? [] : [`${stars}\u00a0stars`])];
 }
 
 /** The sharpest kept light of each target. One that an earlier call fetched stands in where N.I.N.A. has none. */

@@ -7,7 +7,7 @@ body { margin: 0; background: linear-gradient(#18234a, ${INK.page} 340px) no-rep
   font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif; overflow-wrap: anywhere; }
 main { max-width: 1040px; margin: auto; padding: 28px 14px 40px; display: flex; flex-direction: column; gap: 14px; }
 h1, h2, h3, p, ul, figure { margin: 0; padding: 0; }
-h1 { font-size: clamp(26px, 5vw, 38px); line-height: 1.15; letter-spacing: -0.02em; }
+h1 { font-size: clamp(22px, 5vw, 38px); line-height: 1.15; letter-spacing: -0.02em; }
 h2 { font-size: 17px; }
 h3 { font-size: 13px; font-weight: 500; color: ${INK.dim}; }
 header { display: grid; gap: 8px; justify-items: start; padding: 0 4px 6px; }
@@ -30,7 +30,7 @@ img { display: block; width: 100%; aspect-ratio: 3 / 2; object-fit: cover; borde
 figcaption { margin-top: 6px; font-size: 14px; } figcaption span { display: block; font-size: 12px; }
 figure svg, section > div > svg { display: block; width: 100%; height: auto; color: ${INK.dim}; font-family: inherit; }
 .wide { display: none; }
-.legend { display: flex; flex-wrap: wrap; gap: 2px 14px; font-size: 13px; }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 10px; font-size: 12px; }
 i { display: inline-block; width: 9px; height: 9px; margin-right: 6px; border-radius: 50%; }
 .bar { display: flex; height: 14px; border-radius: 7px; overflow: hidden; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }

@@ -40,8 +40,10 @@ export function timelineOf(night: Night): NightChart | undefined {
     endMs: Math.max(startMs, endMs - 2 * MINUTE_MS),
     label: target,
   }));
+  // Bars overlap by a fraction of a pixel. Exposures go on top, or each download would look like minutes.
   const used =
-    darkTime && USES.flatMap((use) => darkTime.spans[use].map((span) => ({ ...span, colour: USE_COLOURS[use] })));
+    darkTime &&
+    USES.toReversed().flatMap((use) => darkTime.spans[use].map((span) => ({ ...span, colour: USE_COLOURS[use] })));
   const rows: ChartRow[] = [
     ...(planned?.length ? [{ label: "Planned", spans: planned }] : []),
     ...(used ? [{ label: "What happened", spans: used }] : []),
