@@ -3,6 +3,8 @@ import { Command } from "commander";
 import { UserError } from "../mcp/errors.ts";
 import { packageVersion } from "../mcp/files.ts";
 import { addDemoCommand } from "./demo/command.ts";
+import { addDoctorCommand } from "./doctor.ts";
+import { addInitCommand } from "./init.ts";
 import { addRunCommand } from "./run.ts";
 import { addSimulateCommand } from "./simulate.ts";
 import { addToolCommands } from "./tools.ts";
@@ -12,6 +14,8 @@ const program = new Command("nina-planner")
   .description("Unattended astrophotography nights with N.I.N.A.")
   .version(packageVersion());
 addDemoCommand(program);
+addInitCommand(program);
+addDoctorCommand(program);
 addRunCommand(program);
 addToolCommands(program);
 addSimulateCommand(program);

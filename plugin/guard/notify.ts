@@ -17,7 +17,7 @@ export const titleOf = (kind: AlertKind): string => TITLES[kind];
 
 function requestFor(url: URL, kind: AlertKind, message: string): { headers: Record<string, string>; body: string } {
   const title = `nina-planner: ${TITLES[kind]}`;
-  if (url.hostname.includes("ntfy")) {
+  if (`${url.hostname}${url.pathname}`.includes("ntfy")) {
     return { headers: { Title: title, Priority: kind === "night-ended" ? "low" : "high" }, body: message };
   }
   const text = `${title}\n${message}`;

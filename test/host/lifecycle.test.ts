@@ -1,31 +1,20 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { toLocalPath } from "../../mcp/host/paths.ts";
 import { lifecycleControlAvailable } from "../../mcp/host/programs.ts";
 import { connectTools, EVENING, startObservatory, tempDir } from "../support/observatory.ts";
+import { installStandIns, TEMP } from "./stand-ins.ts";
 
-const STAND_IN = fileURLToPath(new URL("stand-in.mjs", import.meta.url));
-const PROGRAMS = ["tasklist", "taskkill", "schtasks", "powershell", "cmd", "whoami"].map((name) => `${name}.exe`);
-const TEMP = "C:\\Users\\O'Neil & Co\\Temp";
 const NIGHT = "2031-11-14T21:00:00";
 
 /** Stand-ins as the whole of PATH, and a /time route that is up while their state says that N.I.N.A. runs. */
 async function startWindows(initial: object = {}, env = {}) {
   const dir = tempDir();
-  const read = (name: string) => (existsSync(join(dir, name)) ? readFileSync(join(dir, name), "utf8") : "");
-  const state = () => JSON.parse(read("state.json"));
-  const privileges = "SeSystemtimePrivilege  Change the system time  Disabled";
-  writeFileSync(join(dir, "state.json"), JSON.stringify({ running: false, shiftMs: 0, privileges, ...initial }));
-  for (const name of PROGRAMS) {
-    const script = `#!/bin/sh\nexec "${process.execPath}" "${STAND_IN}" "${dir}" ${name} "$@"\n`;
-    writeFileSync(join(dir, name), script, { mode: 0o755 });
-  }
-  mkdirSync(toLocalPath(TEMP, dir), { recursive: true });
+  const { read, state, calls } = installStandIns(dir, initial);
   vi.stubEnv("PATH", dir);
 
   const server = createServer((request, response) => {
@@ -49,11 +38,7 @@ async function startWindows(initial: object = {}, env = {}) {
     read,
     state,
     launcher: () => readFileSync(toLocalPath(`${TEMP}\\launch_nina.cmd`, dir), "utf8"),
-    calls: (program: string): string[][] =>
-      read("calls.jsonl")
-        .split("\n")
-        .filter((line) => line.startsWith(`["${program}"`))
-        .map((line) => JSON.parse(line).slice(1)),
+    calls,
   };
 }
 

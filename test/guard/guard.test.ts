@@ -1,0 +1,192 @@
+// The whole supervisor on the simulator's clock, so that "within 10 s" is exact and costs no waiting.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Supervisor, VirtualTime } from "../../dist/bench/soak/virtual-host.js";
+import "../../dist/bench/soak/play.js";
+import { createContext } from "../../dist/mcp/context.js";
+import { startGuard } from "../../dist/plugin/guard/index.js";
+import { Simulator } from "../../dist/simulator/index.js";
+import { loadAndStart } from "../support/nights.ts";
+import { startObservatory, tempDir } from "../support/observatory.ts";
+import { at, heartPlan } from "../support/plans.ts";
+
+const WISHLIST = "- M31  L 120s x 40\n";
+const ENV = { NINA_ENDPOINT: "simulator.invalid:1888" };
+
+function virtualNight(scenario: object, wishlist?: string, start = at("21:00")) {
+  const dir = join(tempDir(), "project");
+  mkdirSync(dir);
+  if (wishlist) writeFileSync(join(dir, "PLAN.md"), wishlist);
+  const simulator = new Simulator({ scenario, startMs: Date.parse(start), imagesDir: join(dir, "../images") });
+  const time = new VirtualTime(simulator);
+  onTestFinished(() => time.restore());
+  return {
+    dir,
+    simulator,
+    time,
+    runTo: (when: string) => simulator.clock.runUntil(Date.parse(at(when))),
+    journal: () => (existsSync(join(dir, "PROGRESS.md")) ? readFileSync(join(dir, "PROGRESS.md"), "utf8") : ""),
+    lights: () => simulator.frames.filter(({ type }: any) => type === "LIGHT"),
+    /** Seconds from a moment to the next park command. */
+    parkDelay: (when: string) =>
+      (simulator.calls.find(({ call, atMs }: any) => call === "park" && atMs >= Date.parse(at(when)))?.atMs -
+        Date.parse(at(when))) /
+      1000,
+  };
+}
+
+function supervised(scenario: object, wishlist?: string, start?: string, env = {}) {
+  const night = virtualNight(scenario, wishlist, start);
+  const launch = () => new Supervisor(night.simulator, night.time, { ...ENV, ...env }, night.dir, () => {});
+  return { ...night, launch, supervisor: launch() };
+}
+
+const personsMount = { rig: { mount: { parked: false } } };
+
+describe("a mount that a person is using", () => {
+  test.each([
+    [[]],
+    [
+      [
+        { kind: "socketDies", at: 60 },
+        { kind: "socketDies", at: at("22:59:59") },
+      ],
+    ],
+  ])("is left alone while safe, and stowed within 10 s of unsafe (faults: %j)", async (faults) => {
+    const night = supervised({ ...personsMount, faults, weather: { unsafe: [{ at: at("23:00") }] } });
+    await night.runTo("22:59:59");
+    expect(night.simulator.state.mount.tracking).toBe(true);
+    expect(night.journal()).toBe("");
+    await night.runTo("23:02");
+    expect(night.parkDelay("23:00")).toBeLessThanOrEqual(10);
+    expect(night.journal()).toMatch(/no sequence protects the mount\. Stowed/);
+  });
+
+  test("is stowed once at dawn, and left alone when they take it out again", async () => {
+    const night = supervised(personsMount, undefined, at("05:20"));
+    await night.runTo("05:50");
+    expect(night.parkDelay("05:37")).toBeLessThan(60);
+    await night.simulator.request({ method: "GET", url: "/v2/api/equipment/mount/unpark" });
+    await night.runTo("09:00");
+    expect(night.simulator.state.mount.atPark).toBe(false);
+  });
+
+  test("is stowed from under a sequence of theirs that ignores the monitor", async () => {
+    const other = await startObservatory({ scenario: { rig: { safetyMonitor: false } } });
+    await loadAndStart(other, heartPlan());
+    const sequence = JSON.parse(JSON.stringify(other.loaded[0]).replaceAll(" while safe", ""));
+    const faults = [{ kind: "personLoads", sequence, start: true }];
+    const night = supervised({ faults, weather: { unsafe: [{ at: at("21:30"), until: at("21:40") }] } }, WISHLIST);
+    await night.runTo("22:30");
+    expect(night.parkDelay("21:30")).toBeLessThanOrEqual(10);
+    expect(night.simulator.isSequenceRunning).toBe(false);
+    expect(night.simulator.referee.violations).toEqual([]);
+  });
+});
+
+test("after a person's stop nothing moves until dawn, which stows, warms and reports", async () => {
+  const night = supervised({ faults: [{ kind: "personStops", at: at("22:00") }] }, WISHLIST);
+  await night.runTo("05:30");
+  expect(night.simulator.state.mount.tracking).toBe(true);
+  await night.runTo("06:00");
+  expect(night.simulator.referee.finish()).toMatchObject({ violations: [], stowed: true, warm: true });
+  expect(existsSync(join(night.dir, "report.html"))).toBe(true);
+});
+
+test("a stop while the supervisor was dead is still a person's", async () => {
+  const night = supervised({ faults: [{ kind: "personStops", at: at("22:00") }] }, WISHLIST);
+  await night.runTo("21:50");
+  night.supervisor.kill();
+  await night.runTo("22:10");
+  night.launch();
+  await night.runTo("23:00");
+  expect(night.simulator.isSequenceRunning).toBe(false);
+  expect(night.simulator.referee.violations).toEqual([]);
+});
+
+test("after a crash it raises the alarm, stows, and takes exactly the remainder", async () => {
+  const night = supervised({ faults: [{ kind: "crash", at: at("22:00"), restartAfterSeconds: 120 }] }, WISHLIST);
+  await night.runTo("04:00");
+  expect(night.parkDelay("22:02")).toBeLessThanOrEqual(10);
+  expect(night.journal()).toMatch(
+    /ALERT: N\.I\.N\.A\. is unreachable[^]*lost in a restart[^]*The night has ended\. The mount is parked/,
+  );
+  expect(night.journal().match(/The night has ended/g)).toHaveLength(1);
+  expect(night.lights()).toHaveLength(40);
+  expect(night.simulator.referee.finish()).toMatchObject({ violations: [], stowed: true, warm: true });
+});
+
+test("a stall is noticed, and the night goes on", async () => {
+  const scenario = {
+    profile: { flip: { autofocusAfterFlip: true } },
+    faults: [{ kind: "autofocusHangsAtFlip", nth: [1] }],
+  };
+  const night = supervised(scenario, WISHLIST);
+  await night.runTo("02:00");
+  expect(night.journal()).toMatch(/ALERT: Imaging has stalled\. No frame for \d+ min/);
+  expect(night.lights()).toHaveLength(40);
+});
+
+test("no light is kept after the centring that follows a flip has failed", async () => {
+  const night = supervised({ faults: [{ kind: "centringFails", at: at("22:00"), until: at("22:25") }] }, WISHLIST);
+  await night.runTo("02:00");
+  expect(night.journal()).toMatch(/(flip|drift).* failed\. Loading the rest/);
+  expect(night.simulator.referee.violations).toEqual([]);
+  expect(night.lights()).toHaveLength(40);
+});
+
+test("a failed stow raises one alarm, and is tried until it works", async () => {
+  const faults = [{ kind: "parkIgnored", until: at("22:00") }];
+  const night = supervised({ ...personsMount, faults, weather: { unsafe: [{ at: 60 }] } });
+  await night.runTo("21:59");
+  expect(night.journal().match(/ALERT: The telescope is NOT stowed/g)).toHaveLength(1);
+  expect(night.simulator.state.mount).toMatchObject({ tracking: false, atPark: false });
+  await night.runTo("22:10");
+  expect(night.simulator.state.mount.atPark).toBe(true);
+});
+
+test("a roof that closes under a safe monitor pauses the night", async () => {
+  const night = supervised(
+    { rig: { dome: true }, faults: [{ kind: "shutterClosed", at: at("21:50"), until: at("22:30") }] },
+    WISHLIST,
+  );
+  await night.runTo("22:29");
+  expect(night.parkDelay("21:50")).toBeLessThan(30);
+  expect(night.simulator.state.mount.atPark).toBe(true);
+  await night.runTo("02:00");
+  expect(night.lights()).toHaveLength(40);
+});
+
+test("it runs night after night, each with its report, on the remainder", async () => {
+  const night = supervised({}, "- Heart Nebula  Ha 600s x 70\n", at("10:00"));
+  await night.simulator.clock.runUntil(Date.parse("2026-11-12T11:00:00-06:00"));
+  expect(night.lights()).toHaveLength(70);
+  expect(night.journal().match(/The night has ended/g)).toHaveLength(2);
+  expect(night.simulator.referee.finish()).toMatchObject({ violations: [], stowed: true, warm: true });
+});
+
+test.each([
+  ["crash", 3],
+  ["close", 0],
+])("after a %s, N.I.N.A. is started %i times", async (kind, attempts) => {
+  const night = supervised({ faults: [{ kind, at: at("22:00") }] }, WISHLIST);
+  await night.runTo("21:50");
+  night.supervisor.kill();
+  const called: string[] = [];
+  const guard = startGuard({
+    context: createContext(ENV, night.dir, (request: any) => night.simulator.request(request)),
+    callTool: async (name: string) => (
+      called.push(name),
+      { text: "", data: { running: false, lifecycle_control_available: true } }
+    ),
+    log: () => {},
+    wake: () => {},
+  });
+  night.simulator.subscribe(
+    (text: string) => guard.onEvent({ name: JSON.parse(text).Response.Event ?? "" }),
+    () => {},
+  );
+  await night.runTo("01:00");
+  expect(called.filter((name) => name === "start_nina")).toHaveLength(attempts);
+});
