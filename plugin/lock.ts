@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
@@ -42,12 +42,23 @@ export async function tryLock(endpoint: string, projectDir: string): Promise<Loc
     if ((error as NodeJS.ErrnoException).code === "ELOCKED") return undefined;
     throw error;
   }
+  tryNote(() => writeFileSync(holderPath(endpoint), JSON.stringify({ pid: process.pid, projectDir } satisfies Holder)));
+  return {
+    lost: lost.signal,
+    async release() {
+      if (lost.signal.aborted) return;
+      tryNote(() => rmSync(holderPath(endpoint)));
+      await release();
+    },
+  };
+}
+
+function tryNote(change: () => void): void {
   try {
-    writeFileSync(holderPath(endpoint), JSON.stringify({ pid: process.pid, projectDir } satisfies Holder));
+    change();
   } catch {
     // The note only names the holder in messages.
   }
-  return { lost: lost.signal, release: async () => (lost.signal.aborted ? undefined : release()) };
 }
 
 /** Who last took the lock, if that process is still alive. */

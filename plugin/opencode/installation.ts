@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../../mcp/errors.ts";
 import { type Log, openLog, resolveLogPath } from "../../mcp/log.ts";
-import { SECOND_MS, sleep } from "../../mcp/time.ts";
+import { pollUntil, SECOND_MS, sleep } from "../../mcp/time.ts";
 import { type Options, parseOptions, unknownOptions } from "../options.ts";
 import { hasPlan } from "../plan-file.ts";
 import { supervise } from "../supervisor.ts";
@@ -12,6 +12,8 @@ import type { Worker } from "../worker/worker.ts";
 import { type Definitions, readDefinitions } from "./definitions.ts";
 
 const HEALTH_CHECK_MS = 2 * SECOND_MS;
+const ADOPTION_POLL_MS = 100;
+const ADOPTION_WAIT_MS = 30 * SECOND_MS;
 const MAX_REVIVAL_DELAY_MS = 60 * SECOND_MS;
 
 /** The parts of a `nina-planner` entry under `mcp` that say which observatory it serves. */
@@ -42,7 +44,8 @@ export class Installation {
   readonly log: Log;
   readonly #projectDir: string;
   readonly #disposed = new AbortController();
-  #launch: Launch;
+  /** Unknown until the host has shown its server entries: one of them may name another endpoint or roof policy. */
+  #launch: Launch | undefined;
   #supervision: { launch: string; stopping: AbortController; ended: Promise<void> } | undefined;
 
   constructor(openedDir: string, given: Record<string, unknown> | undefined) {
@@ -56,8 +59,6 @@ export class Installation {
     }
     for (const warning of unknownOptions(given)) this.warn(warning);
     this.definitions = readDefinitions(this.#projectDir);
-    this.#launch = { projectDir: this.#projectDir, environment: {} };
-    this.adopt(undefined);
   }
 
   get signal(): AbortSignal {
@@ -85,9 +86,8 @@ export class Installation {
     let delayMs = HEALTH_CHECK_MS;
     while (!this.signal.aborted) {
       try {
-        // Asking also makes the host resolve its server entries, which `adopt` has to see first.
+        await this.#follow(await this.#settledLaunch(server), worker);
         const failed = await server.hasFailed();
-        await this.#followLaunch(worker);
         delayMs = failed ? Math.min(delayMs * 2, MAX_REVIVAL_DELAY_MS) : HEALTH_CHECK_MS;
         if (failed && !this.signal.aborted) {
           this.log("tools: opencode's tool server has failed; starting it again");
@@ -101,8 +101,8 @@ export class Installation {
   }
 
   /** A person's stow. It has a tool server of its own, so it works in a second instance and while others are down. */
-  async stow(): Promise<string> {
-    const tools = new ToolServer(this.#launch, this.log);
+  async stow(server: HostedServer): Promise<string> {
+    const tools = new ToolServer(await this.#settledLaunch(server), this.log);
     const answer = await tools.call("stow").then(
       ({ text, isError }) => (isError ? `The stow failed: ${text}` : text),
       (error: unknown) => `The stow failed: ${messageOf(error)}`,
@@ -134,8 +134,18 @@ export class Installation {
     await this.#supervision?.ended;
   }
 
-  async #followLaunch(worker: Worker): Promise<void> {
-    const launch = this.#launch;
+  async #settledLaunch(server: HostedServer): Promise<Launch> {
+    const adopted = async (): Promise<boolean> => {
+      // Asking about the server makes the host resolve its entries.
+      if (!this.#launch) await server.hasFailed();
+      return this.#launch !== undefined;
+    };
+    await pollUntil(adopted, { timeoutMs: ADOPTION_WAIT_MS, everyMs: ADOPTION_POLL_MS, signal: this.signal });
+    if (!this.#launch) throw new Error("opencode has not listed its MCP servers yet");
+    return this.#launch;
+  }
+
+  async #follow(launch: Launch, worker: Worker): Promise<void> {
     if (JSON.stringify(launch) === this.#supervision?.launch) return;
     await this.#endSupervision();
     if (this.signal.aborted) return;

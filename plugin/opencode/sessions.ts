@@ -36,9 +36,7 @@ export class WorkerSessions {
 
   readonly worker: Worker = async (run) => {
     const host = this.#host;
-    // Just after a start or a crash, a prompt would reach the model without the tools.
-    const polling = { timeoutMs: TOOLS_WAIT_MS, everyMs: 200, signal: run.signal };
-    if (!(await pollUntil(() => host.hasOurTools(), polling))) throw new Error("opencode has not loaded the tools");
+    if (!(await this.waitForTools(run.signal))) throw new Error("opencode has not loaded the tools");
 
     const agent = (await host.agentNames()).includes(WORKER_AGENT) ? WORKER_AGENT : undefined;
     const duties = agent ? "" : `\n\nYour standing instructions:\n\n${this.#installation.definitions.worker.text}`;
@@ -55,6 +53,11 @@ export class WorkerSessions {
       );
     }
   };
+
+  /** Just after a start or a crash, a prompt would reach the model without the tools. False if they never came. */
+  waitForTools(signal: AbortSignal): Promise<boolean> {
+    return pollUntil(() => this.#host.hasOurTools(), { timeoutMs: TOOLS_WAIT_MS, everyMs: 200, signal });
+  }
 
   async isWorker(sessionId: string): Promise<boolean> {
     return this.#active.has(sessionId) || (await this.#host.title(sessionId)) === WORKER_TITLE;

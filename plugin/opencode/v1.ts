@@ -113,7 +113,7 @@ export async function serveV1({ client, directory }: PluginInput, options?: Plug
     // A v1 command always goes on to the model, but by then the stow is done.
     async "command.execute.before"({ command }, { parts }) {
       if (command !== "stow") return;
-      const answer = await installation.stow();
+      const answer = await installation.stow(server);
       for (const part of parts) if (part.type === "text") part.text += `\n\n${JSON.stringify(answer)}`;
     },
 

@@ -88,7 +88,12 @@ async function registerAgents(host: Host, { definitions }: Installation): Promis
   });
 }
 
-async function registerChat(host: Host, installation: Installation, sessions: WorkerSessions): Promise<void> {
+async function registerChat(
+  host: Host,
+  installation: Installation,
+  sessions: WorkerSessions,
+  server: HostedServer,
+): Promise<void> {
   async function switchToConsole(sessionID: string): Promise<void> {
     const exists = (await host.agent.list()).data.some(({ id }) => id === CONSOLE_AGENT);
     if (!exists || (await sessions.isWorker(sessionID))) return;
@@ -97,7 +102,10 @@ async function registerChat(host: Host, installation: Installation, sessions: Wo
 
   // By itself a mention routes nothing.
   await host.session.hook("prompt", async ({ sessionID, prompt }) => {
-    if (mentionsConsole(prompt.text)) await switchToConsole(sessionID);
+    const mentioned = mentionsConsole(prompt.text);
+    const forConsole = mentioned || (await host.session.get({ sessionID })).agent === CONSOLE_AGENT;
+    if (forConsole) await sessions.waitForTools(installation.signal);
+    if (mentioned) await switchToConsole(sessionID);
   });
 
   await host.command.transform((commands) => {
@@ -115,7 +123,7 @@ async function registerChat(host: Host, installation: Installation, sessions: Wo
       name: "stow",
       description: STOW_DESCRIPTION,
       async execute({ sessionID }) {
-        const answer = await installation.stow();
+        const answer = await installation.stow(server);
         await host.session.synthetic({ sessionID, text: `/stow: ${answer}`, description: answer, resume: false });
       },
     });
@@ -162,7 +170,7 @@ export async function setupV2(host: Host): Promise<Plugin.Cleanup> {
   const sessions = new WorkerSessions(sessionHost(host), installation);
   const server = await registerServer(host, installation);
   await registerAgents(host, installation);
-  await registerChat(host, installation, sessions);
+  await registerChat(host, installation, sessions, server);
   await confineWorker(host, sessions);
   keepLoaded(host, installation);
   // Never awaited: a prompt waits for setup to return.

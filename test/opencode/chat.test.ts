@@ -49,6 +49,17 @@ test("opening the project does nothing; the mention starts M31; /stow ends it wi
   expect(JSON.stringify(body.messages)).toMatch(/\/stow: [^"]*parked/);
 });
 
+test.each(["a mention", "/tonight"])(
+  "%s finds the tools even as the first thing that opencode hears",
+  async (first) => {
+    const { host, dir, model } = await openProject({ cold: true });
+    const chat = await openChat(host, dir);
+    await (first === "/tonight" ? chat.command("tonight") : chat.say("@nina_planner what is up tonight?"));
+    expect(model.turns[0]!.system).toContain("You are the console");
+    expect(model.turns[0]!.tools).toContain(tool("plan_night"));
+  },
+);
+
 test("the prompts name only tools that exist", async () => {
   const { tools } = await import("../../mcp/tools/index.ts");
   const files = ["worker.md", "AGENTS.md", ".opencode/agents/nina_planner.md"];

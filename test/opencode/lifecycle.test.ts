@@ -9,7 +9,7 @@ import { shipInto, until } from "../support/opencode/host.ts";
 import { calls } from "../support/opencode/model.ts";
 import { openChat, openProject, tool } from "../support/opencode/project.ts";
 
-/** Counts the event sockets that are open from now on. */
+/** Gives a function that counts the simulator's open event sockets. */
 function countSockets({ simulator }: Pick<Observatory, "simulator">) {
   const { listeners } = simulator as unknown as { listeners: Set<unknown> };
   return () => listeners.size;
@@ -116,6 +116,9 @@ test("the user's own server entry is kept, its environment reaches the guard, an
   expect(model.turns[0]!.user).toMatch(/get_night_status[^]*mount/i);
   expect(model.turns[1]!.results[0]).toMatch(/mount/i);
   expect(pids()).toHaveLength(4);
+  expect(project.read("plugin.log").match(/watching N.I.N.A. at \S+/g)).toEqual([
+    `watching N.I.N.A. at ${project.served.endpoint}`,
+  ]);
   // Under an independent roof the guard stops the mount where it is.
   await until(() => !simulator.state.mount.tracking, "the guard");
   expect(simulator.state.mount).toMatchObject({ atPark: false, motion: null });
@@ -123,7 +126,7 @@ test("the user's own server entry is kept, its environment reaches the guard, an
 
 test("one entry naming the built package is the whole install", async () => {
   const elsewhere = await startObservatory();
-  const project = await openProject({ options: {} });
+  const project = await openProject({ options: {}, cold: true });
   await project.host.stop();
   const dir = tempDir();
   const options = { ninaEndpoint: project.served.endpoint, pluginLogs: join(project.dir, "plugin.log") };

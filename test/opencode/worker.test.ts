@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { until } from "../support/opencode/host.ts";
 import { calls } from "../support/opencode/model.ts";
-import { openProject, tool } from "../support/opencode/project.ts";
+import { openChat, openProject, tool } from "../support/opencode/project.ts";
 
 test("a quiet routine check is one request, with the status, in a context that does not grow", async () => {
   const project = await openProject({ options: { intervalCheck: 0.02, agentHistory: "logs/history.jsonl" } });
@@ -27,6 +27,12 @@ test("a quiet routine check is one request, with the status, in a context that d
     agent: "worker",
     messages: expect.arrayContaining([expect.objectContaining({ type: "assistant" })]),
   });
+
+  // opencode resumes a worker's session after a crash, when the plugin no longer knows it.
+  model.script = (turn) => (turn.user === "Continue." ? calls([tool("get_nina_time")])(turn) : { text: "All well." });
+  await (await openChat(host, project.dir, "nina-planner worker")).say("Continue.");
+  expect(project.received("get_nina_time")).toEqual([{ unattended: true }]);
+
   for (const line of project.read("plugin.log").trim().split("\n")) expect(line).toMatch(/^\d{4}-\S+Z \S/);
 });
 

@@ -76,10 +76,12 @@ export interface HostOptions {
   modelUrl: string;
   env: Record<string, string>;
   major?: Major;
+  /** Leaves the project unloaded, as `opencode run` finds it. */
+  cold?: boolean;
 }
 
 /** Runs the real `opencode serve` with a throw-away home, and opens `dir` in it. */
-export async function startHost({ dir, modelUrl, env, major = 2 }: HostOptions) {
+export async function startHost({ dir, modelUrl, env, major = 2, cold }: HostOptions) {
   const binary = installOpencode(major);
   const home = mkdtempSync(join(tmpdir(), "opencode-home-"));
   const password = randomUUID();
@@ -133,7 +135,7 @@ export async function startHost({ dir, modelUrl, env, major = 2 }: HostOptions) 
       const health = major === 2 ? "/api/info" : "/global/health";
       return api("GET", health, undefined, { timeoutMs: 2000 }).catch(() => false);
     }, "opencode to listen");
-    await open();
+    if (!cold) await open();
   } catch (error) {
     await stop();
     throw new Error(`opencode did not start:\n${output}`, { cause: error });

@@ -26,6 +26,7 @@ export async function skipUntil({ simulator: { clock } }: Observatory, reached: 
 
 export interface ProjectOptions extends ObservatoryOptions {
   major?: Major;
+  cold?: boolean;
   plan?: string;
   script?: Script;
   /** The plugin's. With neither these nor `config`, opencode.json is exactly as shipped. */
@@ -38,6 +39,7 @@ export interface ProjectOptions extends ObservatoryOptions {
 /** A checkout as shipped, open in the real opencode, with a simulator and a scripted model. */
 export async function openProject({
   major = 2,
+  cold,
   plan,
   script = dutiful,
   options,
@@ -56,7 +58,7 @@ export async function openProject({
   const toolLog = join("..", "tools.log");
   const env = { NINA_PLANNER_LOG: toolLog, ...observatory.env, ...hostEnv };
   async function launch(at = dir, overrides = {}) {
-    const started = await startHost({ dir: at, major, modelUrl: model.url, env: { ...env, ...overrides } });
+    const started = await startHost({ dir: at, major, cold, modelUrl: model.url, env: { ...env, ...overrides } });
     onTestFinished(() => started.stop());
     return started;
   }
@@ -79,8 +81,8 @@ export async function openProject({
 }
 
 /** A person's session in v2. Both calls resolve when the session is idle again. */
-export async function openChat(host: Host, directory: string) {
-  const { id } = (await host.api("POST", "/api/session", { title: "chat", location: { directory } })).data;
+export async function openChat(host: Host, directory: string, title = "chat") {
+  const { id } = (await host.api("POST", "/api/session", { title, location: { directory } })).data;
   const messages = async () => (await host.api("GET", `/api/session/${id}/context`)).data;
   const idles = async () => (await messages()).filter(({ type }: any) => type === "idle").length;
   async function send(route: string, body: object) {
