@@ -26,11 +26,11 @@ const environmentSchema = z.object({
     .trim()
     .toLowerCase()
     .pipe(z.enum(["clear", "controlled", "independent"]))
-    .default("clear"),
+    .optional(),
   NINA_CAMERA_ANGLE: degrees(-360, 360).optional(),
 });
 
-export type RoofPolicy = z.infer<typeof environmentSchema>["NINA_ROOF"];
+export type RoofPolicy = NonNullable<z.infer<typeof environmentSchema>["NINA_ROOF"]>;
 
 export interface Settings {
   endpoint: string;
@@ -39,6 +39,8 @@ export interface Settings {
   exePath: string;
   logPath?: string;
   roof: RoofPolicy;
+  /** False while `roof` is only the default. */
+  roofIsChosen: boolean;
   cameraAngleDeg?: number;
 }
 
@@ -57,7 +59,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     },
     exePath: values.NINA_EXE_PATH,
     logPath: values.NINA_PLANNER_LOG,
-    roof: values.NINA_ROOF,
+    roof: values.NINA_ROOF ?? "clear",
+    roofIsChosen: values.NINA_ROOF !== undefined,
     cameraAngleDeg: values.NINA_CAMERA_ANGLE,
   };
 }

@@ -63,6 +63,8 @@ export class Clock {
   }
 
   private add(timer: Timer): () => void {
+    // It would sit at the head of the queue and silently stop every other timer.
+    if (Number.isNaN(timer.atMs)) throw new Error("A timer was set for no time at all.");
     timer.atMs = Math.max(timer.atMs, this.nowMs);
     if (timer.atMs !== Infinity) this.insert(timer);
     return () => {

@@ -51,6 +51,7 @@ export class Simulator {
   private nina: Nina | undefined;
   private readonly listeners = new Set<Listener>();
   private lastLaunchMs = NaN;
+  private cancelAllClear: (() => void) | undefined;
   private isClosingShutter = false;
 
   constructor({ scenario = {}, startMs, imagesDir }: SimulatorOptions) {
@@ -108,9 +109,15 @@ export class Simulator {
 
   setSafe(safe: boolean): void {
     const { state, world, scenario } = this;
+    this.cancelAllClear?.();
+    if (scenario.rig.dome?.closesWhenUnsafe && !world.faults.has("shutterClosed")) moveShutter(world, safe);
+    if (safe && scenario.rig.dome?.closesWhenUnsafe && state.shutter === "ShutterOpening") {
+      // Such a roof's own controller feeds the monitor, and gives the all-clear once it is open.
+      this.cancelAllClear = this.clock.after(1000, () => this.setSafe(true));
+      return;
+    }
     if (state.safe === safe) return;
     state.safe = safe;
-    if (scenario.rig.dome?.closesWhenUnsafe && !world.faults.has("shutterClosed")) moveShutter(world, safe);
     world.emit("changed");
     if (state.connected.safetyMonitor) this.nina?.journal.emit("SAFETY-CHANGED", { IsSafe: safe });
   }

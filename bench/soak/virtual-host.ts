@@ -27,7 +27,7 @@ export class VirtualTime {
 
   constructor({ clock, startMs }: Simulator) {
     const schedule = (action: (...values: unknown[]) => void, ms = 0, ...values: unknown[]): Timer => {
-      const cancel = clock.after(Math.max(1, ms), () => {
+      const cancel = clock.after(ms >= 1 ? ms : 1, () => {
         this.#timers.delete(timer);
         action(...values);
       });
@@ -94,7 +94,7 @@ function socketClass(simulator: Simulator, owner: Process): EventSocketClass {
     constructor() {
       super();
       setTimeout(() => {
-        if (this.readyState !== 0) return;
+        if (this.readyState !== 0 || !owner.alive) return;
         if (!simulator.isUp) return this.close();
         const onMessage = (data: string): void =>
           queueMicrotask(() => this.#emit(new MessageEvent("message", { data })));

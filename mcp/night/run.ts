@@ -24,6 +24,7 @@ import type { ToolContext } from "../tools/tool.ts";
 import { appendJournal } from "./journal.ts";
 import { type NightPlan, type NightRequest, planNight } from "./planner.ts";
 import { recordNight } from "./record.ts";
+import { rememberRig } from "./report/evidence.ts";
 import { calibrationSteps, lightSteps } from "./steps.ts";
 
 // Calibration that keeps failing must not keep the rig busy all night.
@@ -162,15 +163,17 @@ async function follow(
   try {
     if (standing.state === "running") await stopToReplace(context);
     await load(context, prepared, standing.ours);
+    // Before the start, so that a night that runs is never without its record.
+    remember(projectDir, { settled: undefined });
+    openNight(projectDir, basis.date, calibrationOnly ? 1 : 0);
+    recordNight(projectDir, basis.date, plan, rig.nowMs);
+    rememberRig(projectDir, rig);
     issues = await start(context, await readStanding(context));
   } catch (error) {
     // The sequence that we stopped was the mount's protection.
     if (standing.state === "running") await stow(context).catch(() => undefined);
     throw error;
   }
-  remember(projectDir, { settled: undefined });
-  openNight(projectDir, basis.date, calibrationOnly ? 1 : 0);
-  recordNight(projectDir, basis.date, plan, rig.nowMs);
 
   const span = (block: NightPlan["blocks"][number]): string =>
     `${block.target.name} ${clockTime(block.startMs, rig.zone)}-${clockTime(block.endMs, rig.zone)} (${countFrames(block.groups)})`;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { UserError } from "../errors.ts";
 import { type Archive, readArchive } from "../frames/archive.ts";
 import { planProgress } from "../frames/progress.ts";
+import { rememberRig } from "../night/report/evidence.ts";
 import type { Rig } from "../nina/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
@@ -186,6 +187,7 @@ export async function loadSteps(requests: Request[], context: ToolContext): Prom
   }
 
   await load(context, prepare(steps, fit, { kind: "steps", byPerson: context.caller !== "unattended" }), standing.ours);
+  rememberRig(context.projectDir, rig);
   const purpose = steps.length === 0 ? "It only stows the mount and warms the camera. " : "";
   const loaded = `Sequence loaded (${steps.length} of ${requests.length} step(s)). ${purpose}Call start_sequence() to run it.`;
   return { text: [...lines, ...roofWarning(rig, fit), loaded].join("\n"), loaded: true };

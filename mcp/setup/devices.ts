@@ -61,14 +61,14 @@ export function checkSafetyMonitor({ profile, equipment }: Rig): Finding {
   );
 }
 
-export function checkRoofPolicy(rig: Rig, settings: Settings, isChosen: boolean): Finding {
+export function checkRoofPolicy(rig: Rig, settings: Settings): Finding {
   try {
     fitRig(rig, settings);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return fail(`NINA_ROOF=${settings.roof} does not suit this rig.`, error.message);
   }
-  if (isChosen || !rig.profile.has.dome) return ok(`NINA_ROOF is ${settings.roof}.`);
+  if (settings.roofIsChosen || !rig.profile.has.dome) return ok(`NINA_ROOF is ${settings.roof}.`);
   return warn(
     "The profile has a dome, and NINA_ROOF is at its default: the mount parks at any roof position, and no " +
       "sequence opens or closes the roof.",

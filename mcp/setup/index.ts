@@ -29,8 +29,6 @@ async function examineRig(context: Context): Promise<{ rig: Rig; findings: Findi
   const [after, plugins, rotatorId] = await Promise.all([readTime(nina), readPlugins(nina), readRotatorId(nina)]);
   const { profile } = rig;
   const archive = readArchive(context, rig);
-  // The settings hold the policy, not whether anyone chose it.
-  const roofIsChosen = settings.roof !== "clear" || Boolean(process.env.NINA_ROOF?.trim());
   const findings = {
     plugins: checkPlugins(plugins),
     devices: devices.checkDevices(profile),
@@ -47,7 +45,7 @@ async function examineRig(context: Context): Promise<{ rig: Rig; findings: Findi
     rotator: devices.checkRotator(profile, rotatorId),
     startup_template: devices.checkStartupTemplate(profile),
     safety_monitor: devices.checkSafetyMonitor(rig),
-    roof_policy: devices.checkRoofPolicy(rig, settings, roofIsChosen),
+    roof_policy: devices.checkRoofPolicy(rig, settings),
     roof_interlocks: devices.checkRoofInterlocks(profile, settings.roof),
   };
   return { rig, findings };

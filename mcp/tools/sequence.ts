@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UserError } from "../errors.ts";
+import { appendJournal } from "../night/journal.ts";
 import { readTime } from "../nina/application.ts";
 import { isRunning, readRawTree } from "../nina/sequence.ts";
 import { noteStopRequest, refuseIfHeld } from "../observatory/hold.ts";
@@ -55,7 +56,12 @@ export const sequenceTools: Tool[] = [
           );
         }
       }
-      if (await isRunning(context.nina)) noteStopRequest(context, await readTime(context.nina), true);
+      if (await isRunning(context.nina)) {
+        const time = await readTime(context.nina);
+        noteStopRequest(context, time, true);
+        const text = `Stop requested by ${context.caller === "unattended" ? "the worker" : "a person"}.`;
+        appendJournal(context.projectDir, { atMs: time.nowMs, author: "auto", text }, time.zone);
+      }
       await stop(context);
       return { text: "Sequence stopped.", data: { result: "Sequence stopped." } };
     },

@@ -1,3 +1,4 @@
+import { keepEvidence } from "../../mcp/night/report/evidence.ts";
 import { readLogs } from "../../mcp/nina/application.ts";
 import { readEquipment } from "../../mcp/nina/equipment.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
@@ -13,6 +14,7 @@ import type { Post } from "./post.ts";
 const STALL_MS = 15 * MINUTE_MS;
 const MAX_STALL_ALERTS = 3;
 const RECONNECT_EVERY_MS = 3 * MINUTE_MS;
+const EVIDENCE_EVERY_MS = 20 * MINUTE_MS;
 const FLIP_LOG_MS = 10 * MINUTE_MS;
 
 // The sequence itself reconnects the mount and the camera, when it finds them gone.
@@ -24,6 +26,7 @@ export class ImagingWatch {
   #progress: { atMs: number; imageCount?: number } | undefined;
   #stalls = { date: "", count: 0 };
   #flipped = false;
+  #evidenceDueMs = 0;
   #reconnectAfter: { ninaMs: number; hostMs: number } | undefined;
 
   constructor(post: Post) {
@@ -32,7 +35,9 @@ export class ImagingWatch {
 
   onEvent({ name }: NinaEvent): void {
     if (name === "MOUNT-AFTER-FLIP") this.#flipped = true;
-    if (name.startsWith("SAFETY-")) this.#progress = undefined;
+    if (!name.startsWith("SAFETY-")) return;
+    this.#progress = undefined;
+    this.#evidenceDueMs = Math.min(this.#evidenceDueMs, this.#post.now().nowMs + MINUTE_MS);
   }
 
   /** Why the sequence has to be loaded afresh, if it has. */
@@ -43,6 +48,7 @@ export class ImagingWatch {
       return undefined;
     }
     this.#reconnect(view);
+    this.#keepEvidence(view);
     return (await this.#lostTarget(view)) ?? this.#stall(view);
   }
 
@@ -79,6 +85,13 @@ export class ImagingWatch {
     this.#stalls = { date: day.date, count: this.#stalls.date === day.date ? this.#stalls.count + 1 : 1 };
     if (this.#stalls.count <= MAX_STALL_ALERTS) this.#post.alert("stall", `${reason} ${summarise(standing!)}`);
     return reason;
+  }
+
+  /** A crash would take N.I.N.A.'s events with it, and the report needs them. */
+  #keepEvidence({ nowMs }: View): void {
+    if (nowMs < this.#evidenceDueMs) return;
+    this.#evidenceDueMs = nowMs + EVIDENCE_EVERY_MS;
+    void keepEvidence(this.#post.context).catch(() => undefined);
   }
 
   /** In the background, because a driver can take for ever to answer. */

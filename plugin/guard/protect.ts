@@ -106,7 +106,7 @@ export class Protector {
     if (nowMs < day.dawnMs || (afterSunrise && !unfinished) || this.#dawnSeenOn === day.date) return undefined;
     this.#dawnSeenOn = day.date;
     // A night of ours that was stopped may also have left the cooler on.
-    return out || (unfinished && mount.Connected && !this.#mustStayPut(view)) ? "Dawn has passed." : undefined;
+    return out || unfinished ? "Dawn has passed." : undefined;
   }
 
   async #stow(reason: string, view: View): Promise<void> {
@@ -127,11 +127,11 @@ export class Protector {
     remember(context.projectDir, { stowOwed: !done || undefined });
   }
 
-  /** After a restart every device is disconnected. The mount goes first; the others are connected afterwards. */
+  /** Our night's other devices may have dropped out, as all do in a restart. They are connected after the mount's stow. */
   async #stowEverything({ profile, memory }: View): Promise<StowResult> {
     const { context } = this.#post;
     const result = await stow(context);
-    if (!memory.stowOwed) return result;
+    if (!memory.stowOwed && memory.night?.reported !== false) return result;
     const equipment = await readEquipment(context.nina);
     const wanted = ["camera", "flat_device", "dome", "safety_monitor"] as const;
     const connection = await connectDevices(context.nina, { profile, equipment }, wanted);
