@@ -10,8 +10,17 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { ...limits, server, name: "product", include: ["test/**/*.test.ts"], exclude: ["test/reference/**"] } },
+      {
+        test: {
+          ...limits,
+          server,
+          name: "product",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/{reference,package}/**"],
+        },
+      },
       { test: { ...limits, name: "reference", include: ["test/reference/**/*.test.ts"] } },
+      { test: { testTimeout: 1_200_000, name: "package", include: ["test/package/**/*.test.ts"] } },
     ],
   },
 });

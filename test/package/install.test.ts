@@ -1,0 +1,56 @@
+// What a user gets: the package installed outside the checkout, from the committed tree. It needs the npm registry.
+import { execSync } from "node:child_process";
+import { existsSync, lstatSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { packagePath } from "../../mcp/files.ts";
+import { startObservatory, tempDir } from "../support/observatory.ts";
+import { startHost, until } from "../support/opencode/host.ts";
+import { startModel } from "../support/opencode/model.ts";
+import { DARK, dutiful } from "../support/opencode/project.ts";
+
+const run = (command: string, cwd: string) => execSync(command, { cwd, encoding: "utf8", stdio: "pipe" });
+
+const sizeOf = (dir: string) =>
+  readdirSync(dir, { recursive: true, encoding: "utf8" }).reduce(
+    (sum, name) => sum + lstatSync(join(dir, name)).size,
+    0,
+  );
+
+const SOURCES = {
+  "npm pack": () => {
+    const dir = tempDir();
+    run(`npm pack "${packagePath()}"`, dir);
+    return join(dir, readdirSync(dir)[0]!);
+  },
+  "a git URL": () => `git+${pathToFileURL(packagePath()).href}`,
+};
+
+test.each(Object.entries(SOURCES))(
+  "installed from %s, the demo runs and opencode loads the plugin",
+  async (name, source) => {
+    const dir = tempDir();
+    writeFileSync(join(dir, "package.json"), '{ "private": true }');
+    run(`npm install "${source()}"`, dir);
+    const megabytes = sizeOf(join(dir, "node_modules")) / 1e6;
+    console.info(`Installed from ${name}: ${megabytes.toFixed(1)} MB`);
+    expect(megabytes).toBeLessThanOrEqual(80);
+    expect(existsSync(join(dir, "node_modules/nina-planner/data/plan.schema.json"))).toBe(true);
+
+    expect(run("npx --no nina-planner demo --dir night", dir)).toMatch(/0 violations[^]*report\.html/);
+
+    run("npx --no nina-planner init", dir);
+    writeFileSync(join(dir, "PLAN.md"), "- M31 L 60s x 3\n");
+    const { env, simulator } = await startObservatory({ start: DARK, speed: 5 });
+    const model = await startModel(dutiful);
+    onTestFinished(() => model.close());
+    const host = await startHost({ dir, modelUrl: model.url, env });
+    onTestFinished(() => host.stop());
+    await until(
+      () => model.turns.some(({ results }) => results[0]?.includes("sequence is running")),
+      "the worker's run_night",
+    );
+    expect(simulator.isSequenceRunning).toBe(true);
+  },
+);
