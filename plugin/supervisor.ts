@@ -28,7 +28,8 @@ function describeHolder(endpoint: string, { pid, projectDir }: Holder): string {
 /** Runs the watcher whenever this process holds the endpoint's lock. Resolves, with nothing left running, on `signal`. */
 export async function supervise({ launch, options, worker, log, signal, onBusy }: Supervision): Promise<void> {
   const { projectDir } = launch;
-  const context = createContext(environmentOf(launch), projectDir);
+  // The guard's polling would drown the tools' debug log. It has a log of its own.
+  const context = createContext({ ...environmentOf(launch), NINA_PLANNER_LOG: undefined }, projectDir);
   const { endpoint } = context.settings;
   let toldBusy = false;
 

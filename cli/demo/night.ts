@@ -17,11 +17,11 @@ const STRIDE_MS = 20_000;
 
 const WISHLIST = `# Tonight
 
-- M31               L 180s x 15, R 180s x 5   prio 1
-- Heart Nebula      Ha 300s x 10              prio 2
-- M33               L 180s x 12
-- Pleiades          L 180s x 10
-- Horsehead         Ha 300s x 8               "after midnight"
+- M31               L 180s x 24, R 180s x 10   prio 1
+- Heart Nebula      Ha 300s x 20               prio 2
+- M33               L 180s x 20
+- Pleiades          L 180s x 20
+- Horsehead         Ha 300s x 16               "after midnight"
 `;
 
 // Without a flat panel, darks go through the Dark filter and flats come from the dawn sky.

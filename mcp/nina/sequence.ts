@@ -45,7 +45,16 @@ export const treeSchema = z
   .tuple([z.object({ GlobalTriggers: z.array(nodeSchema) })], nodeSchema)
   .transform(([root, ...areas]): SequenceTree => ({ globalTriggers: root.GlobalTriggers, areas }));
 
-export const readTree = (nina: NinaClient): Promise<SequenceTree> => nina.read("sequence/json", treeSchema);
+export async function readTree(nina: NinaClient): Promise<SequenceTree> {
+  try {
+    return await nina.read("sequence/json", treeSchema);
+  } catch (error) {
+    // After someone has posted an empty body there is no sequence at all, and only a load cures this error.
+    const wiped = isFault(error, "refused") && error.reason === "Unknown error" && (await probe(nina)) === false;
+    if (wiped) return { globalTriggers: [], areas: [] };
+    throw error;
+  }
+}
 
 /** The tree with every field that N.I.N.A. gives. */
 export const readRawTree = (nina: NinaClient): Promise<unknown[]> => nina.read("sequence/json", z.array(z.unknown()));
@@ -78,7 +87,7 @@ const PROBE_NAME = randomUUID();
  * No route reports the running flag, and the tree can show nothing running during a run. Loading a sequence that does
  * not exist changes nothing, and is refused in one of two ways that tell.
  */
-export async function isRunning(nina: NinaClient): Promise<boolean> {
+async function probe(nina: NinaClient): Promise<boolean | undefined> {
   try {
     await nina.read("sequence/load", z.unknown(), { query: { sequenceName: PROBE_NAME } });
   } catch (error) {
@@ -86,6 +95,12 @@ export async function isRunning(nina: NinaClient): Promise<boolean> {
     if (error.reason === "Sequence is already running") return true;
     if (error.reason === "Sequence not found") return false;
   }
+  return undefined;
+}
+
+export async function isRunning(nina: NinaClient): Promise<boolean> {
+  const answer = await probe(nina);
+  if (answer !== undefined) return answer;
   if (runningPath((await readTree(nina)).areas).length > 0) return true;
   const events = await readEventHistory(nina, () => 0);
   return events.findLast(({ name }) => /^SEQUENCE-(STARTING|FINISHED)$/.test(name))?.name === "SEQUENCE-STARTING";

@@ -93,7 +93,7 @@ function skyFlatGroup(step: FlatStep, fit: Fit, group: device.Group): Parts {
  * At dawn both cure themselves, so the first frame is tried until it succeeds with time to spare.
  */
 function onceBrightEnough(group: device.Group, filterName: string | undefined): Parts {
-  const first = device.skyFlats("First flat", { ...group, total_count: 1 }, filterName, FIRST_FLAT_MAX_SECONDS);
+  const first = device.skyFlats(CONTAINER.firstFlat, { ...group, total_count: 1 }, filterName, FIRST_FLAT_MAX_SECONDS);
   const rest = { ...group, total_count: group.total_count - 1 };
   const tries = [block("Try", [required(first), leaveLoop]), flow.pause(DIM_SKY_PAUSE_SECONDS)];
   return [

@@ -1,3 +1,5 @@
+import type { NinaEvent } from "../nina/events.ts";
+
 /**
  * Container names are all that N.I.N.A.'s tree keeps of what we sent. People follow the night by them, and code
  * recognises these.
@@ -10,8 +12,12 @@ export const CONTAINER = {
   frame: "Take one good frame",
   retry: "Pause, then try again",
   skyFlats: "Sky flats while safe",
+  firstFlat: "First flat",
   calibration: "Calibration frames",
 } as const;
+
+/** At dawn the first sky flat fails until the sky is bright enough, as it is meant to. */
+export const isExpectedFailure = ({ payload }: NinaEvent): boolean => payload.Entity === CONTAINER.firstFlat;
 
 /** `night` is run_night's; `steps` is load_sequence's. */
 export type SequenceKind = "night" | "steps";

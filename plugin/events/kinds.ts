@@ -1,4 +1,5 @@
 import { type NinaEvent, STEP_STARTING } from "../../mcp/nina/events.ts";
+import { isExpectedFailure } from "../../mcp/sequence/names.ts";
 
 /** Not N.I.N.A.'s own: the feed raises it when it reconnects to a new process. */
 export const NINA_RESTARTED = "NINA-RESTARTED";
@@ -18,9 +19,10 @@ const ROUTINE = [
 ];
 
 /** `safety` wakes the worker at once, `notable` with its batch, and `routine` never. An unknown event is notable. */
-export function kindOf({ name }: NinaEvent): "safety" | "notable" | "routine" {
+export function kindOf(event: NinaEvent): "safety" | "notable" | "routine" {
+  const { name } = event;
   if (name.startsWith("SAFETY-")) return "safety";
-  return ROUTINE.some((pattern) => pattern.test(name)) ? "routine" : "notable";
+  return isExpectedFailure(event) || ROUTINE.some((pattern) => pattern.test(name)) ? "routine" : "notable";
 }
 
 /** How often each event name has occurred. */

@@ -29,6 +29,7 @@ test("the demo images through bad weather, ends parked and complete, and names i
   expect(stdout.trimEnd().endsWith(join(dir, "night", "report.html"))).toBe(true);
   expect([code, existsSync(join(dir, "night", "report.html")), bystander.loaded]).toEqual([0, true, []]);
 
+  expect(readFileSync(join(dir, "night", "report.md"), "utf8")).not.toContain("too dim");
   const journal = readFileSync(join(dir, "night", "PROGRESS.md"), "utf8");
   expect(await cli(dir, bystander.env, "demo", "--dir", "night")).toMatchObject({
     code: 1,

@@ -76,6 +76,14 @@ describe("load_sequence", () => {
     expect(await load({})).toContain("1 frame(s)");
   });
 
+  test("recovers after another program has wiped N.I.N.A.'s sequence", async () => {
+    const observatory = await startObservatory();
+    await observatory.simulator.request({ method: "POST", url: "/v2/api/sequence/load", body: "" });
+    expect((await api(observatory, "sequence/json")).Error).toBe("Unknown error");
+    await loadAndStart(observatory, plan);
+    expect(observatory.simulator.isSequenceRunning).toBe(true);
+  });
+
   test("reads the tree back, and neither it nor a start accepts a placeholder", async () => {
     const observatory = await startObservatory();
     garbleLoads(observatory, "Telescope.ParkScope,", "Telescope.Missing,", observatory.loaded);

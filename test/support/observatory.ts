@@ -65,7 +65,7 @@ export async function startObservatory({ scenario, start = EVENING, speed = 0, e
   const loaded: any[] = [];
   const request = simulator.request.bind(simulator);
   simulator.request = (incoming) => {
-    if (incoming.method === "POST" && incoming.url.includes("/sequence/load")) loaded.push(JSON.parse(incoming.body!));
+    if (incoming.body && incoming.url.includes("/sequence/load")) loaded.push(JSON.parse(incoming.body!));
     return request(incoming);
   };
   const served = await serve(simulator, { port: 0, speed });

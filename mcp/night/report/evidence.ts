@@ -8,6 +8,7 @@ import { readEventHistory, type TimedEvent } from "../../nina/events.ts";
 import type { Profile } from "../../nina/profile.ts";
 import { readRig, type Rig } from "../../nina/rig.ts";
 import { readState, STATE_DIR, writeState } from "../../observatory/memory.ts";
+import { isExpectedFailure } from "../../sequence/names.ts";
 import { intersectSpans, type Span } from "../../sky/spans.ts";
 import { nightDate, zoneFromOffset } from "../../time.ts";
 import { isWithin, noonToNoon } from "./calendar.ts";
@@ -70,7 +71,9 @@ export async function readRun({ nina }: Context, rig: Rig, day: Span): Promise<N
   const run = { startMs: Date.parse(startedAt), endMs: Math.min(rig.nowMs, day.endMs) };
   if (!(run.startMs < day.endMs)) return undefined;
   const { SafetyMonitor: monitor, Mount: mount } = rig.equipment;
-  const events = history.filter(({ name, atMs }) => isTelling(name) && isWithin(day, atMs)).map(toNightEvent);
+  const events = history
+    .filter((event) => isTelling(event.name) && !isExpectedFailure(event) && isWithin(day, event.atMs))
+    .map(toNightEvent);
   // A driver that drops out raises no event. With the mount gone too, someone has shut down for the day.
   if (rig.profile.has.safety_monitor && !monitor.Connected && mount.Connected && isWithin(day, rig.nowMs)) {
     events.push({ name: MONITOR_LOST, atMs: rig.nowMs });
