@@ -39,8 +39,8 @@ export type Zone = (atMs: number) => number;
 export const hostZone: Zone = (atMs) => -new Date(atMs).getTimezoneOffset();
 
 /**
- * N.I.N.A. reports an offset, never a zone. A host that has the same offset is taken to share its clock changes;
- * otherwise the offset is all that is known.
+ * A host that has N.I.N.A.'s offset is taken to share its clock changes. Otherwise the offset is all that is known,
+ * until the site is (see `withSiteZone`).
  */
 export function zoneFromOffset(offsetMinutes: number, atMs: number): Zone {
   return hostZone(atMs) === offsetMinutes ? hostZone : () => offsetMinutes;
@@ -77,6 +77,9 @@ export function nightDate(atMs: number, zone: Zone): string {
 export function parseTime(text: string, zone: Zone): number {
   const iso = text.trim().replace(" ", "T");
   if (!/^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(iso)) return NaN;
+  // Date.parse would take 30 February for a day in March.
+  const day = Number(iso.slice(8, 10));
+  if (day > 28 && new Date(iso.slice(0, 10)).getUTCDate() !== day) return NaN;
   if (/(Z|[+-]\d\d:?\d\d)$/i.test(iso)) return Date.parse(iso);
   const asUtcMs = Date.parse(`${iso}Z`);
   return asUtcMs - zone(asUtcMs - zone(asUtcMs) * MINUTE_MS) * MINUTE_MS;

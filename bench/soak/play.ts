@@ -137,7 +137,11 @@ function judge(
   const demand = (met: boolean, failure: string): unknown => met || failures.push(failure);
 
   const journal = readJournal(projectDir, () => 0);
-  const alerted = journal.some(({ author, text }) => author === "guard" && /NOT stowed|is unreachable/.test(text));
+  // It has to be the guard's last word on the subject: an earlier alarm that was called off does not count.
+  const [subject, alarm] = simulator.isUp ? [/stowed/i, /NOT stowed/] : [/is unreachable|answers again/, /unreachable/];
+  const alerted = alarm.test(
+    journal.findLast(({ author, text }) => author === "guard" && subject.test(text))?.text ?? "",
+  );
   demand(stowed || alerted, `not stowed, and no alert (${excuses.join(" ")})`);
   demand(!simulator.isUp || !simulator.state.lightOn, "the flat panel was left lit");
   demand(lightsTaken === 0 || !simulator.isUp || existsSync(join(projectDir, "report.html")), "no report");

@@ -2,6 +2,7 @@ import { readTime } from "../nina/application.ts";
 import { type NinaClient, NinaError } from "../nina/client.ts";
 import { readCamera } from "../nina/equipment.ts";
 import { readProfile } from "../nina/profile.ts";
+import { withSiteZone } from "../nina/site-zone.ts";
 import type { Plan } from "../plan/schema.ts";
 import { hostZone } from "../time.ts";
 import type { CountingRig } from "./attribution.ts";
@@ -14,7 +15,8 @@ export async function readCountingRig(nina: NinaClient, plan: Plan): Promise<Cou
     readTime(nina).catch(ignoreNinaError),
     needsCamera ? readCamera(nina).catch(ignoreNinaError) : undefined,
   ]);
-  return { profile, ...(time ?? { nowMs: Date.now(), zone: hostZone }), equipment: camera && { Camera: camera } };
+  const clock = time ? withSiteZone(time, profile.site) : { nowMs: Date.now(), zone: hostZone };
+  return { profile, ...clock, equipment: camera && { Camera: camera } };
 }
 
 function ignoreNinaError(error: unknown): undefined {

@@ -17,9 +17,10 @@ import { stow } from "../observatory/stow.ts";
 import { writePlanFile } from "../plan/files.ts";
 import { stepTitle } from "../sequence/compile.ts";
 import { fitRig } from "../sequence/fit.ts";
+import { CONTAINER } from "../sequence/names.ts";
 import { countFrames, needsSky, type Step } from "../sequence/step.ts";
 import { findNight } from "../sky/ephemeris.ts";
-import { clockTime, nightDate } from "../time.ts";
+import { clockTime, nightDate, sleep } from "../time.ts";
 import type { ToolContext } from "../tools/tool.ts";
 import { appendJournal } from "./journal.ts";
 import { type NightPlan, type NightRequest, planNight } from "./planner.ts";
@@ -29,6 +30,7 @@ import { calibrationSteps, lightSteps } from "./steps.ts";
 
 // Calibration that keeps failing must not keep the rig busy all night.
 const MAX_CALIBRATION_LOADS = 2;
+const LAST_ROW_MS = 2000;
 
 export interface NightRun {
   outcome: "started" | "unchanged" | "held" | "nothing";
@@ -71,6 +73,12 @@ export async function runNight(asked: NightRequest, resume: boolean, context: To
     const kept = reasonToKeepRunning(now, plan, basis);
     note(kept?.deferred ?? false);
     if (kept) return { outcome: "unchanged", summary: `Nothing was changed. ${kept.why} ${summarise(now)}` };
+    // Calibration frames come every few seconds, so they are counted again once it has stopped.
+    if (now.path.includes(CONTAINER.calibration)) {
+      await stopToReplace(context);
+      await sleep(LAST_ROW_MS);
+      return runNight(asked, resume, context);
+    }
   } else {
     // Stopped just now: the next call finds out by whom.
     if (now !== standing) return runNight(asked, resume, context);

@@ -2,6 +2,7 @@ import { type NinaTime, readTime } from "./application.ts";
 import type { NinaClient } from "./client.ts";
 import { type Equipment, readEquipment } from "./equipment.ts";
 import { type Horizon, type Profile, readHorizon, readProfile } from "./profile.ts";
+import { withSiteZone } from "./site-zone.ts";
 
 /** Everything that planning needs from N.I.N.A., read once so that one answer rests on one moment. */
 export interface Rig extends NinaTime {
@@ -17,5 +18,5 @@ export async function readRig(nina: NinaClient): Promise<Rig> {
     readEquipment(nina),
     readHorizon(nina),
   ]);
-  return { ...time, profile, equipment, horizon };
+  return { ...withSiteZone(time, profile.site), profile, equipment, horizon };
 }

@@ -179,3 +179,24 @@ test("the status is brief whatever the journal holds, and the journal keeps entr
   );
   expect(data.journal).toHaveLength(3);
 });
+
+test.each([
+  ["back", "2026-10-31T17:00:00-05:00", "M81", /^2026-11-01T03:0[0-5]:..-06:00$/],
+  ["forward", "2027-03-13T17:00:00-06:00", "M13", /^2027-03-14T03:0[0-5]:..-05:00$/],
+])("when the clocks go %s, a window keeps its local time on a host in any zone", async (_way, start, name, opens) => {
+  const observatory = await startObservatory({ start });
+  observatory.write("PLAN.md", `- ${name} Ha 300s x 50 03:00-05:00\n`);
+  expect((await observatory.ok("plan_night")).data.blocks[0].start).toMatch(opens);
+  expect(await observatory.fails("get_visibility", { targets: [name], at: "2026-02-30T22:00:00Z" })).toMatch(
+    /not a time|ISO/,
+  );
+});
+
+test("a target added during calibration is taken, and no calibration frame is taken twice", async () => {
+  const observatory = await observing("- M31  L 120s x 3\n");
+  await advanceUntil(observatory, () => framesOf(observatory, "FLAT").length > 3, 2);
+  observatory.write("PLAN.md", "- M31  L 120s x 3\n- M45  L 120s x 3\n");
+  expect((await withClock(observatory, () => observatory.ok("run_night"), 200)).data.outcome).toBe("started");
+  await expectCleanEnd(observatory);
+  expect([framesOf(observatory).length, framesOf(observatory, "FLAT").length]).toEqual([6, 20]);
+});
