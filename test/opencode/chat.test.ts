@@ -26,7 +26,7 @@ test("opening the project does nothing; the mention starts M31; /stow ends it wi
   const project = await openProject({ script: writesLoadsAndStarts });
   const { observatory, simulator, model, host, dir } = project;
   const chat = await openChat(host, dir);
-  await until(() => project.read("../tools.log").includes("mount/info"), "the guard's first look");
+  await until(() => project.answered.join().includes("mount/info"), "the guard's first look");
   expect(readdirSync(dir).sort()).toEqual([".opencode", "AGENTS.md", "opencode.json", "plugin", "worker.md"]);
   expect([simulator.calls, model.turns]).toEqual([[], []]);
 

@@ -19,7 +19,7 @@ test("it catches up after a silent link and after a restart of N.I.N.A.", async 
   const project = await openProject({ options: {} });
   const { simulator, model } = project;
   const prompted = (text: string) => until(() => model.prompts().find(({ user }) => user.includes(text)), text);
-  await until(() => project.read("../tools.log").includes("< event-history"), "the first look at the history");
+  await until(() => project.answered.join().includes("event-history"), "the first look at the history");
 
   simulator.inject({ kind: "socketDies" });
   simulator.setSafe(false);
@@ -78,7 +78,7 @@ test("disposal in a host that lives on ends the run, the socket, the lock and th
   await project.logged(/supervisor: stopped/);
   await until(() => model.turns[0]!.aborted && sockets() === 0, "the run and the socket to end");
   expect(existsSync(lockPath(served.endpoint))).toBe(false);
-  const logs = () => [project.read("plugin.log"), project.read("../tools.log"), model.turns.length];
+  const logs = () => [project.read("plugin.log"), project.answered.length, model.turns.length];
   const before = logs();
   // Longer than the guard's tick, the routine check and the socket's retry.
   await new Promise((resolve) => setTimeout(resolve, 5500));

@@ -63,10 +63,11 @@ export async function startObservatory({ scenario, start = EVENING, speed = 0, e
 
   const simulator = new Simulator({ scenario, startMs: Date.parse(start), imagesDir });
   const loaded: any[] = [];
+  const answered: string[] = [];
   const request = simulator.request.bind(simulator);
   simulator.request = (incoming) => {
     if (incoming.body && incoming.url.includes("/sequence/load")) loaded.push(JSON.parse(incoming.body!));
-    return request(incoming);
+    return request(incoming).finally(() => answered.push(incoming.url));
   };
   const served = await serve(simulator, { port: 0, speed });
   onTestFinished(async () => {
@@ -80,6 +81,8 @@ export async function startObservatory({ scenario, start = EVENING, speed = 0, e
     simulator,
     served,
     loaded,
+    /** The URL of every request that the simulator has dealt with. */
+    answered,
     dir,
     imagesDir,
     env: fullEnv,
