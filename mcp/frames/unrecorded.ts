@@ -63,10 +63,19 @@ interface Subject {
   type: FrameType;
 }
 
-function judge(subject: Subject, candidates: string[], recorded: Frame[], deleted: Frame[]): Verdict {
-  if (candidates.length === 0) return {};
+const PROCESSED = /(?<![a-z])(?:master|result|stack|integration|drizzle|process|calibrated|registered|pp_)|\.fit$/i;
+
+/** Stacking in place leaves its products beside the frames. N.I.N.A. never writes Siril's `.fit`. */
+function isProcessed(path: string, { zone }: CountingRig): boolean {
+  return PROCESSED.test(`${basename(dirname(path))}/${basename(path)}`) && Number.isNaN(startInName(path, zone));
+}
+
+function judge(subject: Subject, unrecorded: string[], recorded: Frame[], deleted: Frame[]): Verdict {
+  if (unrecorded.length === 0) return {};
   const { plan, archive, rig, type } = subject;
   const rows = [...recorded, ...deleted];
+  const candidates = unrecorded.filter((path) => !isProcessed(path, rig));
+  if (candidates.length === 0) return {};
   const images = withoutCopies(candidates, rows);
   if (images.length === 0 && recorded.length > 0) return {};
   if (images.length === 0) {

@@ -24,6 +24,7 @@ const TOLERANT: Options = { relax_quotes: true, relax_column_count: true, ltrim:
 export function normaliseHeader(text: string): string {
   return text
     .toLowerCase()
+    .replace(/[°º]/g, " deg")
     .replace(/[^a-z0-9]+/g, "_")
     .replace(/^_|_$/g, "");
 }

@@ -142,6 +142,9 @@ export function searchCatalogue(query: string, limit: number): CatalogueObject[]
   const rank = (entry: { stem: string; key: string }): number => {
     if (entry.stem === stem) return 0;
     if (stem.length >= 3 && entry.key.includes(stem)) return entry.key.startsWith(stem) ? 1 : 2;
+    // Abell 426 is no misspelling of Abell 21.
+    if (/\d/.test(key) && key.replace(/\D/g, "") !== entry.key.replace(/\D/g, "") && /\d/.test(entry.key))
+      return Infinity;
     const edits = Math.min(distance(stem, entry.stem), distance(key, entry.key));
     if (edits <= tolerance) return 2 + edits;
     return entry.stem.length >= 5 && stem.includes(entry.stem) ? 20 : Infinity;

@@ -105,7 +105,8 @@ export class WindowClock {
     const startMs = limit.from ? this.instant(limit.from, target) : span.startMs;
     const endMs = limit.until ? this.instant(limit.until, target) : span.endMs;
     // "04:00-22:00" runs through the day, and so holds both ends of the night.
-    const wraps = endMs < startMs && typeof limit.from === "object" && typeof limit.until === "object";
+    const wraps =
+      endMs < startMs && [limit.from, limit.until].every((moment) => typeof moment === "object" && "utc" in moment);
     return wraps
       ? [
           { ...span, endMs },
@@ -117,6 +118,9 @@ export class WindowClock {
   private instant(moment: Moment, target: Coordinates): number {
     const { night } = this.hours;
     const middleMs = Math.round(middleOf(night) / SECOND_MS) * SECOND_MS;
+    if (typeof moment === "object" && "base" in moment) {
+      return this.instant(moment.base, target) + moment.offsetMinutes * MINUTE_MS;
+    }
     if (typeof moment === "object") return atClock(moment.minutesOfDay, moment.utc ? () => 0 : this.rig.zone, middleMs);
     if (moment !== "transit") return { dusk: night.startMs, middle: middleMs, dawn: night.endMs }[moment];
     return Math.round(targetTrack(this.rig.profile.site, target, middleMs).transitMs / SECOND_MS) * SECOND_MS;

@@ -52,6 +52,11 @@ export function takeCoordinates(scanner: Scanner): Coordinates | undefined {
   if (/^\s*\d/.test(dec!) && new RegExp(`${GAP}\\s+S\\b`, "i").test(scanner.text)) {
     throw new UserError("The S after its Dec could mean south or the SII filter. Give the Dec a sign.");
   }
+  // Hours never have three digits.
+  if (/^\s*0\d\d\.\d+$/.test(ra!)) return readCoordinates(`${ra}°`, dec!);
+  if (/^[\s\d.]+$/.test(ra!) && /^[^']*\d\s+deg(?:rees)?\s*$/i.test(dec!) && Number(ra) < 24) {
+    throw new UserError(`Its RA could be hours or degrees. Write ${ra!.trim()}h or ${ra!.trim()}°.`);
+  }
   return readCoordinates(ra!, dec!);
 }
 

@@ -10,8 +10,9 @@ import type { Wish, Wishlist } from "./types.ts";
 const COLUMNS = {
   name: ["catalogue_entry", "catalog_entry", "name", "target", "object", "familiar_name", "label"],
   ra: ["right_ascension_j2000", "ra_j2000", "right_ascension", "ra", "ra_hours"],
-  dec: ["declination_j2000", "dec_j2000", "declination", "dec", "dec_deg"],
-  angle: ["position_angle_east", "position_angle", "rotation"],
+  raInDegrees: ["ra_deg", "ra_degrees"],
+  dec: ["declination_j2000", "dec_j2000", "declination", "dec", "dec_deg", "dec_degrees"],
+  angle: ["position_angle_deg", "position_angle_east", "position_angle", "rotation"],
   priority: ["priority", "prio"],
   notes: ["notes", "note"],
 };
@@ -24,9 +25,8 @@ function valueOf(row: TableRow, names: string[]): string | undefined {
 
 function readRow(row: TableRow): Wish {
   const wish: Wish = { line: row.line, name: valueOf(row, COLUMNS.name) ?? "", lights: [] };
-  const [ra, dec, angle, priority] = [COLUMNS.ra, COLUMNS.dec, COLUMNS.angle, COLUMNS.priority].map((names) =>
-    valueOf(row, names),
-  );
+  const ra = valueOf(row, COLUMNS.raInDegrees)?.replace(/\d$/, "$&°") ?? valueOf(row, COLUMNS.ra);
+  const [dec, angle, priority] = [COLUMNS.dec, COLUMNS.angle, COLUMNS.priority].map((names) => valueOf(row, names));
   try {
     if (row.overflows)
       throw new UserError("The row has more cells than the header. Quote any cell that holds a comma.");
@@ -48,7 +48,7 @@ function readRow(row: TableRow): Wish {
 export function readCsvList(text: string): Wishlist | undefined {
   const has = (columns: string[], names: string[]): boolean => names.some((name) => columns.includes(name));
   const table = readTable(text, (columns) =>
-    [COLUMNS.name, COLUMNS.ra, COLUMNS.dec].every((names) => has(columns, names)),
+    [COLUMNS.name, [...COLUMNS.ra, ...COLUMNS.raInDegrees], COLUMNS.dec].every((names) => has(columns, names)),
   );
   if (!table) return undefined;
   const notes = table.rows.flatMap((row) => {

@@ -15,10 +15,14 @@ type Section = "targets" | "rules" | "notes" | "done" | "later";
 const SECTIONS: [Section, RegExp][] = [
   ["rules", /^(?:rules?|settings|constraints)$/i],
   ["notes", /^(?:notes?|remarks|comments|reminders?|log|to ?do)$/i],
-  ["done", /^(?:already )?(?:done|finished|completed?|archived?)(?: targets)?$/i],
+  ["done", /^(?:already )?(?:done|finished|completed?|archived?|imaged|shot|captured|taken)(?: targets| already)?$/i],
   [
     "later",
     /^(?:(?:for |maybe )?later|some ?day|ideas|backlog|on hold|paused|not tonight|tomorrow|next (?:week|month|year|season))$/i,
+  ],
+  [
+    "later",
+    /^(?:skip(?:ped)?|ignored?|disabled|excluded?|postponed|not (?:now|yet)|(?:do not|don'?t|never) \w+)(?: (?:these|targets|tonight|yet|for now))*\W*$/i,
   ],
   [
     "targets",
@@ -37,6 +41,8 @@ class MarkdownReader {
   private sectionDepth = Infinity;
   /** The target that more deeply indented lines add to. */
   private parent?: { depth: number; read: ReadLine };
+  /** What the headings above say about their targets, outermost first. */
+  private headings: { depth: number; wish: Wish }[] = [];
 
   constructor(private readonly filters: readonly string[]) {}
 
@@ -64,6 +70,7 @@ class MarkdownReader {
     const [, label = "", rest = ""] = /^([^:]*):?(.*)$/.exec(line.text) ?? [];
     const section = SECTIONS.find(([, pattern]) => pattern.test(label.trim()))?.[0];
     const isHeading = line.kind === "heading";
+    if (isHeading) this.headings = this.headings.filter(({ depth }) => depth < line.depth);
     if (section && (!rest.trim() || section === "rules")) {
       this.section = section;
       this.sectionDepth = isHeading ? line.depth : Infinity;
@@ -72,7 +79,10 @@ class MarkdownReader {
     }
     if (!isHeading) return false;
     if (line.depth <= this.sectionDepth) this.section = "targets";
-    const isTitle = isFirst && !namesTarget(readLine(line.text, this.filters, { named: true }).wish);
+    const { wish, remarks } = readLine(line.text, this.filters, { named: false });
+    const instructs = Boolean(wish.priority ?? wish.window) || wish.lights.length > 0;
+    if (instructs && !wish.skip && remarks.length === 0) return this.headings.push({ depth: line.depth, wish }) > 0;
+    const isTitle = isFirst && !instructs && !namesTarget(readLine(line.text, this.filters, { named: true }).wish);
     if (!isTitle) this.note(line, `A heading, not acted on: ${quote(line.text)}`);
     return true;
   }
@@ -105,6 +115,11 @@ class MarkdownReader {
   private addTarget(line: MarkdownLine, read: ReadLine): void {
     const { wish } = read;
     wish.line = line.line;
+    for (const heading of this.headings.toReversed()) {
+      wish.priority ??= heading.wish.priority;
+      wish.window ??= heading.wish.window;
+      if (wish.lights.length === 0 && !wish.planPath) wish.lights.push(...heading.wish.lights);
+    }
     if (line.done || line.struck || this.section === "done") wish.skip = "Marked as done.";
     else if (this.section === "later") wish.skip = "It is listed for later.";
     else if (!wish.skip && !namesTarget(wish) && wish.name.split(" ").length > 3) {

@@ -107,7 +107,14 @@ function toGroups(atoms: Atom[]): Group[] {
   return groups;
 }
 
-function checkGroup({ exposureSeconds, count, totalSeconds }: Group): void {
+function checkGroup({ exposureSeconds, count, totalSeconds, filters }: Group): void {
+  // "Ha 300s x 12 (1h)" only says it twice. Anything else, such as "2 hours after dusk", means something more.
+  const agrees = (sets: number): boolean => Math.abs((count! * exposureSeconds! * sets) / totalSeconds! - 1) < 0.1;
+  if (count && totalSeconds && exposureSeconds && !agrees(1) && !agrees(filters.length)) {
+    throw new UserError(
+      'Its count and its total time disagree. Give one of them, and a time of night like "from 2h after dusk".',
+    );
+  }
   if ([exposureSeconds, count, totalSeconds].includes(0))
     throw new UserError("An exposure or count of 0 takes nothing.");
   if ((count ?? 0) > PLAN_LIMITS.framesPerGroup) {
@@ -124,6 +131,9 @@ export function takeLights(scanner: Scanner, profileFilters: readonly string[]):
     "i",
   );
   if (!filterMatchers.has(profileFilters)) filterMatchers.set(profileFilters, sticky(filterPattern(profileFilters)));
+  const negated = new RegExp(String.raw`\b(?:no|not|without|except)\s+(?:${filterPattern(profileFilters)})`, "i");
+  if (negated.test(scanner.text))
+    throw new UserError("It rules out a filter. Name the filters that you do want instead.");
   const clauses = scanner.text.split(new RegExp(String.raw`[${GAP};|()[\]]|\s-+(?:\s|$)|^:|\.(?:\s|$)`));
   const read = clauses.map((clause) => readClause(clause.trim(), filterMatchers.get(profileFilters)!));
 

@@ -44,7 +44,7 @@ function takeNumber(scanner: Scanner, what: string, label: string, max: number, 
 
 function takePriority(scanner: Scanner): number | undefined {
   const pattern =
-    String.raw`\b(?:prio(?:rity)?\.?\s*[:=#]?\s*(-?${NUMBER}|${PRIORITY_WORD})|` +
+    String.raw`(?<!(?:\bnot|\bno|\bnever|n't)\s(?:(?:a|very|that|so|really)\s){0,2})\b(?:prio(?:rity)?\.?\s*[:=#]?\s*(-?${NUMBER}|${PRIORITY_WORD})|` +
     String.raw`(${PRIORITY_WORD})[ -]prio(?:rity)?|p(\d)(?<=.[\s(]..))(?![\w/])`;
   const values = scanner.take(pattern).map(([, first, second, third]) => (first ?? second ?? third)!.toLowerCase());
   const priority = one(

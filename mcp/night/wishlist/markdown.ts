@@ -26,8 +26,9 @@ const COLUMN_FORMS: [header: RegExp, form: string][] = [
   [/^prio/, "prio $&"],
   [/^(count|frames|subs|number|qty)/, "x $&"],
   [/^(exp|sub ?length).*\bmin/, "$& min"],
+  [/^hours|^(exp|time|total|duration|integration).*\b(h|hrs?|hours?)\b/, "$& h"],
   [/^(exp|sub ?length|sec)/, "$& s"],
-  [/^hours/, "$& h"],
+  [/^(ra|right asc).*(deg|[°º])/, "RA $&°"],
   [/^gain/, "gain $&"],
 ];
 const LABELLED_COLUMNS: [header: RegExp, label: string][] = [
@@ -94,7 +95,7 @@ function rowAsBullet(row: string, headers: string[]): string {
     const header = headers[index] ?? "";
     if (/^-*$/.test(cell) || (/^(#|no\.?)$/.test(header) && /^\d+$/.test(cell))) return "";
     const form = COLUMN_FORMS.find(([pattern]) => pattern.test(header))?.[1];
-    if (form) return cell.replace(/^[\d.]+$/, form);
+    if (form && /^[\d.]+$/.test(cell)) return cell.replace(/.+/, form);
     if (/^(done|status)/.test(header) && /^(x|y|yes|\[x\])$/i.test(cell)) return "✓";
     return (LABELLED_COLUMNS.find(([pattern]) => pattern.test(header))?.[1] ?? "") + cell;
   });

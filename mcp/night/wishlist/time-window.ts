@@ -11,16 +11,19 @@ const EVENTS: [pattern: string, moment: Moment][] = [
 
 const AM_PM = String.raw`\s*[ap]\.?m\b\.?`;
 const CLOCK = String.raw`\d{1,2}(?:(?:[:h]\d\d|\.\d\d)(?:${AM_PM}|\s?h\b)?|${AM_PM}|h\b|\s*o'clock)`;
-const MOMENT = `(?:${CLOCK}|${EVENTS.map(([pattern]) => pattern).join("|")})`;
+const EVENT = EVENTS.map(([pattern]) => pattern).join("|");
+const OFFSET = String.raw`(\d+(?:\.\d+)?|half an|an|one|two|three)\s*(hours?|hrs?|h|minutes?|mins?|m)\s+(before|after|past)\s+(${EVENT})`;
+const AMOUNT_WORDS: Record<string, number> = { "half an": 0.5, an: 1, one: 1, two: 2, three: 3 };
+const MOMENT = `(?:${OFFSET}|${CLOCK}|${EVENT})`;
 // A bare number is an hour only where nothing follows that it could count.
 const HOUR = String.raw`\d{1,2}(?=\s*(?:$|[${GAP};)"]|[,.](?!\d)|(?:or|and|until|till|but|utc?)\b))`;
 const ZONE = String.raw`(?![\w:])(?:\s*(?<zone>utc?|gmt|z|local(?: time)?)\b)?`;
 const TO = String.raw`\s*(?:-+>?|\.\.+|→|to|until|till?)\s*`;
 const MOON_RISES = "moon ?rise|(?:the )?moon (?:comes up|rises|is up|has risen|gets up)";
 const MOON_SETS = "moon ?set|(?:the )?moon (?:sets|goes down|is down|has set|is gone|has gone)";
-const BEFORE = "before|until|till?|up to|(?:not|never|no) (?:after|past|later than)|(?:stop|end|finish) (?:at|by)";
+const BEFORE = "before|until|till?|up to|(?:not|never|no) (?:after|past|later than)|(?:stop|end|finish)(?: at| by)?";
 const AFTER =
-  "after|from|past|once|(?:not|never|no) (?:before|until|earlier than)|(?:start|starting|begin) (?:at|after)";
+  "after|from|past|once|(?:not|never|no) (?:before|until|earlier than)|(?:start|starting|begin)(?: at| after)?";
 
 type Groups = Record<string, string | undefined>;
 
@@ -53,6 +56,11 @@ const MATCHERS = PHRASES.map(([pattern, read]) => ({
 }));
 
 function readMoment(text: string, zone: string | undefined, edge: "from" | "until"): Moment {
+  const [, amount, unit = "", side = "", base = ""] = new RegExp(`^${OFFSET}$`, "i").exec(text) ?? [];
+  if (amount) {
+    const minutes = (AMOUNT_WORDS[amount.toLowerCase()] ?? Number(amount)) * (/^h/i.test(unit) ? 60 : 1);
+    return { base: readMoment(base, zone, edge), offsetMinutes: /before/i.test(side) ? -minutes : minutes };
+  }
   const event = EVENTS.find(([pattern]) => new RegExp(`^(?:${pattern})$`, "i").test(text));
   if (event) return event[1];
   const [, hourText = "", minuteText = "0"] = /^(\d+)(?:[:h.](\d\d))?/i.exec(text) ?? [];

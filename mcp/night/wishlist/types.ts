@@ -25,7 +25,13 @@ export interface WishedLights {
   binning?: number;
 }
 
-export type Moment = { minutesOfDay: number; utc: boolean } | "dusk" | "dawn" | "middle" | "transit";
+export type Moment =
+  | { minutesOfDay: number; utc: boolean }
+  | { base: Moment; offsetMinutes: number }
+  | "dusk"
+  | "dawn"
+  | "middle"
+  | "transit";
 export type TimeLimit = { from?: Moment; until?: Moment } | { moon: "up" | "down" };
 
 /** Alternatives, each a list of limits that must all hold. */
