@@ -50,10 +50,32 @@ function checkStartable({ state, tree, ours }: Standing, equipment: Equipment): 
   }
 }
 
-async function readIssues({ nina }: Context): Promise<{ all: string[]; onExposures: string[] }> {
-  const nodes = allNodes(await readTreeWithIssues(nina));
-  const issuesOf = (list: typeof nodes): string[] => [...new Set(list.flatMap((node) => node.Issues ?? []))];
-  return { all: issuesOf(nodes), onExposures: issuesOf(nodes.filter((node) => node.ExposureTime !== undefined)) };
+interface Issues {
+  all: string[];
+  /** Undefined when N.I.N.A. could not say. */
+  onExposures?: string[];
+}
+
+/** This route serialises every property of every entity and answers nothing if one throws. That must not cost a night. */
+async function readIssues({ nina }: Context): Promise<Issues> {
+  try {
+    const nodes = allNodes(await readTreeWithIssues(nina));
+    const issuesOf = (list: typeof nodes): string[] => [...new Set(list.flatMap((node) => node.Issues ?? []))];
+    return { all: issuesOf(nodes), onExposures: issuesOf(nodes.filter((node) => node.ExposureTime !== undefined)) };
+  } catch (error) {
+    if (!isFault(error, "garbled", "slow")) throw error;
+    return { all: ["N.I.N.A. did not report them, so look for red marks in its sequencer"] };
+  }
+}
+
+function whyNoFrame(
+  { all, onExposures }: Issues,
+  { Mount: mount, Camera: camera }: Equipment,
+  { needsSky, takesFrames }: { needsSky: boolean; takesFrames: boolean },
+): string | undefined {
+  if (onExposures?.length) return all.join("; ");
+  if (needsSky && !mount.Connected) return "the mount is not connected";
+  return !onExposures && takesFrames && !camera.Connected ? "the camera is not connected" : undefined;
 }
 
 /** Starts what is loaded and confirms that it runs. Returns the validation issues that did not prevent it. */
@@ -79,13 +101,13 @@ export async function start(context: Context, standing: Standing, ignoreIssues =
     if (objection) throw new UserError(objection);
   }
   if (!ignoreIssues) {
-    if (issues.onExposures.length > 0 && equipment.Camera.Connected) {
-      await pollUntil(async () => (issues = await readIssues(context)).onExposures.length === 0, REVALIDATE);
+    if (issues.onExposures?.length && equipment.Camera.Connected) {
+      await pollUntil(async () => !(issues = await readIssues(context)).onExposures?.length, REVALIDATE);
     }
-    if (issues.onExposures.length > 0 || (needsSky && !equipment.Mount.Connected)) {
-      const list = issues.all.join("; ") || "the mount is not connected";
+    const obstacle = whyNoFrame(issues, equipment, { needsSky, takesFrames: Boolean(tree.areas[1]?.Items?.length) });
+    if (obstacle) {
       throw new UserError(
-        `Not started, because no frame could be taken. N.I.N.A. reports: ${list}. Correct that first.`,
+        `Not started, because no frame could be taken. N.I.N.A. reports: ${obstacle}. Correct that first.`,
       );
     }
   }

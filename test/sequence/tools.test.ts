@@ -123,6 +123,21 @@ describe("start_sequence", () => {
     expect(text).toMatch(/^Sequence started\.\n.*Focuser/i);
   });
 
+  test("starts when N.I.N.A. cannot list its issues, but not without a camera", async () => {
+    const observatory = await startObservatory({
+      scenario: { faults: [{ kind: "emptyReplies", path: "sequence/state" }] },
+    });
+    await observatory.ok("load_sequence", { request: [{ plan: observatory.write("plan.json", plan) }] });
+    observatory.simulator.inject({ kind: "disconnect", device: "camera", reconnectableAfterSeconds: 3600 });
+    await observatory.advance(10);
+    expect(await withClock(observatory, () => observatory.fails("start_sequence"))).toMatch(/Not started.*camera/);
+    await observatory.advance(3600);
+    const { text } = await withClock(observatory, () => observatory.ok("start_sequence"));
+    expect(text).toMatch(/^Sequence started\.\n.*did not report them/);
+    await expectCleanEnd(observatory);
+    expect(framesOf(observatory)).toHaveLength(6);
+  });
+
   test("does not resume in mid-target with the mount parked", async () => {
     const observatory = await imaging();
     await withClock(observatory, () => observatory.ok("stow"));
