@@ -54,6 +54,7 @@ export const faultSchema = z.discriminatedUnion("kind", [
       "guidingFails",
       "exposureFails",
       "autofocusHangsAtFlip",
+      "flipFails",
       "parkFails",
       "parkIgnored",
     ]),

@@ -1,5 +1,4 @@
 import { keepEvidence } from "../../mcp/night/report/evidence.ts";
-import { readLogs } from "../../mcp/nina/application.ts";
 import { readEquipment } from "../../mcp/nina/equipment.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
 import { walk } from "../../mcp/nina/sequence.ts";
@@ -7,6 +6,7 @@ import { connectDevices } from "../../mcp/observatory/connect.ts";
 import { summarise } from "../../mcp/observatory/outline.ts";
 import { CONTAINER } from "../../mcp/sequence/names.ts";
 import { MINUTE_MS } from "../../mcp/time.ts";
+import { FlipWatch } from "./flip.ts";
 import type { View } from "./lookout.ts";
 import type { Post } from "./post.ts";
 
@@ -15,26 +15,35 @@ const STALL_MS = 15 * MINUTE_MS;
 const MAX_STALL_ALERTS = 3;
 const RECONNECT_EVERY_MS = 3 * MINUTE_MS;
 const EVIDENCE_EVERY_MS = 20 * MINUTE_MS;
-const FLIP_LOG_MS = 10 * MINUTE_MS;
 
 // The sequence itself reconnects the mount and the camera, when it finds them gone.
 const RECONNECTED = ["safety_monitor", "dome", "guider", "focuser"] as const;
 
+/** N.I.N.A. goes on exposing when the centring inside a drift trigger has failed. */
+function failedDrift({ standing, freshStanding }: View): string | undefined {
+  const { stepIndex, tree, path } = standing!;
+  const step = stepIndex === undefined ? undefined : tree.areas[1]?.Items?.[stepIndex];
+  if (!freshStanding || !step || !path.includes(CONTAINER.frame)) return undefined;
+  const failed = [...walk([step])].some((node) => node.TargetDrift !== undefined && node.Status === "FAILED");
+  return failed ? "Centring after drift failed." : undefined;
+}
+
 /** Watches a running sequence of ours for the faults that it cannot notice itself. */
 export class ImagingWatch {
   readonly #post: Post;
+  readonly #flip: FlipWatch;
   #progress: { atMs: number; imageCount?: number } | undefined;
   #stalls = { date: "", count: 0 };
-  #flipped = false;
   #evidenceDueMs = 0;
   #reconnectAfter: { ninaMs: number; hostMs: number } | undefined;
 
   constructor(post: Post) {
     this.#post = post;
+    this.#flip = new FlipWatch(post.context.nina);
   }
 
   onEvent({ name }: NinaEvent): void {
-    if (name === "MOUNT-AFTER-FLIP") this.#flipped = true;
+    this.#flip.onEvent(name);
     if (!name.startsWith("SAFETY-")) return;
     this.#progress = undefined;
     this.#evidenceDueMs = Math.min(this.#evidenceDueMs, this.#post.now().nowMs + MINUTE_MS);
@@ -49,21 +58,7 @@ export class ImagingWatch {
     }
     this.#reconnect(view);
     this.#keepEvidence(view);
-    return (await this.#lostTarget(view)) ?? this.#stall(view);
-  }
-
-  /** N.I.N.A. goes on exposing when the centring inside a drift trigger or a flip has failed. */
-  async #lostTarget({ standing, freshStanding, nowMs, zone }: View): Promise<string | undefined> {
-    const step = standing!.stepIndex === undefined ? undefined : standing!.tree.areas[1]?.Items?.[standing!.stepIndex];
-    if (freshStanding && step && standing!.path.includes(CONTAINER.frame)) {
-      const failed = [...walk([step])].some((node) => node.TargetDrift !== undefined && node.Status === "FAILED");
-      if (failed) return "Centring after drift failed.";
-    }
-    if (!this.#flipped) return undefined;
-    const lines = await readLogs(this.#post.context.nina, nowMs - FLIP_LOG_MS, zone);
-    this.#flipped = false;
-    const failed = lines.some(({ message }) => /Center after meridian flip failed|Meridian Flip failed/.test(message));
-    return failed ? "The meridian flip, or the centring after it, failed." : undefined;
+    return failedDrift(view) ?? (await this.#flip.check(view)) ?? this.#stall(view);
   }
 
   #stall({ standing, freshStanding, unsafe, imageCount, nowMs, profile, day }: View): string | undefined {

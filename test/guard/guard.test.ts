@@ -136,6 +136,34 @@ test("no light is kept after the centring that follows a flip has failed", async
   expect(night.lights()).toHaveLength(40);
 });
 
+describe("a flip whose slew fails", () => {
+  const flipping = async (fault: object) => {
+    const night = supervised({ faults: [{ kind: "flipFails", ...fault }] }, "- M31  L 900s x 10\n");
+    let beganMs = NaN;
+    night.simulator.world.on("event", (name: string) => {
+      if (name === "MOUNT-BEFORE-FLIP") beganMs ||= night.simulator.clock.nowMs;
+    });
+    await night.runTo("02:00");
+    expect(night.simulator.referee.violations).toEqual([]);
+    expect(night.lights()).toHaveLength(10);
+    const next = night.simulator.calls.find(({ call, atMs }: any) => atMs > beganMs && /^(park|capture)$/.test(call));
+    return { next, reloads: night.journal().match(/Loading the rest/g) ?? [], minutes: (next.atMs - beganMs) / 60_000 };
+  };
+
+  test("is ended by a park, before any light on the wrong side", async () => {
+    const { next, reloads, minutes } = await flipping({});
+    expect(next.call).toBe("park");
+    expect(minutes).toBeLessThan(20);
+    expect(reloads).toHaveLength(1);
+  });
+
+  test("is left alone when a retry cures it", async () => {
+    const { next, reloads } = await flipping({ nth: [1, 2] });
+    expect(next.call).toBe("capture");
+    expect(reloads).toEqual([]);
+  });
+});
+
 test("a failed stow raises one alarm, and is tried until it works", async () => {
   const faults = [{ kind: "parkIgnored", until: at("22:00") }];
   const night = supervised({ ...personsMount, faults, weather: { unsafe: [{ at: 60 }] } });

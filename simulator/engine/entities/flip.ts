@@ -34,6 +34,20 @@ function isFlipDue(world: World, nextMs: number): boolean {
   return latestMs <= 12 * HOUR_MS && latestMs >= missedSinceMs;
 }
 
+const SLEW_RETRIES = 20;
+
+/** The mount tracks on, past its limit, for as long as N.I.N.A. keeps trying. */
+async function slewToOtherSide({ world, mount, journal }: Host, place: Equatorial, token: Token): Promise<void> {
+  const origin = "AscomTelescope.MeridianFlip";
+  for (let retry = 1; world.faults.strike("flipFails"); retry++) {
+    if (retry > SLEW_RETRIES)
+      return journal.log("ERROR", origin, "Failed to slew for Meridian Flip, even after retrying");
+    journal.log("WARNING", origin, `Failed to slew for Meridian Flip. Retry ${retry} of ${SLEW_RETRIES} times`);
+    await sleep(world.clock, MINUTE_MS, token);
+  }
+  await mount.slew(place, token, "flip");
+}
+
 /** No step's failure stops the flip or is reported, and nothing here looks at the safety monitor. */
 async function flip(host: Host, place: Equatorial, waitMs: number, token: Token): Promise<void> {
   const { world, mount, accessories, journal } = host;
@@ -47,7 +61,7 @@ async function flip(host: Host, place: Equatorial, waitMs: number, token: Token)
   await sleep(world.clock, Math.max(1000, waitMs), token);
   journal.log("INFO", "MeridianFlipVM.PassMeridian", "Meridian Flip - Resuming tracking after passing meridian");
   await mount.setTracking(true);
-  await mount.slew(place, token, "flip");
+  await slewToOtherSide(host, place, token);
   await settle();
   if (settings.autofocusAfterFlip) {
     journal.log("INFO", "MeridianFlipVM.AutoFocus", "Meridian Flip - Running Autofocus");
