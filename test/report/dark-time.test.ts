@@ -74,6 +74,16 @@ test("in the middle of the night it covers the darkness so far", async () => {
   expect(data.final_state.sequence_running).toBe(true);
 });
 
+test("the headline says 'so far' only until the sequence has ended", async () => {
+  const night = await beginNight({}, "- M31 L 120s x 5\n");
+  await night.runTo(at("20:00"));
+  expect((await report(night)).text).toMatch(/No lights were taken so far\./);
+  await night.runTo(at("04:00"));
+  const { text, data } = await report(night);
+  expect(data.night.in_progress).toBe(true);
+  expect(text).toContain("on 1 target: 5 lights");
+});
+
 test("centring that fails for 40 minutes is a fault, counted once per attempt", async () => {
   const night = await beginNight({ faults: [{ kind: "centringFails", until: at("19:45") }] }, FULL_NIGHT);
   await night.runTo(at("09:00"));

@@ -42,9 +42,10 @@ const listOr = (title: string, items: NonNullable<Section["items"]>, none: strin
   items.length > 0 ? { title, items: bounded(items) } : { title, text: none };
 
 /** The night in one sentence. */
-export function headline({ lights, targets, dark_time_seconds: time, night }: Figures): string {
+export function headline({ lights, targets, dark_time_seconds: time, night, final_state }: Figures): string {
   if (!lights) return "The frames could not be counted.";
-  const soFar = night?.in_progress ? " so far" : "";
+  // A short list ends before dawn, and its report is the one that is read at breakfast.
+  const soFar = night?.in_progress && final_state.sequence_running !== false ? " so far" : "";
   if (lights.taken === 0) {
     const clouded = time && time.weather > 0 ? ` It was unsafe for ${duration(time.weather)} of the darkness.` : "";
     return `No lights were taken${soFar}.${clouded}`;
