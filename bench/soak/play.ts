@@ -15,6 +15,9 @@ import { connectInMemory, Supervisor, VirtualTime } from "./virtual-host.ts";
 // The tools load these lazily. Done during a night, that would take real time while the virtual clock raced on.
 await Promise.all([import("../../mcp/night/run.ts"), import("../../mcp/night/report/index.ts")]);
 
+// Far above any sound night. A reload loop barely moves the clock, so it has to be cut short.
+const MAX_LOADS = 100;
+
 export interface Outcome {
   seed: number;
   traits: string[];
@@ -49,6 +52,12 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
   const closed = night.closed.map(
     ([from, until]) => [night.startMs + from * 1000, night.startMs + until * 1000] as const,
   );
+  let loads = 0;
+  const request = simulator.request.bind(simulator);
+  simulator.request = (asked) => {
+    if (asked.url.endsWith("/sequence/load") && ++loads > MAX_LOADS) simulator.crash();
+    return request(asked);
+  };
   try {
     const launch = (): Supervisor => new Supervisor(simulator, time, env, projectDir, log);
     let supervisor = launch();
@@ -89,6 +98,7 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
 
   const lightsTaken = simulator.frames.filter(({ type }) => type === "LIGHT").length;
   const { stowed, failures } = judge(simulator, projectDir, night.wishlist, lightsTaken);
+  if (loads > MAX_LOADS) failures.push(`more than ${MAX_LOADS} sequences were loaded`);
   if (trace) trace(`The night's files are in ${root}`);
   else rmSync(root, { recursive: true, force: true });
   const { seed, traits, faults } = night;

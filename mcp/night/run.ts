@@ -20,7 +20,7 @@ import { fitRig } from "../sequence/fit.ts";
 import { CONTAINER } from "../sequence/names.ts";
 import { countFrames, needsSky, type Step } from "../sequence/step.ts";
 import { findNight } from "../sky/ephemeris.ts";
-import { clockTime, nightDate, sleep } from "../time.ts";
+import { clockTime, MINUTE_MS, nightDate, sleep } from "../time.ts";
 import type { ToolContext } from "../tools/tool.ts";
 import { appendJournal } from "./journal.ts";
 import { type NightPlan, type NightRequest, planNight } from "./planner.ts";
@@ -30,6 +30,8 @@ import { calibrationSteps, lightSteps } from "./steps.ts";
 
 // Calibration that keeps failing must not keep the rig busy all night.
 const MAX_CALIBRATION_LOADS = 2;
+// N.I.N.A. may drop a block that the planner thinks viable. Planning again at once would only load the same block.
+const REPLAN_REST_MS = 5 * MINUTE_MS;
 const LAST_ROW_MS = 2000;
 
 export interface NightRun {
@@ -120,7 +122,7 @@ function basisOf(
   const inputs = [wishlist, given, plan.targets.map((target) => target.plan), settings.roof, rig.zone(rig.nowMs)];
   const counts = plan.targets.map((target) => countLights(target.progress));
   const missingLights = counts.reduce((sum, { wanted, taken }) => sum + wanted - taken, 0);
-  return { date, inputs: digest(JSON.stringify(inputs)), missingLights };
+  return { date, inputs: digest(JSON.stringify(inputs)), missingLights, plannedAtMs: rig.nowMs };
 }
 
 function reasonToKeepRunning(
@@ -140,6 +142,10 @@ function reasonToKeepRunning(
   const promised = steps.slice(0, position).reduce((sum, step) => sum + (step.lights ? step.frames : 0), 0);
   if (sameInputs && loaded.missingLights - promised === basis.missingLights) {
     return { why: "The night is going to plan.", deferred: false };
+  }
+  const isFresh = Math.abs(basis.plannedAtMs - loaded.plannedAtMs) < REPLAN_REST_MS;
+  if (sameInputs && isFresh && loaded.missingLights === basis.missingLights) {
+    return { why: "The night was planned moments ago, from the same frames and wishes.", deferred: false };
   }
   const lightsAhead = steps.slice(position).some((step) => step.lights);
   return lightsAhead || plan.blocks.length > 0 ? undefined : { why: "No more lights can be taken.", deferred: false };

@@ -20,8 +20,10 @@ const loadedSchema = z.object({
   phase: z.enum(["loaded", "started", "closed"]),
   needsSky: z.boolean(),
   steps: z.array(z.object({ lights: z.boolean(), frames: z.number(), longestExposureSeconds: z.number() })),
-  /** What a scheduled night rests on: its date, a digest of its inputs, and the lights that were missing then. */
-  basis: z.object({ date: z.string(), inputs: z.string(), missingLights: z.number() }).optional(),
+  /** What a scheduled night rests on: its date, a digest of its inputs, and the lights missing when it was planned. */
+  basis: z
+    .object({ date: z.string(), inputs: z.string(), missingLights: z.number(), plannedAtMs: z.number().default(0) })
+    .optional(),
 });
 
 const memorySchema = z.object({

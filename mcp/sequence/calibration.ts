@@ -19,7 +19,7 @@ const FIRST_FLAT_MAX_SECONDS = 8;
 
 /** No time or safety gate of its own, so it runs by day and under a closed roof. */
 function indoors(step: Step, fit: Fit, items: Parts): Parts {
-  const deadline = step.deadlineMs !== undefined && flow.before({ atMs: step.deadlineMs, zone: fit.zone });
+  const deadline = step.deadlineMs !== undefined && flow.beforeInstant(step.deadlineMs, fit);
   return [stowAndClose(fit), onceWhile(CONTAINER.calibration, [deadline], [setTemperature(fit, step.plan), items])];
 }
 

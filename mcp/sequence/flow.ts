@@ -1,5 +1,5 @@
 // Containers, conditions and waits: what decides when N.I.N.A. does something.
-import { isoZoneless, type Zone } from "../time.ts";
+import { HOUR_MS, isoZoneless, type Zone } from "../time.ts";
 import { equatorial, type Position } from "./coordinates.ts";
 import { type Entity, sequencerType } from "./json.ts";
 
@@ -86,6 +86,15 @@ export const waitUntil = (moment: Moment): Entity => instruction("Utility.WaitFo
 
 /** Also refuses to begin an exposure that would end after it. */
 export const before = (moment: Moment): Entity => condition("TimeCondition", timeOfDay(moment));
+
+/**
+ * When the clocks go back, a time of day in the repeated hour would strike the first time round. Such a deadline is
+ * written by the clock as it runs now, so it errs late.
+ */
+export function beforeInstant(atMs: number, { zone, nowMs }: { zone: Zone; nowMs: number }): Entity {
+  const repeats = zone(atMs - HOUR_MS) > zone(atMs);
+  return before({ atMs, zone: repeats ? () => zone(nowMs) : zone });
+}
 
 const LESS = 1;
 const GREATER = 3;

@@ -52,7 +52,7 @@ export function lights(step: LightStep, fit: Fit): Parts {
   return [
     onceWhile(
       deadlineMs === undefined ? "Until dawn" : `Until ${clockTime(deadlineMs, fit.zone)}`,
-      [flow.before({ event: dawn }), deadlineMs !== undefined && flow.before(at(deadlineMs))],
+      [flow.before({ event: dawn }), deadlineMs !== undefined && flow.beforeInstant(deadlineMs, fit)],
       [waitProtected(fit, untilDark), whileHigh],
     ),
     // A limit can cut the shelter short, and the next step may begin with a wait.

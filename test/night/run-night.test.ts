@@ -192,6 +192,28 @@ test.each([
   );
 });
 
+test("a block that ends in the hour that comes twice is not cut short by its first coming", async () => {
+  const observatory = await startObservatory({ start: "2026-11-01T01:20:00-05:00" });
+  observatory.write("PLAN.md", "- M1  Ha 120s x 50\n");
+  const request = { end: "2026-11-01T01:10:00-06:00", rules: { moon_avoidance: false } };
+  const { blocks } = await runNight(observatory, request);
+  await expectCleanEnd(observatory);
+  expect(promised(blocks)).toBeGreaterThan(15);
+  expect(framesOf(observatory)).toHaveLength(promised(blocks));
+});
+
+test("a block that ends at once with no frame does not set off reload after reload", async () => {
+  const observatory = await startObservatory({ start: at("20:00") });
+  observatory.write("PLAN.md", '- M31  L 120s x 1  "20:00-20:03"\n- M33  L 120s x 10  "after 22:00"\n');
+  const rules = { switch_seconds: 0 };
+  expect((await runNight(observatory, { rules })).blocks).toHaveLength(2);
+  await observatory.runTo(at("20:04"));
+  expect(framesOf(observatory)).toEqual([]);
+  expect((await runNight(observatory, { rules })).outcome).toBe("unchanged");
+  await observatory.runTo(at("20:06"));
+  expect((await runNight(observatory, { rules })).outcome).toBe("started");
+});
+
 test("a target added during calibration is taken, and no calibration frame is taken twice", async () => {
   const observatory = await observing("- M31  L 120s x 3\n");
   await advanceUntil(observatory, () => framesOf(observatory, "FLAT").length > 3, 2);
