@@ -45,6 +45,8 @@ const memorySchema = z.object({
   pausedOn: z.string().optional(),
   /** Our sequence is gone and nobody has taken over. The guard keeps at it until the mount reads stowed. */
   stowOwed: z.boolean().optional(),
+  /** Devices that the guard's last stow could not connect, and that may be cooled or lit. */
+  unreached: z.object({ date: z.string(), devices: z.array(z.enum(["camera", "flat_device"])) }).optional(),
   night: z.object({ date: z.string(), reported: z.boolean(), calibrationLoads: z.number() }).optional(),
 });
 

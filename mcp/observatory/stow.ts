@@ -43,21 +43,15 @@ export async function stow(context: Context): Promise<StowResult> {
     return false;
   });
   const [stopped, equipment] = await Promise.all([stopping, readEquipment(nina)]);
-  const { Camera: camera, Dome: dome, FlatDevice: flat, Guider: guider } = equipment;
+  const { Dome: dome, Guider: guider } = equipment;
   const stayPut = mustNotMove(context, monitorIsSafe(equipment.SafetyMonitor), dome);
 
-  const resting = restMount(nina, equipment.Mount, stayPut, attempt);
-  const warming = camera.Connected && camera.CanSetTemperature && camera.CoolerOn;
-  const others = Promise.all([
+  const [mount, warming] = await Promise.all([
+    restMount(nina, equipment.Mount, stayPut, attempt),
+    restCamera(nina, equipment, attempt),
+    restPanel(nina, equipment, attempt),
     guider.Connected && guider.State !== "Stopped" && attempt("Stopping the guider", commands.sendStopGuiding(nina)),
-    flat.Connected && flat.LightOn && attempt("Switching the panel off", commands.sendPanelOff(nina)),
-    flat.Connected &&
-      flat.SupportsOpenClose &&
-      flat.CoverState !== "Closed" &&
-      attempt("Closing the cover", commands.sendCloseCover(nina)),
-    warming && attempt("Warming the camera", commands.sendWarm(nina)),
   ]);
-  const [mount] = await Promise.all([resting, others]);
   const stowed = mountIsStowed(mount);
 
   const notes = [`${stowed ? "Stowed" : "NOT stowed"}: the mount is ${describeMount(mount)}.`];
@@ -76,7 +70,25 @@ export async function stow(context: Context): Promise<StowResult> {
   return { stowed, summary: [...notes, ...problems].join(" "), waiting_for_safe: waiting, problems };
 }
 
-type Attempt = (what: string, work: Promise<unknown>) => Promise<void>;
+type Attempt = (what: string, work: Promise<unknown>) => Promise<unknown>;
+
+/** True if there was a cooler to switch off. */
+export async function restCamera(nina: NinaClient, { Camera: camera }: Equipment, attempt: Attempt): Promise<boolean> {
+  const cooled = camera.Connected && camera.CanSetTemperature && camera.CoolerOn;
+  if (cooled) await attempt("Warming the camera", commands.sendWarm(nina));
+  return cooled;
+}
+
+/** True if there was a light to switch off or a cover to close. */
+export async function restPanel(nina: NinaClient, { FlatDevice: flat }: Equipment, attempt: Attempt): Promise<boolean> {
+  const lit = flat.Connected && flat.LightOn;
+  const open = flat.Connected && flat.SupportsOpenClose && flat.CoverState !== "Closed";
+  await Promise.all([
+    lit && attempt("Switching the panel off", commands.sendPanelOff(nina)),
+    open && attempt("Closing the cover", commands.sendCloseCover(nina)),
+  ]);
+  return lit || open;
+}
 
 async function restMount(nina: NinaClient, mount: Mount, stayPut: boolean, attempt: Attempt): Promise<Mount> {
   // One bad reply must not end the watch.

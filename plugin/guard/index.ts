@@ -14,6 +14,7 @@ import { NightKeeper } from "./night.ts";
 import { OutageWatch } from "./outage.ts";
 import { type GuardSetup, Post } from "./post.ts";
 import { Protector } from "./protect.ts";
+import { StragglerWatch } from "./stragglers.ts";
 
 export type { GuardSetup };
 
@@ -47,6 +48,7 @@ export function startGuard(setup: GuardSetup): Guard {
   const imaging = new ImagingWatch(post);
   const night = new NightKeeper(post);
   const outage = new OutageWatch(post);
+  const stragglers = new StragglerWatch(post);
 
   async function act(view: View): Promise<void> {
     const { projectDir } = context;
@@ -54,6 +56,7 @@ export function startGuard(setup: GuardSetup): Guard {
     if (changing) lookout.want("tree");
     // The weather comes before anything that reads a log or writes a file.
     if (await protector.againstWeather(view)) return lookout.want("tree");
+    if (protector.doubtsSequence) lookout.want("tree");
     if (changing || stopping.signal.aborted) return;
 
     if (view.standing && view.freshStanding) {
@@ -63,6 +66,7 @@ export function startGuard(setup: GuardSetup): Guard {
       view.memory = readMemory(projectDir);
     }
     if (await protector.afterNight(view)) return lookout.want("tree");
+    stragglers.check(view);
     const fault = await imaging.check(view);
     if (fault) night.reload(fault, view);
     else night.act(view);

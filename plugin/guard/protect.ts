@@ -17,10 +17,26 @@ const SLOW_PARK_MS = 4 * MINUTE_MS;
 const AFTER_SUNRISE_MS = 30 * MINUTE_MS;
 const RETRY_MS = [30 * SECOND_MS, MINUTE_MS, 2 * MINUTE_MS, 5 * MINUTE_MS];
 
+interface Moment {
+  ninaMs: number;
+  hostMs: number;
+}
+
+const momentOf = ({ nowMs }: View): Moment => ({ ninaMs: nowMs, hostMs: performance.now() });
+
+/** Both clocks must agree, so that neither a slow reply nor a fast simulator passes for a sequence that hangs. */
+const elapsedMs = (since: Moment, { nowMs }: View): number =>
+  Math.min(nowMs - since.ninaMs, performance.now() - since.hostMs);
+
+const isStowing = ({ standing }: View): boolean =>
+  standing?.path.some((name) => name === CONTAINER.shelter || name === CONTAINER.stow) ?? false;
+
 /** Decides when the mount must be stowed, stows it, and raises the alarm when that fails. */
 export class Protector {
   readonly #post: Post;
-  #unsafeSince: { ninaMs: number; hostMs: number } | undefined;
+  #unsafeSince: Moment | undefined;
+  /** Since when our sequence has been seen doing something other than the stow that is needed. */
+  #lapseSince: Moment | undefined;
   #failures = 0;
   #retryAtMs = 0;
   #alerted = false;
@@ -30,10 +46,18 @@ export class Protector {
     this.#post = post;
   }
 
+  /** Whether the next look has to show what the sequence is doing. */
+  get doubtsSequence(): boolean {
+    return this.#lapseSince !== undefined;
+  }
+
   /** For the weather and the roof, which cannot wait. True if it acted. */
   async againstWeather(view: View): Promise<boolean> {
     const exposed = view.unsafe && view.mount.Connected && !this.#isAtRest(view);
-    this.#unsafeSince = exposed ? (this.#unsafeSince ?? { ninaMs: view.nowMs, hostMs: performance.now() }) : undefined;
+    this.#unsafeSince = exposed ? (this.#unsafeSince ?? momentOf(view)) : undefined;
+    const foreign = view.standing && !view.standing.ours;
+    const lapsed = exposed && view.running && !foreign && !isStowing(view);
+    this.#lapseSince = lapsed ? (this.#lapseSince ?? momentOf(view)) : undefined;
     if (mountIsStowed(view.mount) && !view.memory.stowOwed) this.#recovered();
     return this.#stowFor(exposed ? this.#weatherReason(view) : this.#roofReason(view), view);
   }
@@ -63,23 +87,27 @@ export class Protector {
     );
   }
 
-  #weatherReason({ running, standing, mount, nowMs }: View): string | undefined {
+  #weatherReason(view: View): string | undefined {
+    const { running, standing, mount } = view;
     if (!running) return "Conditions are unsafe and no sequence protects the mount.";
-    // Both clocks must agree, so that neither a slow reply nor a fast simulator passes for a sequence that hangs.
-    const unsafeMs = Math.min(nowMs - this.#unsafeSince!.ninaMs, performance.now() - this.#unsafeSince!.hostMs);
+    const unsafeMs = elapsedMs(this.#unsafeSince!, view);
     if (standing && !standing.ours) {
       const graceMs = !mentionsSafety(standing.tree) ? 0 : mount.Slewing ? SLOW_PARK_MS : FOREIGN_GRACE_MS;
       return unsafeMs >= graceMs
         ? "Conditions are unsafe and the running sequence does not protect the mount."
         : undefined;
     }
-    const stowing = standing?.path.some((name) => name === CONTAINER.shelter || name === CONTAINER.stow);
-    if (!stowing && (mount.TrackingEnabled || standing?.path.includes(CONTAINER.onTarget))) {
-      return unsafeMs >= WATCHDOG_MS ? "Conditions are unsafe and the sequence has not begun to stow." : undefined;
+    if (this.#lapseSince) {
+      // With the mount at a standstill, one look proves nothing: the sequence may be between two tries, newly loaded,
+      // or winding down after a person's stop.
+      const waitedMs = mount.TrackingEnabled ? unsafeMs : elapsedMs(this.#lapseSince, view);
+      const urgent = mount.TrackingEnabled || standing?.path.includes(CONTAINER.onTarget);
+      if (waitedMs < (urgent ? WATCHDOG_MS : SLOW_PARK_MS)) return undefined;
+      return `Conditions are unsafe and the sequence has ${urgent ? "not begun" : "failed"} to stow.`;
     }
     if (unsafeMs < SLOW_PARK_MS) return undefined;
     // The sequence keeps trying, and would resume by itself. It is stopped only if the mount still tracks.
-    if (mount.TrackingEnabled || !stowing) return "Conditions are unsafe and the sequence has failed to stow.";
+    if (mount.TrackingEnabled) return "Conditions are unsafe and the sequence has failed to stow.";
     const state = mountIsStowed(mount) ? "the roof is still open" : `the mount is ${describeMount(mount)}`;
     this.#alarm(`Conditions are unsafe and ${state}. The sequence keeps trying.`);
     return undefined;
@@ -128,13 +156,17 @@ export class Protector {
   }
 
   /** Our night's other devices may have dropped out, as all do in a restart. They are connected after the mount's stow. */
-  async #stowEverything({ profile, memory }: View): Promise<StowResult> {
+  async #stowEverything({ profile, memory, day }: View): Promise<StowResult> {
     const { context } = this.#post;
     const result = await stow(context);
     if (!memory.stowOwed && memory.night?.reported !== false) return result;
     const equipment = await readEquipment(context.nina);
     const wanted = ["camera", "flat_device", "dome", "safety_monitor"] as const;
     const connection = await connectDevices(context.nina, { profile, equipment }, wanted);
+    const devices = connection.missing
+      .map(({ device }) => device)
+      .filter((one) => one === "camera" || one === "flat_device");
+    remember(context.projectDir, { unreached: devices.length > 0 ? { date: day.date, devices } : undefined });
     return connection.equipment === equipment ? result : stow(context);
   }
 

@@ -174,6 +174,47 @@ test("a failed stow raises one alarm, and is tried until it works", async () => 
   expect(night.simulator.state.mount.atPark).toBe(true);
 });
 
+test("a sequence that keeps trying a failing park is left to it, and a person's stop then holds", async () => {
+  const faults = [
+    { kind: "parkFails", at: at("21:20") },
+    { kind: "personStops", at: at("02:00") },
+  ];
+  const scenario = {
+    rig: { dome: true },
+    profile: { dome: { refuseUnsafeShutterMove: true } },
+    referee: { roof: "controlled" },
+    weather: { unsafe: [{ at: at("21:30") }] },
+    faults,
+  };
+  const wishlist = "- M31  L 120s x 40\n- M33  L 120s x 40\n- M45  L 120s x 40\n- M42  L 120s x 40\n";
+  const night = supervised(scenario, wishlist, undefined, { NINA_ROOF: "controlled" });
+  await night.runTo("03:00");
+  expect(night.journal().match(/ALERT: The telescope is NOT stowed/g)).toHaveLength(1);
+  expect(night.journal()).not.toMatch(/(not begun|failed) to stow/);
+  expect(night.journal()).toMatch(/A person stopped the sequence/);
+  expect(night.simulator.isSequenceRunning).toBe(false);
+  expect(night.simulator.referee.violations).toEqual([]);
+});
+
+test.each([
+  ["camera", (state: any) => state.camera.coolerOn, /camera may still be cooled[^]*camera is back/],
+  ["flatDevice", (state: any) => state.lightOn, /panel may still be lit[^]*panel is back/],
+])("a %s that is away when the night ends is put to rest when it returns", async (device, isOn, told) => {
+  const night = supervised({ rig: { flatDevice: true } }, WISHLIST);
+  const { simulator } = night;
+  const dropOut = () => {
+    const reconnectableAfterSeconds = (Date.parse(at("08:00")) - simulator.clock.nowMs) / 1000;
+    simulator.inject({ kind: "disconnect", device, reconnectableAfterSeconds });
+  };
+  simulator.clock.poll(simulator.clock.nowMs, 1000, () => isOn(simulator.state), dropOut);
+  await night.runTo("07:59");
+  expect(isOn(simulator.state)).toBe(true);
+  await night.runTo("08:30");
+  expect(isOn(simulator.state)).toBe(false);
+  expect(night.journal()).toMatch(told);
+  expect(night.journal().match(/cannot be connected/g)).toHaveLength(1);
+});
+
 test("a roof that closes under a safe monitor pauses the night", async () => {
   const night = supervised(
     { rig: { dome: true }, faults: [{ kind: "shutterClosed", at: at("21:50"), until: at("22:30") }] },

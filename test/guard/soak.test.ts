@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { packagePath } from "../../mcp/files.ts";
 
 // Each of these once broke a rule.
-const REGRESSIONS = [16, 25, 69, 79, 87, 102, 108];
+const REGRESSIONS = [16, 25, 69, 79, 87, 102, 108, 517, 760];
 const SAMPLE = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
 
 test("random bad nights break no rule and keep their yield", { timeout: 900_000 }, async () => {
