@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { faultSchema, isoTime, moment, seconds, type Fault } from "./fault-schema.ts";
+import { refereeSettings } from "./referee/settings.ts";
 
 export { DEVICES, faultSchema, type Device, type Fault, type FaultInput } from "./fault-schema.ts";
 
@@ -132,18 +133,6 @@ const durations = group({
   warm: seconds.default(60),
 });
 
-const referee = group({
-  minAltitudeDeg: degrees.optional(),
-  horizonOffsetDeg: degrees.optional(),
-  maxSunAltitudeDeg: degrees.default(-18),
-  roof: z.enum(["clear", "controlled", "independent"]).default("clear"),
-  maxIdleTrackingSeconds: seconds.default(600),
-  /** `target` is a frame's target name, or that name's beginning up to a space. */
-  expectedFrames: z
-    .array(z.strictObject({ target: z.string(), filter: z.string().optional(), count: z.int().min(0) }))
-    .optional(),
-});
-
 export const scenarioSchema = z.strictObject({
   description: z.string().optional(),
   start: isoTime.optional(),
@@ -180,7 +169,7 @@ export const scenarioSchema = z.strictObject({
     poorFrameShare: z.number().min(0).max(1).default(0.03),
   }),
   faults: z.array(faultSchema).default([]),
-  referee,
+  referee: refereeSettings.prefault({}),
 });
 export type Scenario = z.output<typeof scenarioSchema>;
 export type ScenarioInput = z.input<typeof scenarioSchema>;
