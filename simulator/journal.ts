@@ -14,6 +14,7 @@ export interface PastEvent {
   payload: Record<string, unknown>;
 }
 
+const LEVELS = ["ERROR", "WARNING", "INFO", "DEBUG", "TRACE"];
 const MAX_LOG_LINES = 100_000;
 
 /** The log and the events of one run of N.I.N.A. */
@@ -31,7 +32,7 @@ export class Journal {
   }
 
   log(level: LogLevel, origin: string, message: string): void {
-    if (!this.open) return;
+    if (!this.open || LEVELS.indexOf(level) > LEVELS.indexOf(this.world.scenario.profile.logLevel)) return;
     if (this.lines.length >= MAX_LOG_LINES) this.lines.splice(0, MAX_LOG_LINES / 2);
     this.lines.push({ atMs: this.world.clock.nowMs, level, origin, message });
   }

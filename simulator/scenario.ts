@@ -58,6 +58,8 @@ const rig = group({
     parked: on,
     /** With `locationSync: "PROMPT"`, connecting such a mount hangs on a dialog. */
     siteDiffers: off,
+    /** False: its driver gives the side of pier as unknown. */
+    reportsPierSide: on,
     driftArcminPerHour: z.number().min(0).default(3),
   }),
   guider: device(true, { dithersOnly: off }),
@@ -102,6 +104,18 @@ const profile = group({
     refuseUnsafeShutterMove: off,
     refuseUnparkWithoutShutterOpen: off,
   }),
+  plateSolve: group({
+    attempts: z.int().min(1).max(1000).default(10),
+    reattemptMinutes: z.number().min(0).max(1440).default(2),
+  }),
+  autofocusStopsGuiding: off,
+  /** How long the mount settles after a sync. */
+  mountSettleSeconds: seconds.default(5),
+  rotator: group({
+    range: z.enum(["FULL", "HALF", "QUARTER"]).default("FULL"),
+    rangeStartDeg: z.number().min(0).max(360).default(0),
+  }),
+  logLevel: z.enum(["ERROR", "WARNING", "INFO", "DEBUG", "TRACE"]).default("INFO"),
   locationSync: z.enum(["PROMPT", "TOAPPLICATION", "TOTELESCOPE", "NOSYNC"]).default("TOTELESCOPE"),
   /** Stands in for every API key in the profile. */
   apiKey: z.string().default("5f1c0de9a7b34e62simulatedkey8d41"),

@@ -3,7 +3,7 @@ import { TRACKING_MODES } from "../engine/entities/telescope.ts";
 import { GUIDE_ARCSEC_PER_PIXEL } from "../files/frame.ts";
 import { CAMERA_NAME } from "../files/naming.ts";
 import { MAX_BRIGHTNESS } from "../rig/accessories.ts";
-import { hoursToFlip, mountPlace } from "../rig/state.ts";
+import { hoursToFlip, mountPlace, rotatorSkyDeg } from "../rig/state.ts";
 import type { Device, Scenario } from "../scenario.ts";
 import { clamp, degreesText, hoursText, modulo, round } from "../world/units.ts";
 import type { World } from "../world/world.ts";
@@ -156,8 +156,8 @@ function mountReadings(world: World): Info {
     AzimuthString: degreesText(azimuthDeg),
     TimeToMeridianFlip: flipHours,
     TimeToMeridianFlipString: hoursText(flipHours),
-    HoursToMeridianString: hoursText(modulo(place.raHours - siderealHours, 12)),
-    SideOfPier: mount.pierSide,
+    HoursToMeridianString: hoursText(mount.tracking ? modulo(place.raHours - siderealHours, 12) : 24),
+    SideOfPier: scenario.rig.mount?.reportsPierSide ? mount.pierSide : "pierUnknown",
     AtPark: mount.atPark,
     AtHome: mount.atHome,
     Slewing: mount.motion !== null,
@@ -203,7 +203,7 @@ const READINGS: Record<Device, (world: World) => Info> = {
   }),
   focuser: (world) => ({ Position: world.state.focuserPosition, StepSize: 1, Temperature: round(world.focuserC(), 2) }),
   rotator: ({ state }) => ({
-    Position: state.rotatorDeg,
+    Position: rotatorSkyDeg(state),
     MechanicalPosition: state.rotatorDeg,
     StepSize: 0.1,
     Synced: true,

@@ -4,6 +4,7 @@ import type { JsonObject } from "../engine/fields.ts";
 import { NotModelled } from "../engine/loader.ts";
 import type { Nina } from "../nina.ts";
 import type { Call, Routes } from "./route.ts";
+import { editSequence } from "./sequence-edit.ts";
 import { ApiError, newtonsoftEnvelope, Raw, Refusal } from "./wire.ts";
 
 const SUFFIXES = { item: "", container: "_Container", condition: "_Condition", trigger: "_Trigger" };
@@ -102,6 +103,10 @@ export const sequenceRoutes: Routes = {
     note("start");
     void sequencer.start(skipValidation);
     return "Sequence started";
+  },
+  "sequence/edit"({ nina, query }) {
+    editSequence(ready(nina, 400).root, query.text("path"), query.text("value"));
+    return "Updated setting";
   },
   "sequence/stop"({ nina }) {
     ready(nina, 409).stop();

@@ -36,7 +36,6 @@ const NOT_MODELLED = new Set([
   "SequenceItem.Imaging.TakeSubframeExposure",
   "SequenceItem.Platesolving.SolveAndRotate",
   "SequenceItem.Platesolving.SolveAndSync",
-  "SequenceItem.Rotator.MoveRotatorMechanical",
   "SequenceItem.Switch.SetSwitchValue",
   "SequenceItem.Utility.ExternalScript",
   "SequenceItem.Utility.MessageBox",

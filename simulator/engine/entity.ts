@@ -8,7 +8,8 @@ import type { Host } from "./host.ts";
 import type { Item } from "./item.ts";
 import type { Trigger } from "./trigger.ts";
 
-export type Status = "CREATED" | "RUNNING" | "FINISHED" | "FAILED" | "SKIPPED";
+export const STATUSES = ["CREATED", "RUNNING", "FINISHED", "FAILED", "SKIPPED"] as const;
+export type Status = (typeof STATUSES)[number];
 
 /** Thrown by an instruction that has nothing to do. */
 export class Skipped extends Error {}

@@ -34,7 +34,9 @@ export interface Exposure extends ExposureRequest, Statistics {
   pointingErrorArcmin: number;
   focuserPosition: number | null;
   focuserC: number;
+  /** The mechanical angle. */
   rotatorDeg: number;
+  rotatorSkyDeg: number;
 }
 
 /** What the sequence adds to an image before it is saved. */

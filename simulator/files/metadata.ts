@@ -68,7 +68,7 @@ function imageRow(world: World, frame: Frame, ninaPath: string): Row {
     GuidingRMSDECArcSec: rms(0.6 * GUIDE_ARCSEC_PER_PIXEL),
     FocuserPosition: frame.focuserPosition,
     FocuserTemp: frame.focuserC,
-    RotatorPosition: frame.rotatorDeg,
+    RotatorPosition: frame.rotatorSkyDeg,
     PierSide: frame.pierSide?.slice(4) ?? "n/a",
     Airmass: frame.pierSide ? round(airmass(frame.altitudeDeg), 4) : NaN,
     ExposureStartUTC: new Date(frame.startMs).toISOString().replace("Z", "0000Z"),

@@ -1,12 +1,18 @@
-import type { Device } from "../scenario.ts";
+import type { Device, Scenario } from "../scenario.ts";
 import type { Token } from "../token.ts";
 import { canGuide } from "../world/optics.ts";
-import { clamp } from "../world/units.ts";
+import { clamp, modulo } from "../world/units.ts";
 import { Driver } from "./driver.ts";
 
 export const MAX_BRIGHTNESS = 255;
 
 const EVENT_PREFIXES: Partial<Record<Device, string>> = { flatDevice: "FLAT", safetyMonitor: "SAFETY" };
+
+const ROTATOR_SPANS_DEG = { FULL: 360, HALF: 180, QUARTER: 90 };
+
+export function foldIntoRange(angleDeg: number, { range, rangeStartDeg }: Scenario["profile"]["rotator"]): number {
+  return modulo(rangeStartDeg + modulo(angleDeg - rangeStartDeg, ROTATOR_SPANS_DEG[range]), 360);
+}
 
 /** The guider, wheel, rotator and flat device, and the connections of every device. */
 export class Accessories extends Driver {
@@ -55,14 +61,16 @@ export class Accessories extends Driver {
     this.journal.emit("FILTERWHEEL-CHANGED", { Previous: describe(previous), New: describe(slot) });
   }
 
-  async rotate(angleDeg: number, token: Token): Promise<void> {
+  /** Moves to a mechanical angle, which is first folded into the profile's range. */
+  async rotate(wantedDeg: number, token: Token): Promise<void> {
+    const angleDeg = foldIntoRange(wantedDeg, this.scenario.profile.rotator);
     const fromDeg = this.state.rotatorDeg;
     if (fromDeg === angleDeg) return;
     await this.call("rotate", { angleDeg }, async () => {
       await this.wait(this.scenario.durations.rotate, token);
       this.state.rotatorDeg = angleDeg;
     });
-    this.journal.emit("ROTATOR-MOVED", { From: fromDeg, To: angleDeg });
+    this.journal.emit("ROTATOR-MOVED-MECHANICAL", { From: fromDeg, To: angleDeg });
   }
 
   async setCover(closed: boolean, token: Token): Promise<boolean> {

@@ -3,7 +3,7 @@ import type { Token } from "../token.ts";
 import { hfrAt, measure, seesStars } from "../world/optics.ts";
 import { round } from "../world/units.ts";
 import { Driver } from "./driver.ts";
-import { mountPlace, pointingErrorArcmin } from "./state.ts";
+import { mountPlace, pointingErrorArcmin, rotatorSkyDeg } from "./state.ts";
 
 export interface FocusRun {
   atMs: number;
@@ -147,6 +147,7 @@ export class Camera extends Driver {
       focuserPosition: state.connected.focuser ? state.focuserPosition : null,
       focuserC: round(world.focuserC(), 2),
       rotatorDeg: state.connected.rotator ? state.rotatorDeg : NaN,
+      rotatorSkyDeg: state.connected.rotator ? rotatorSkyDeg(state) : NaN,
     };
   }
 }

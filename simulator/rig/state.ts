@@ -35,7 +35,10 @@ export interface RigState {
   };
   filterSlot: number;
   focuserPosition: number;
+  /** The mechanical angle. */
   rotatorDeg: number;
+  /** What the last sync adds to the mechanical angle to give the sky's. */
+  rotatorSyncDeg: number;
   guiding: boolean;
   cover: "Open" | "Closed" | "NeitherOpenNorClosed" | "NotPresent";
   lightOn: boolean;
@@ -80,6 +83,7 @@ export function initialState(world: World): RigState {
     filterSlot: 0,
     focuserPosition: world.bestFocus() + 20,
     rotatorDeg: 0,
+    rotatorSyncDeg: 0,
     guiding: false,
     cover: rig.flatDevice?.cover ? (rig.flatDevice.coverClosed ? "Closed" : "Open") : "NotPresent",
     lightOn: false,
@@ -104,16 +108,25 @@ export function expectedPierSide(place: Equatorial, siderealHours: number): Pier
   return modulo(place.raHours - siderealHours, 24) < 12 ? "pierWest" : "pierEast";
 }
 
+export function rotatorSkyDeg({ rotatorDeg, rotatorSyncDeg }: RigState): number {
+  return modulo(rotatorDeg + rotatorSyncDeg, 360);
+}
+
+/** Whether N.I.N.A. goes by the side of pier: the profile must allow it, and the driver must know it. */
+export function usesPierSide({ scenario }: World): boolean {
+  return scenario.profile.flip.useSideOfPier && Boolean(scenario.rig.mount?.reportsPierSide);
+}
+
 /** Hours until the latest moment for a flip, as the mount's info reports it. */
 export function hoursToFlip(world: World): number {
   const { mount } = world.state;
   if (!mount.tracking) return 24;
-  const { maxMinutesAfterMeridian, useSideOfPier } = world.scenario.profile.flip;
+  const { maxMinutesAfterMeridian } = world.scenario.profile.flip;
   const graceHours = maxMinutesAfterMeridian / 60;
   const siderealHours = world.sky.siderealHours(world.clock.nowMs);
   const toMeridian = modulo(mount.place.raHours - siderealHours, 12);
   const toFlip = modulo(toMeridian + graceHours, 12);
-  if (!useSideOfPier) return toFlip;
+  if (!usesPierSide(world)) return toFlip;
   const onExpectedSide = expectedPierSide(mount.place, siderealHours) === mount.pierSide;
   const alreadyFlipped = onExpectedSide ? toFlip < 1 && toMeridian > 12 - graceHours : toMeridian < 1;
   return alreadyFlipped ? toFlip + 12 : toFlip;

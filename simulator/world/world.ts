@@ -23,6 +23,8 @@ interface Happenings {
   frame: [Frame];
   /** A device's state changed by itself, or the weather did. */
   changed: [];
+  /** A loop has made very many passes in next to no time. Told once each time that it begins to. */
+  spin: [{ container: string; passes: number }];
   /** One of N.I.N.A.'s socket events. */
   event: [name: string, payload: Record<string, unknown>];
 }

@@ -15,7 +15,8 @@ const FOLDERS = {
   "SequenceItem.Autofocus": "RunAutofocus",
   "SequenceItem.Guider": "StartGuiding StopGuiding Dither",
   "SequenceItem.FilterWheel": "SwitchFilter",
-  "SequenceItem.Connect": "ConnectAllEquipment",
+  "SequenceItem.Connect": "ConnectAllEquipment ConnectEquipment",
+  "SequenceItem.Rotator": "MoveRotatorMechanical",
   "SequenceItem.Dome": "OpenDomeShutter CloseDomeShutter",
   "SequenceItem.FlatDevice":
     "OpenCover CloseCover ToggleLight SetBrightness SkyFlat AutoExposureFlat AutoBrightnessFlat",

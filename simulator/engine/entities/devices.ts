@@ -94,6 +94,17 @@ export const autofocus = define(
   }),
 );
 
+export const moveRotator = define(
+  "item",
+  "SequenceItem.Rotator.MoveRotatorMechanical",
+  "Rotate by mechanical angle",
+  { MechanicalPosition: number() },
+  (props, host) => ({
+    issues: () => missing(host, "rotator"),
+    run: (token) => host.accessories.rotate(props.MechanicalPosition, token),
+  }),
+);
+
 export const startGuiding = define(
   "item",
   "SequenceItem.Guider.StartGuiding",

@@ -1,4 +1,4 @@
-import { expectedPierSide, hoursToFlip, mountPlace } from "../../rig/state.ts";
+import { expectedPierSide, hoursToFlip, mountPlace, usesPierSide } from "../../rig/state.ts";
 import { CANCELLED, sleep, type Token } from "../../token.ts";
 import { separationArcmin, type Equatorial } from "../../world/sky.ts";
 import { HOUR_MS, MINUTE_MS } from "../../world/units.ts";
@@ -14,8 +14,7 @@ function msToEarliestFlip(world: World): number {
 
 /** Whether to flip before an item that takes `nextMs`. */
 function isFlipDue(world: World, nextMs: number): boolean {
-  const { minutesAfterMeridian, maxMinutesAfterMeridian, pauseMinutesBeforeMeridian, useSideOfPier } =
-    world.scenario.profile.flip;
+  const { minutesAfterMeridian, maxMinutesAfterMeridian, pauseMinutesBeforeMeridian } = world.scenario.profile.flip;
   const { mount } = world.state;
   let earliestMs = msToEarliestFlip(world);
   let latestMs = hoursToFlip(world) * HOUR_MS;
@@ -24,7 +23,7 @@ function isFlipDue(world: World, nextMs: number): boolean {
     latestMs = earliestMs;
   }
   if (earliestMs <= 0 && latestMs > 0) return true;
-  if (!useSideOfPier) return latestMs <= nextMs + 2 * MINUTE_MS;
+  if (!usesPierSide(world)) return latestMs <= nextMs + 2 * MINUTE_MS;
 
   const siderealHours = world.sky.siderealHours(world.clock.nowMs);
   if (latestMs <= nextMs) return mount.pierSide !== expectedPierSide(mount.place, siderealHours + hoursToFlip(world));
