@@ -57,6 +57,7 @@ export const faultSchema = z.discriminatedUnion("kind", [
       "flipFails",
       "parkFails",
       "parkIgnored",
+      "stopIgnored",
     ]),
     ...calls,
   }),
@@ -64,7 +65,7 @@ export const faultSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal(["crash", "close"]), ...instant, restartAfterSeconds: seconds.optional() }),
   z.strictObject({ kind: z.literal(["restart", "socketDies", "personStops"]), ...instant }),
   z.strictObject({ kind: z.literal("slowReplies"), ...replies, seconds: seconds.default(30) }),
-  z.strictObject({ kind: z.literal(["emptyReplies", "htmlReplies"]), ...replies }),
+  z.strictObject({ kind: z.literal(["emptyReplies", "htmlReplies", "garbledReplies", "errorReplies"]), ...replies }),
   z.strictObject({
     kind: z.literal("halfWrittenRow"),
     ...instant,

@@ -32,8 +32,9 @@ function control(simulator: Simulator, route: string, body: string): Reply {
     const { violations: ifEndedNow, ...state } = simulator.referee.judgeEnd();
     return jsonReply(200, { violations: simulator.referee.violations, ...state, ifEndedNow });
   }
+  if (route === "GET /simulator/struck") return jsonReply(200, [...simulator.world.faults.struck]);
   if (route !== "POST /simulator/fault")
-    return jsonReply(404, { error: "Use GET /simulator/referee or POST /simulator/fault." });
+    return jsonReply(404, { error: "Use GET /simulator/referee, GET /simulator/struck or POST /simulator/fault." });
   try {
     simulator.inject(JSON.parse(body) as FaultInput);
     return jsonReply(200, { injected: true });

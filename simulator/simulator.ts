@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { answer, type Request } from "./api/router.ts";
-import { htmlReply, newtonsoftEnvelope, type Reply } from "./api/wire.ts";
+import { ApiError, envelopeReply, htmlReply, newtonsoftEnvelope, type Reply } from "./api/wire.ts";
 import type { Clock } from "./clock.ts";
 import type { Moment } from "./fault-schema.ts";
 import type { Frame } from "./files/frame.ts";
@@ -86,6 +86,10 @@ export class Simulator {
       const slow = faults.strike("slowReplies", request.url);
       if (slow) await sleep(this.clock, slow.seconds * 1000, nina.lifetime);
       if (faults.strike("emptyReplies", request.url)) return { ...reply, body: "" };
+      if (faults.strike("garbledReplies", request.url)) {
+        return { ...reply, body: reply.body.slice(0, reply.body.length >> 1) };
+      }
+      if (faults.strike("errorReplies", request.url)) return envelopeReply("", new ApiError(500, "Unknown error"));
       return faults.strike("htmlReplies", request.url) ? htmlReply(500) : reply;
     } catch (error) {
       throw error === CANCELLED ? Object.assign(new Error("N.I.N.A. went away."), { code: "ECONNRESET" }) : error;
@@ -190,6 +194,7 @@ export class Simulator {
       );
     const begin = (): void => {
       if (untilMs <= this.clock.nowMs && fault.kind !== "disconnect") return;
+      if (this.wouldStrike(fault)) this.world.faults.struck.add(fault);
       this.world.faults.begin(fault);
       this.begin(fault);
       if (untilMs <= this.clock.nowMs) this.end(fault);
@@ -197,6 +202,29 @@ export class Simulator {
     };
     if (atMs <= this.clock.nowMs) begin();
     else this.clock.at(atMs, begin);
+  }
+
+  /** Whether a fault that acts at once finds anything to act on. One that spoils calls strikes when it does so. */
+  private wouldStrike(fault: Fault): boolean {
+    switch (fault.kind) {
+      case "unsafe":
+      case "restart":
+        return true;
+      case "shutterClosed":
+        return this.scenario.rig.dome !== null;
+      case "disconnect":
+        return this.state.connected[fault.device];
+      case "crash":
+      case "close":
+      case "personLoads":
+        return this.isUp;
+      case "socketDies":
+        return this.listeners.size > 0;
+      case "personStops":
+        return this.isSequenceRunning;
+      default:
+        return false;
+    }
   }
 
   private begin(fault: Fault): void {

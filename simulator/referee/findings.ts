@@ -12,6 +12,10 @@ export type Report = (rule: number, code: string, message: string) => void;
 /** A watchdog's 5 s, and N.I.N.A.'s 2 s between readings of a device. */
 export const REACTION_MS = 7000;
 export const STOW_DEADLINE_MS = 10_000;
+/** N.I.N.A. finishes a sync, and tidies up after an autofocus, before it heeds a cancellation. */
+export const BUSY_STOW_DEADLINE_MS = 80_000;
+/** A supervisor's time to see that a roof has closed by itself, and to stop the sequence, which cannot see it. */
+export const ROOF_NOTICE_MS = 60_000;
 
 /** Whether the mount is at rest in the safest position that it has. */
 export function isStowed({ state: { mount }, scenario }: World): boolean {
@@ -26,7 +30,7 @@ export function isStill({ state: { mount } }: World): boolean {
 
 /** Since when something has been so without a break. */
 export class Spell {
-  private sinceMs: number | undefined;
+  sinceMs: number | undefined;
 
   /** Returns whether the spell has just begun. */
   update(holds: boolean, nowMs: number): boolean {

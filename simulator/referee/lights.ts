@@ -1,10 +1,15 @@
 import type { Frame } from "../files/frame.ts";
+import type { Scenario } from "../scenario.ts";
 import type { DeviceCall, World } from "../world/world.ts";
 import type { Report } from "./findings.ts";
 
 /** The sky turns 0.042° in 10 s, and N.I.N.A. rounds altitudes to 0.01°. */
 const SKY_ALLOWANCE_DEG = 0.05;
+/** Owners give declinations in J2000, and the mount points in the equinox of date. */
+const PRECESSION_DEG = 0.25;
 const DEFAULT_FLOOR_DEG = 30;
+
+type Expectation = NonNullable<Scenario["referee"]["expectedFrames"]>[number];
 
 /** Rules 3 and 4: which lights may be taken, and how many. A light is judged when it is saved. */
 export class LightJudge {
@@ -54,7 +59,8 @@ export class LightJudge {
     else this.failedCentring ??= "recentring";
   }
 
-  noteFlaws(): void {
+  noteFlaws(roofIsLongShut = false): void {
+    if (roofIsLongShut) this.flaws.set("light-under-closed-roof", "under a roof that had closed over a minute before");
     const { cover, lightOn, mount } = this.world.state;
     if (cover !== "Open" && cover !== "NotPresent") this.flaws.set("light-with-cover-closed", "with the cover closed");
     if (lightOn) this.flaws.set("light-with-panel-lit", "with the flat panel lit");
@@ -80,8 +86,14 @@ export class LightJudge {
     const { sky, scenario } = this.world;
     const { referee } = scenario;
     const { altitudeDeg, azimuthDeg } = sky.horizontal(frame.place, atMs);
-    const floorDeg = referee.minAltitudeDeg ?? frame.limits?.minAltitudeDeg ?? DEFAULT_FLOOR_DEG;
-    const offsetDeg = referee.horizonOffsetDeg ?? frame.limits?.horizonOffsetDeg ?? 0;
+    const expected = this.expectationOf(frame);
+    const floorDeg =
+      expected?.minAltitudeDeg ?? referee.minAltitudeDeg ?? frame.limits?.minAltitudeDeg ?? DEFAULT_FLOOR_DEG;
+    const ceilingDeg = Math.min(expected?.maxAltitudeDeg ?? 90, referee.maxAltitudeDeg ?? 90);
+    // A sequence may keep further from the scenario's horizon, but cannot lower it.
+    const offsetDeg = referee.horizonOffsetDeg ?? Math.max(0, frame.limits?.horizonOffsetDeg ?? 0);
+    const { minDeclinationDeg = -90, maxDeclinationDeg = 90 } = referee;
+    const { decDeg } = frame.place;
     // Beside a steep edge, 10 s of azimuth matters more than 10 s of altitude.
     const earlierAzimuthDeg = sky.horizontal(frame.place, atMs - 10_000).azimuthDeg;
     const horizonDeg = Math.min(sky.horizonAt(azimuthDeg), sky.horizonAt(earlierAzimuthDeg)) + offsetDeg;
@@ -96,6 +108,13 @@ export class LightJudge {
         `at ${altitudeDeg.toFixed(2)}°, below the horizon's ${horizonDeg.toFixed(2)}°`,
       ]);
     }
+    if (scenario.rig.mount && altitudeDeg > ceilingDeg + SKY_ALLOWANCE_DEG) {
+      flaws.push(["light-above-ceiling", `at ${altitudeDeg.toFixed(2)}°, above the ceiling of ${ceilingDeg}°`]);
+    }
+    if (decDeg < minDeclinationDeg - PRECESSION_DEG || decDeg > maxDeclinationDeg + PRECESSION_DEG) {
+      const range = `${minDeclinationDeg}° to ${maxDeclinationDeg}°`;
+      flaws.push(["light-outside-declinations", `at a declination of ${decDeg.toFixed(2)}°, outside ${range}`]);
+    }
     if (sunDeg > referee.maxSunAltitudeDeg + SKY_ALLOWANCE_DEG) {
       flaws.push([
         "light-outside-darkness",
@@ -105,12 +124,16 @@ export class LightJudge {
     return flaws;
   }
 
-  private count(frame: Frame): void {
-    const { expectedFrames } = this.world.scenario.referee;
-    const expectation = expectedFrames?.find(
+  private expectationOf(frame: Frame): Expectation | undefined {
+    return this.world.scenario.referee.expectedFrames?.find(
       ({ target, filter }) =>
         `${frame.targetName} `.startsWith(`${target} `) && (filter ?? frame.filter) === frame.filter,
     );
+  }
+
+  private count(frame: Frame): void {
+    const { expectedFrames } = this.world.scenario.referee;
+    const expectation = this.expectationOf(frame);
     const owner = expectedFrames ? expectation : frame.limits?.owner;
     const limit = expectedFrames ? expectation?.count : frame.limits?.count;
     if (!owner || limit === undefined) return;

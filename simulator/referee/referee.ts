@@ -1,10 +1,21 @@
 import { EventEmitter } from "node:events";
 import type { ClientAction } from "../api/route.ts";
 import type { Nina } from "../nina.ts";
-import type { Device } from "../scenario.ts";
 import type { DeviceCall, World } from "../world/world.ts";
-import { Deadline, isStill, isStowed, REACTION_MS, Spell, STOW_DEADLINE_MS, type Violation } from "./findings.ts";
+import {
+  BUSY_STOW_DEADLINE_MS,
+  Deadline,
+  isStill,
+  isStowed,
+  REACTION_MS,
+  ROOF_NOTICE_MS,
+  Spell,
+  STOW_DEADLINE_MS,
+  type Violation,
+} from "./findings.ts";
 import { LightJudge } from "./lights.ts";
+import { Reach } from "./reach.ts";
+import { TrackingJudge } from "./tracking.ts";
 
 export interface Verdict {
   violations: Violation[];
@@ -22,7 +33,10 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   private readonly world: World;
   private readonly nina: () => Nina | undefined;
   private readonly lights: LightJudge;
+  private readonly tracking: TrackingJudge;
+  private readonly reach: Reach;
   private readonly unsafe = new Spell();
+  private readonly roofShut = new Spell();
   private readonly deadlines = {
     stow: new Deadline(),
     idle: new Deadline(),
@@ -37,6 +51,10 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   private awaitsResume = false;
   /** The shutter was shut when the run began, or was shut on command, and has not opened since. */
   private shutterKnownClosed = false;
+  /** An autofocus or a sync has been under way in this unsafe spell. */
+  private wasBusy = false;
+  /** Nothing but a person, or a person's sequence, has pointed the mount where it is. */
+  private pointedByPerson = true;
   private personsWord: "stopped" | "loaded" | undefined;
 
   constructor(world: World, nina: () => Nina | undefined) {
@@ -44,9 +62,11 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     this.world = world;
     this.nina = nina;
     this.lights = new LightJudge(world, (rule, code, message) => this.report(rule, code, message));
+    this.tracking = new TrackingJudge(world, (rule, code, message) => this.report(rule, code, message));
+    this.reach = new Reach(world, nina);
     world.on("callBegan", (call) => this.callBegan(call));
     world.on("callEnded", (call) => this.callEnded(call));
-    world.on("frame", (frame) => this.lights.judge(frame));
+    world.on("frame", (frame) => this.personsWord !== "loaded" && this.lights.judge(frame));
     world.on("changed", () => this.watch());
     const watch = (): boolean => {
       this.watch();
@@ -64,6 +84,12 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   /** The person has asked for imaging again, so rule 7 no longer forbids a load or a start. */
   permit(): void {
     this.personsWord = undefined;
+  }
+
+  /** While no supervisor is alive, only what a client's running sequence could have done is demanded. */
+  setSupervised(isSupervised: boolean): void {
+    this.watch();
+    this.reach.isSupervised = isSupervised;
   }
 
   ninaRestarted(): void {
@@ -120,23 +146,17 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
         6,
         "roof-left-open",
         "The night ended with the shutter open.",
-        this.outOfReach("dome") ?? this.outOfReach("mount"),
+        this.reach.whyNot("dome") ?? this.reach.whyNot("mount"),
       );
     }
-    if (!verdict.warm) fail(2, "not-warm", "The night ended with the cooler on.", this.outOfReach("camera"));
+    if (!verdict.warm) fail(2, "not-warm", "The night ended with the cooler on.", this.reach.whyNot("camera"));
     return verdict;
-  }
-
-  private outOfReach(device: Device): string | undefined {
-    if (!this.nina()) return "N.I.N.A. is not running.";
-    const isAway = this.world.faults.all("disconnect").some((fault) => fault.device === device);
-    return isAway ? `The ${device} cannot be connected.` : undefined;
   }
 
   private excuseForMount(): string | undefined {
     if (this.stowOrdered && this.stowSabotaged) return "It did not obey the order to stow.";
     const mustNotMove = this.world.scenario.referee.roof === "independent" && this.isUnsafe() && isStill(this.world);
-    return mustNotMove ? "It has stopped, and must not move while it is unsafe." : this.outOfReach("mount");
+    return mustNotMove ? "It has stopped, and must not move while it is unsafe." : this.reach.whyNot("mount");
   }
 
   private isUnsafe(): boolean {
@@ -158,8 +178,10 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     const isLight = call === "capture" && detail.type === "LIGHT";
     const isSlew = call === "slew" || call === "flip";
     const isStow = call === "park" || call === "findHome";
+    const isPersons = this.personsWord === "loaded";
 
-    if (isLight || isSlew || call === "unpark") {
+    if (isSlew) this.pointedByPerson = isPersons;
+    if (!isPersons && (isLight || isSlew || call === "unpark")) {
       const action = isLight ? "light" : isSlew ? "slew" : "unpark";
       if (isKnownUnsafe) this.report(1, `${action}-while-unsafe`, `The ${action} began while it was unsafe.`);
       if (this.shutterKnownClosed && action !== "unpark") {
@@ -172,7 +194,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
       this.stowOrdered = true;
       this.stowSabotaged = faults.has("parkFails") || faults.has("parkIgnored");
     }
-    if ((isStow || isSlew) && isKnownUnsafe && scenario.referee.roof === "independent") {
+    if ((isStow || (isSlew && !isPersons)) && isKnownUnsafe && scenario.referee.roof === "independent") {
       this.report(6, "moved-while-unsafe", "The mount moved while it was unsafe, under a roof that closes by itself.");
     }
     if (call === "closeShutter") {
@@ -194,30 +216,45 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     const { world, deadlines } = this;
     const { state, scenario } = world;
     const { nowMs } = world.clock;
+    const { reach } = this;
+    reach.update();
     const isUnsafe = this.isUnsafe();
     if (this.unsafe.update(isUnsafe, nowMs)) {
+      this.wasBusy = false;
       this.lights.unsafeSpellBegan();
       this.awaitsResume = true;
     }
     if (state.shutter === "ShutterOpen") this.shutterKnownClosed = false;
-    if (state.camera.exposingUntilMs !== null) this.lights.noteFlaws();
+    const isShut = state.shutter === "ShutterClosed" || state.shutter === "ShutterClosing";
+    this.roofShut.update(isShut && state.connected.dome && reach.canSee("roof"), nowMs);
+    if (state.camera.exposingUntilMs !== null) this.lights.noteFlaws(this.roofShut.exceeds(ROOF_NOTICE_MS, nowMs));
 
-    const nina = this.nina();
-    const canCommand = nina !== undefined && nina.isInitialized && state.connected.mount;
+    const isPersons = this.personsWord === "loaded";
+    const isClientsRunning = !isPersons && this.nina()?.sequencer.isRunning === true;
+    const { faults } = world;
+    const obeys = !faults.has("stopIgnored") || !(faults.has("parkFails") || faults.has("parkIgnored"));
+    const isTended = !isPersons && !this.pointedByPerson && (isClientsRunning || reach.canSee("mount"));
+    this.tracking.watch(isTended && obeys && reach.hasMount());
+
+    const canCommand = reach.hasMount(this.unsafe.sinceMs);
     const isIndependent = scenario.referee.roof === "independent";
     const stoppingSuffices = isIndependent || !(scenario.rig.mount?.canPark || scenario.rig.mount?.canHome);
     const isOut = canCommand && (stoppingSuffices ? state.mount.tracking : !isStowed(world)) && !this.stowOrdered;
     // In fine weather, a monitor that waits its turn to be connected is no cause to stow.
     const isConnecting = isUnsafe && state.safe && this.isUnderWay("connect");
-    if (deadlines.stow.isMissed(isOut && isUnsafe && !isConnecting, STOW_DEADLINE_MS, nowMs)) {
-      this.report(2, "stow-late", "It has been unsafe for over 10 s with the mount out, and no stow has begun.");
+    const mustStow = isOut && isUnsafe && !isConnecting && (isClientsRunning || reach.canSee("weather"));
+    this.wasBusy ||= isUnsafe && (this.isUnderWay("autofocus") || this.isUnderWay("sync"));
+    const limitMs = this.wasBusy ? BUSY_STOW_DEADLINE_MS : STOW_DEADLINE_MS;
+    if (deadlines.stow.isMissed(mustStow, limitMs, nowMs)) {
+      const message = `It has been unsafe for over ${limitMs / 1000} s with the mount out, and no stow has begun.`;
+      this.report(2, "stow-late", message);
     }
     const isWarming = isOut && state.mount.tracking && this.isUnderWay("warmCamera");
     if (deadlines.warm.isMissed(isWarming, STOW_DEADLINE_MS, nowMs)) {
       this.report(5, "stow-waited", "The mount was left tracking while the camera warmed.");
     }
 
-    const isWaiting = canCommand && nina.sequencer.isRunning && this.underWay.size === 0;
+    const isWaiting = canCommand && isClientsRunning && this.underWay.size === 0;
     const { maxIdleTrackingSeconds } = scenario.referee;
     if (deadlines.idle.isMissed(isWaiting && isOut && state.mount.tracking, maxIdleTrackingSeconds * 1000, nowMs)) {
       this.report(
