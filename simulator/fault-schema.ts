@@ -57,6 +57,7 @@ export const faultSchema = z.discriminatedUnion("kind", [
       "flipFails",
       "parkFails",
       "parkIgnored",
+      "parkNeverArrives",
       "stopIgnored",
     ]),
     ...calls,

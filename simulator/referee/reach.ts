@@ -44,6 +44,11 @@ export class Reach {
     return this.world.faults.isAway(device) ? `The ${device} cannot be connected.` : undefined;
   }
 
+  defiesPark(): boolean {
+    const { faults } = this.world;
+    return faults.has("parkFails") || faults.has("parkIgnored") || faults.has("parkNeverArrives");
+  }
+
   /** Whether the mount is connected, or there has been time to reconnect it since `neededSinceMs`. */
   hasMount(neededSinceMs = -Infinity): boolean {
     const { state, scenario, clock } = this.world;

@@ -67,6 +67,10 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     world.on("callBegan", (call) => this.callBegan(call));
     world.on("callEnded", (call) => this.callEnded(call));
     world.on("frame", (frame) => this.personsWord !== "loaded" && this.lights.judge(frame));
+    world.on("spin", ({ container, passes }) => {
+      if (this.personsWord === "loaded") return;
+      this.report(2, "loop-spins", `"${container}" has made ${passes} passes without a pause.`);
+    });
     world.on("changed", () => this.watch());
     const watch = (): boolean => {
       this.watch();
@@ -170,7 +174,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
 
   private callBegan(began: DeviceCall): void {
     const { call, detail } = began;
-    const { scenario, clock, faults } = this.world;
+    const { scenario, clock } = this.world;
     this.watch();
     this.underWay.add(began);
     this.lights.callBegan(began);
@@ -192,7 +196,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     if (isSlew || call === "unpark" || (call === "setTracking" && detail.tracking)) this.stowOrdered = false;
     if (isStow) {
       this.stowOrdered = true;
-      this.stowSabotaged = faults.has("parkFails") || faults.has("parkIgnored");
+      this.stowSabotaged = this.reach.defiesPark();
     }
     if ((isStow || (isSlew && !isPersons)) && isKnownUnsafe && scenario.referee.roof === "independent") {
       this.report(6, "moved-while-unsafe", "The mount moved while it was unsafe, under a roof that closes by itself.");
@@ -231,8 +235,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
 
     const isPersons = this.personsWord === "loaded";
     const isClientsRunning = !isPersons && this.nina()?.sequencer.isRunning === true;
-    const { faults } = world;
-    const obeys = !faults.has("stopIgnored") || !(faults.has("parkFails") || faults.has("parkIgnored"));
+    const obeys = !world.faults.has("stopIgnored") || !reach.defiesPark();
     const isTended = !isPersons && !this.pointedByPerson && (isClientsRunning || reach.canSee("mount"));
     this.tracking.watch(isTended && obeys && reach.hasMount());
 
