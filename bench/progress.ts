@@ -3,11 +3,11 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { linkSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { packagePath } from "../mcp/files.ts";
+import { packagePath } from "../mcp/base/files.ts";
 import { releasedLayouts } from "../mcp/frames/layout.ts";
 import type { PlanProgress } from "../mcp/frames/progress.ts";
-import { DAY_MS, MINUTE_MS } from "../mcp/time.ts";
-import { toolCaller } from "../mcp/tool-caller.ts";
+import { DAY_MS, MINUTE_MS } from "../mcp/base/time.ts";
+import { toolCaller } from "../mcp/base/tool-caller.ts";
 import { serve, Simulator } from "../simulator/index.ts";
 
 const FRAMES_PER_FOLDER = 100;

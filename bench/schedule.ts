@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { packagePath, readText } from "../mcp/files.ts";
-import { type Candidate, scheduleNight, type ScheduleInput } from "../mcp/night/schedule/index.ts";
+import { packagePath, readText } from "../mcp/base/files.ts";
+import { type Candidate, scheduleNight, type ScheduleInput } from "../mcp/schedule/index.ts";
 import { findNight } from "../mcp/sky/ephemeris.ts";
 
 const BARE_RULES = { switch_seconds: 300, frame_overhead_seconds: 0, flip_seconds: 0, moon_avoidance: false };

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
-import { UserError } from "../mcp/errors.ts";
-import { packageVersion } from "../mcp/files.ts";
+import { UserError } from "../mcp/base/errors.ts";
+import { packageVersion } from "../mcp/base/files.ts";
 import { addDemoCommand } from "./demo/command.ts";
 import { addDoctorCommand } from "./doctor.ts";
 import { addInitCommand } from "./init.ts";

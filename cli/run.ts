@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { UserError } from "../mcp/errors.ts";
-import { type Log, openLog } from "../mcp/log.ts";
+import { UserError } from "../mcp/base/errors.ts";
+import { type Log, openLog } from "../mcp/base/log.ts";
 
 interface RunFlags {
   endpoint?: string;

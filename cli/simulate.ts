@@ -2,7 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
-import { readText } from "../mcp/files.ts";
+import { readText } from "../mcp/base/files.ts";
 import type { ScenarioInput } from "../simulator/index.ts";
 
 interface SimulateOptions {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { z } from "zod";
 import { createContext } from "../mcp/context.ts";
-import { messageOf, UserError } from "../mcp/errors.ts";
+import { messageOf, UserError } from "../mcp/base/errors.ts";
 
 function parseArguments(json: string): Record<string, unknown> {
   try {
@@ -30,7 +30,7 @@ export function addToolCommands(program: Command): void {
     .option("--json", "print the structured result in place of the text")
     .action(async (name: string, json: string, options: { json?: boolean }) => {
       const { callTool } = await import("../mcp/server.ts");
-      const { toReply } = await import("../mcp/tool-caller.ts");
+      const { toReply } = await import("../mcp/base/tool-caller.ts");
       const context = createContext(process.env, process.cwd());
       const reply = toReply(await callTool(context, { name, arguments: parseArguments(json) }));
       if (reply.isError) throw new UserError(reply.text);

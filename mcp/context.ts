@@ -1,7 +1,7 @@
-import { type Log, openLog } from "./log.ts";
+import { type Log, openLog } from "./base/log.ts";
+import { readSettings, type Settings } from "./base/settings.ts";
 import { NinaClient } from "./nina/client.ts";
 import type { Transport } from "./nina/transport.ts";
-import { readSettings, type Settings } from "./settings.ts";
 
 /** One observatory: its N.I.N.A., its settings and the folder that holds its plans and night files. */
 export interface Context {
@@ -9,6 +9,16 @@ export interface Context {
   settings: Settings;
   projectDir: string;
   log: Log;
+}
+
+/**
+ * Who is calling. The worker and the guard are `unattended`; a session with a person in opencode is `chat`; about any
+ * other `client` nothing is known.
+ */
+export type Caller = "unattended" | "chat" | "client";
+
+export interface ToolContext extends Context {
+  caller: Caller;
 }
 
 export function createContext(

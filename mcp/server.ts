@@ -5,12 +5,12 @@ import {
   type CallToolResult,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import type { Context } from "./context.ts";
-import { describeIssues, messageOf, nearestName, UserError } from "./errors.ts";
-import { packageVersion } from "./files.ts";
+import { describeIssues, messageOf, nearestName, UserError } from "./base/errors.ts";
+import { packageVersion } from "./base/files.ts";
+import type { Caller, Context } from "./context.ts";
+import type { Answer } from "./model/answer.ts";
 import { tools } from "./tools/index.ts";
 import { listed } from "./tools/listing.ts";
-import type { Answer, Caller } from "./tools/tool.ts";
 
 const INSTRUCTIONS =
   "Runs an astrophotography night through N.I.N.A. Begin with get_night_status. run_night images what PLAN.md lists. " +

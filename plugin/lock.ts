@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
 import { z } from "zod";
-import { readText } from "../mcp/files.ts";
+import { readText } from "../mcp/base/files.ts";
 
 /** A holder refreshes its lock twice in this time. */
 const STALE_MS = 10_000;

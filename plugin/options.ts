@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { describeIssues, nearestName, UserError } from "../mcp/errors.ts";
-import { endpointSchema } from "../mcp/settings.ts";
+import { describeIssues, nearestName, UserError } from "../mcp/base/errors.ts";
+import { endpointSchema } from "../mcp/base/settings.ts";
 
 export type Environment = Record<string, string | undefined>;
 

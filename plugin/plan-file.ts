@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readTextIfPresent } from "../mcp/files.ts";
-import { sleep } from "../mcp/time.ts";
-import { every } from "./timers.ts";
+import { readTextIfPresent } from "../mcp/base/files.ts";
+import { sleep } from "../mcp/base/time.ts";
+import { every } from "../mcp/base/timers.ts";
 
 const POLL_MS = 2000;
 const SETTLE_MS = 300;

@@ -1,9 +1,9 @@
+import type { Log } from "../mcp/base/log.ts";
+import { sleep } from "../mcp/base/time.ts";
+import { aborted, within } from "../mcp/base/timers.ts";
 import { createContext } from "../mcp/context.ts";
-import type { Log } from "../mcp/log.ts";
-import { sleep } from "../mcp/time.ts";
 import { type Holder, livingHolder, tryLock } from "./lock.ts";
 import type { Options } from "./options.ts";
-import { aborted, within } from "./timers.ts";
 import { environmentOf, type Launch, ToolServer } from "./tool-server.ts";
 import { startWatcher } from "./watcher.ts";
 import type { Worker } from "./worker/worker.ts";

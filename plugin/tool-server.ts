@@ -1,9 +1,9 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { messageOf, UserError } from "../mcp/errors.ts";
-import { packagePath, packageVersion } from "../mcp/files.ts";
-import type { Log } from "../mcp/log.ts";
-import { type ToolCaller, toolCaller } from "../mcp/tool-caller.ts";
+import { messageOf, UserError } from "../mcp/base/errors.ts";
+import { packagePath, packageVersion } from "../mcp/base/files.ts";
+import type { Log } from "../mcp/base/log.ts";
+import { type ToolCaller, toolCaller } from "../mcp/base/tool-caller.ts";
 
 /** Where an observatory's tool server runs, and the variables that it gets on top of this process's. */
 export interface Launch {

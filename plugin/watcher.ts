@@ -1,16 +1,16 @@
+import type { Log } from "../mcp/base/log.ts";
+import { hostZone, MINUTE_MS, nightDate } from "../mcp/base/time.ts";
+import { every } from "../mcp/base/timers.ts";
+import type { ToolCaller } from "../mcp/base/tool-caller.ts";
 import type { Context } from "../mcp/context.ts";
-import type { Log } from "../mcp/log.ts";
 import { readTime } from "../mcp/nina/application.ts";
 import type { NinaEvent } from "../mcp/nina/events.ts";
-import { hostZone, MINUTE_MS, nightDate } from "../mcp/time.ts";
-import type { ToolCaller } from "../mcp/tool-caller.ts";
 import { Batcher } from "./events/batcher.ts";
 import { type EventSocketClass, startFeed } from "./events/feed.ts";
 import { kindOf } from "./events/kinds.ts";
 import { type Guard, startGuard } from "./guard/index.ts";
 import type { Options } from "./options.ts";
 import { watchPlan } from "./plan-file.ts";
-import { every } from "./timers.ts";
 import { RunQueue } from "./worker/queue.ts";
 import type { Worker } from "./worker/worker.ts";
 

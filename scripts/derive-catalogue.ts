@@ -9,7 +9,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { packagePath, readText } from "../mcp/files.ts";
+import { packagePath, readText } from "../mcp/base/files.ts";
 import { designation, nameKey } from "../mcp/sky/catalogue-names.ts";
 import type { ObjectType } from "../mcp/sky/catalogue.ts";
 

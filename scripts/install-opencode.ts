@@ -4,7 +4,7 @@ import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { packagePath } from "../mcp/files.ts";
+import { packagePath } from "../mcp/base/files.ts";
 
 export type Major = 1 | 2;
 

@@ -1,7 +1,7 @@
 // Turns a report into the README's picture: npx tsx scripts/report-picture.ts REPORT.html [PICTURE.png]
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { packagePath } from "../mcp/files.ts";
+import { packagePath } from "../mcp/base/files.ts";
 import { launchChromium } from "./chromium.ts";
 
 const MAX_BYTES = 300_000;

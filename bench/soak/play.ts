@@ -3,17 +3,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { createContext } from "../../mcp/context.ts";
-import { readText, readTextIfPresent } from "../../mcp/files.ts";
-import { readJournal } from "../../mcp/night/journal.ts";
+import { readText, readTextIfPresent } from "../../mcp/base/files.ts";
+import { readJournal } from "../../mcp/store/journal.ts";
 import { readPlanFile } from "../../mcp/plan/files.ts";
-import { isoUtc, MINUTE_MS } from "../../mcp/time.ts";
-import { toolCaller } from "../../mcp/tool-caller.ts";
+import { isoUtc, MINUTE_MS } from "../../mcp/base/time.ts";
+import { toolCaller } from "../../mcp/base/tool-caller.ts";
 import { Simulator } from "../../simulator/index.ts";
 import { INTERRUPT_PANEL, type Night } from "./random-night.ts";
 import { connectInMemory, Supervisor, VirtualTime } from "./virtual-host.ts";
 
 // The tools load these lazily. Done during a night, that would take real time while the virtual clock raced on.
-await Promise.all([import("../../mcp/night/run.ts"), import("../../mcp/night/report/index.ts")]);
+await Promise.all([import("../../mcp/observatory/run-night.ts"), import("../../mcp/views/report/index.ts")]);
 
 // Far above any sound night. A reload loop barely moves the clock, so it has to be cut short.
 const MAX_LOADS = 100;

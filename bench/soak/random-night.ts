@@ -1,5 +1,5 @@
 // One seed, one night: a rig, a site, a wishlist and what goes wrong.
-import type { RoofPolicy } from "../../mcp/settings.ts";
+import type { RoofPolicy } from "../../mcp/base/settings.ts";
 import type { FaultInput, ScenarioInput } from "../../simulator/index.ts";
 
 export interface Kill {

@@ -2,10 +2,10 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { type Context, createContext } from "../../mcp/context.ts";
-import type { Log } from "../../mcp/log.ts";
+import type { Log } from "../../mcp/base/log.ts";
 import { NinaClient } from "../../mcp/nina/client.ts";
 import { createServer } from "../../mcp/server.ts";
-import { type ToolCaller, toolCaller } from "../../mcp/tool-caller.ts";
+import { type ToolCaller, toolCaller } from "../../mcp/base/tool-caller.ts";
 import type { EventSocketClass } from "../../plugin/events/feed.ts";
 import { parseOptions } from "../../plugin/options.ts";
 import { startWatcher } from "../../plugin/watcher.ts";

@@ -3,12 +3,13 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { UserError } from "../../mcp/errors.ts";
-import { packagePath, packageVersion } from "../../mcp/files.ts";
-import { readNightRecord } from "../../mcp/night/record.ts";
-import { parseSocketMessage, STEP_FINISHED } from "../../mcp/nina/events.ts";
-import { clockTime, HOUR_MS, MINUTE_MS } from "../../mcp/time.ts";
-import { toolCaller, type ToolReply } from "../../mcp/tool-caller.ts";
+import { UserError } from "../../mcp/base/errors.ts";
+import { packagePath, packageVersion } from "../../mcp/base/files.ts";
+import { clockTime, HOUR_MS, MINUTE_MS } from "../../mcp/base/time.ts";
+import { toolCaller, type ToolReply } from "../../mcp/base/tool-caller.ts";
+import { STEP_FINISHED } from "../../mcp/model/container-names.ts";
+import { parseSocketMessage, reportsSafe } from "../../mcp/nina/events.ts";
+import { readNightRecord } from "../../mcp/store/night-record.ts";
 import { type ScenarioInput, serve, Simulator } from "../../simulator/index.ts";
 
 const DATE = "2026-11-09";
@@ -78,8 +79,11 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
   let framesTold = 0;
   simulator.subscribe(
     (text) => {
-      const { name, payload } = parseSocketMessage(text) ?? {};
-      if (name === "SAFETY-CHANGED") say(payload?.IsSafe ? "Safe again." : "UNSAFE: the sequence shelters by itself.");
+      const event = parseSocketMessage(text);
+      if (!event) return;
+      const { name } = event;
+      if (name === "SAFETY-CHANGED")
+        say(reportsSafe(event) ? "Safe again." : "UNSAFE: the sequence shelters by itself.");
       if (name === "MOUNT-PARKED" && !simulator.state.safe && parkNews.delete(name)) say("The mount is parked.");
       if (name === "MOUNT-AFTER-FLIP") say("Meridian flip done.");
       stepEnded ||= name === STEP_FINISHED;

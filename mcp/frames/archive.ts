@@ -1,8 +1,8 @@
 import { join, resolve, sep } from "node:path";
+import { DRIVE, toLocalPath } from "../base/paths.ts";
 import type { Context } from "../context.ts";
-import { DRIVE, toLocalPath } from "../host/paths.ts";
-import type { NinaTime } from "../nina/application.ts";
-import type { Profile } from "../nina/profile.ts";
+import type { Profile } from "../model/profile.ts";
+import type { NinaTime } from "../model/rig.ts";
 import { type Batch, findHome, mappedDir, type Place, readSheet, type Sheet } from "./batches.ts";
 import { type Folder, FolderScan, type Unreadable } from "./folders.ts";
 import { type Frame, hasType, type Row } from "./frame.ts";
@@ -80,7 +80,7 @@ export function readArchive(
   }
 
   const batches = [...cache.sheets.values()].flatMap((sheet) => sheet.batches);
-  const { homes, homeless } = house(batches, inTree, scan, { root, driveMount: settings.driveMount });
+  const { homes, rowsWithoutFolder } = assignFolders(batches, inTree, scan, { root, driveMount: settings.driveMount });
   for (const [folder, batches] of homes) {
     const contents = contentsOf(folder, batches, cache.contents.get(folder));
     cache.contents.set(folder, contents);
@@ -88,7 +88,7 @@ export function readArchive(
     for (const frame of contents.deleted) archive.deleted.push(frame);
     for (const path of contents.unrecorded) archive.unrecorded.push(path);
   }
-  archive.deleted = archive.deleted.concat(homeless);
+  archive.deleted = archive.deleted.concat(rowsWithoutFolder);
   caches.set(settings, cache);
   return archive;
 }
@@ -104,22 +104,22 @@ function rootFailure(imageDir: string, local: string, cause: string | undefined)
 }
 
 /** Gives each batch to the folder that holds its images. */
-function house(
+function assignFolders(
   batches: Batch[],
   inTree: Folder[],
   scan: FolderScan,
   place: Place,
-): { homes: Map<Folder, Batch[]>; homeless: Frame[] } {
+): { homes: Map<Folder, Batch[]>; rowsWithoutFolder: Frame[] } {
   const homes = new Map<Folder, Batch[]>(inTree.map((folder) => [folder, []]));
-  const homeless: Frame[] = [];
+  const rowsWithoutFolder: Frame[] = [];
   for (const copies of groupCopies(batches)) {
     const candidates = copies.flatMap((batch) => findHome(batch, scan, place) ?? []);
     const dir = mappedDir(copies[0]!, place);
     const home = candidates.find((folder) => scan.at(dir).includes(folder)) ?? candidates[0];
     if (home) homes.set(home, [...(homes.get(home) ?? []), ...copies]);
-    else for (const frame of matchRows(dir, new Map(), copies).deleted) homeless.push(frame);
+    else for (const frame of matchRows(dir, new Map(), copies).deleted) rowsWithoutFolder.push(frame);
   }
-  return { homes, homeless };
+  return { homes, rowsWithoutFolder };
 }
 
 /** A backup of a folder or of its CSV starts with the same row, and must not double the count. */

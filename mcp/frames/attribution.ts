@@ -1,21 +1,13 @@
-import type { NinaTime } from "../nina/application.ts";
-import type { Equipment } from "../nina/equipment.ts";
-import type { Profile } from "../nina/profile.ts";
-import { cameraSettings, sameExposure } from "../plan/camera-settings.ts";
-import { planId } from "../plan/id.ts";
-import type { FrameGroup, FrameType, Plan } from "../plan/schema.ts";
-import { tokenReader } from "../plan/target-name.ts";
-import { DAY_MS, isoZoneless, MINUTE_MS, parseTime } from "../time.ts";
+import { DAY_MS, isoZoneless, MINUTE_MS, parseTime } from "../base/time.ts";
+import { cameraSettings, sameExposure } from "../model/camera-settings.ts";
+import { planId } from "../model/plan-id.ts";
+import type { FrameGroup, FrameType, Plan } from "../model/plan.ts";
+import type { CountingRig, NinaTime } from "../model/rig.ts";
+import { tokenReader } from "../model/target-name.ts";
 import type { Archive } from "./archive.ts";
 import type { Frame } from "./frame.ts";
 import { cellsOf } from "./layout.ts";
 import { rejectionReason, type Thresholds, thresholdsFor } from "./quality.ts";
-
-/** As much of a `Rig` as counting needs. Without the camera, each frame's own set point says whether it was cooled. */
-export interface CountingRig extends NinaTime {
-  profile: Profile;
-  equipment?: Pick<Equipment, "Camera">;
-}
 
 export const SETPOINT_TOLERANCE_C = 2;
 
@@ -106,8 +98,8 @@ function groupTest(
 }
 
 export function isAtSetpoint(frame: Frame, plan: Plan, rig: CountingRig): boolean {
-  const camera = rig.equipment?.Camera;
-  const hasCooler = camera?.Connected ? camera.CanSetTemperature : frame.setpointC !== null;
+  const camera = rig.equipment?.camera;
+  const hasCooler = camera?.connected ? camera.hasCooler : frame.setpointC !== null;
   if (!plan.cooler.on || !hasCooler) return true;
   const errorC = Math.abs((frame.cameraTempC ?? NaN) - plan.cooler.setpoint_celsius);
   return errorC <= SETPOINT_TOLERANCE_C + 1e-9;

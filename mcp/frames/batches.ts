@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { readText } from "../files.ts";
-import { toLocalPath } from "../host/paths.ts";
-import type { Zone } from "../time.ts";
+import { readText } from "../base/files.ts";
+import { toLocalPath } from "../base/paths.ts";
+import type { Zone } from "../base/time.ts";
 import { causeOf, fold, type Folder, type FolderScan } from "./folders.ts";
 import type { Row } from "./frame.ts";
 import { headOf } from "./image-type.ts";

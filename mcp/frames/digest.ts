@@ -1,4 +1,4 @@
-import { FRAME_TYPES } from "../plan/schema.ts";
+import { FRAME_TYPES } from "../model/plan.ts";
 import type { PlanProgress, PointingProgress } from "./progress.ts";
 
 const LONGEST_TEXT = 60;

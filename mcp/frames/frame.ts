@@ -1,4 +1,4 @@
-import type { FrameType } from "../plan/schema.ts";
+import type { FrameType } from "../model/plan.ts";
 import type { Layout } from "./layout.ts";
 
 /** One image as Session Metadata recorded it. What was not measured is null. */

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import type { FrameType } from "../plan/schema.ts";
+import type { FrameType } from "../model/plan.ts";
 
 export const IMAGE_FILE = /\.(fits?|fts|fz|xisf|tiff?|cr[23]|nef|arw|raf|orf|rw2|pef|dng|raw)$/i;
 

@@ -1,4 +1,4 @@
-import type { Zone } from "../time.ts";
+import type { Zone } from "../base/time.ts";
 import type { Row } from "./frame.ts";
 import { typeInPath, typeNamed } from "./image-type.ts";
 import { type Layout, numberIn, readHeader, releasedLayouts, splitRow } from "./layout.ts";

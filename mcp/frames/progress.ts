@@ -1,13 +1,13 @@
-import { UserError } from "../errors.ts";
-import { planId } from "../plan/id.ts";
-import { type CalibrationType, FRAME_TYPES, type Plan } from "../plan/schema.ts";
-import { DAY_MS } from "../time.ts";
+import { UserError } from "../base/errors.ts";
+import { DAY_MS } from "../base/time.ts";
+import { planId } from "../model/plan-id.ts";
+import { type CalibrationType, FRAME_TYPES, type Plan } from "../model/plan.ts";
+import type { CountingRig } from "../model/rig.ts";
 import type { Archive } from "./archive.ts";
 import {
   calibrationWindow,
   type CalibrationWindow,
   countByGroup,
-  type CountingRig,
   groupsOf,
   inWindow,
   isAtSetpoint,

@@ -1,4 +1,4 @@
-import type { Plan } from "../plan/schema.ts";
+import type { Plan } from "../model/plan.ts";
 import type { Frame } from "./frame.ts";
 
 export interface Thresholds {

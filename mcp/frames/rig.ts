@@ -1,11 +1,11 @@
+import { hostZone } from "../base/time.ts";
+import type { Plan } from "../model/plan.ts";
+import type { CountingRig } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
 import { type NinaClient, NinaError } from "../nina/client.ts";
 import { readCamera } from "../nina/equipment.ts";
 import { readProfile } from "../nina/profile.ts";
 import { withSiteZone } from "../nina/site-zone.ts";
-import type { Plan } from "../plan/schema.ts";
-import { hostZone } from "../time.ts";
-import type { CountingRig } from "./attribution.ts";
 
 /** Only the profile is essential. The host's clock stands in for N.I.N.A.'s, and the frames speak for the camera. */
 export async function readCountingRig(nina: NinaClient, plan: Plan): Promise<CountingRig> {
@@ -16,7 +16,7 @@ export async function readCountingRig(nina: NinaClient, plan: Plan): Promise<Cou
     needsCamera ? readCamera(nina).catch(ignoreNinaError) : undefined,
   ]);
   const clock = time ? withSiteZone(time, profile.site) : { nowMs: Date.now(), zone: hostZone };
-  return { profile, ...clock, equipment: camera && { Camera: camera } };
+  return { profile, ...clock, equipment: camera && { camera } };
 }
 
 function ignoreNinaError(error: unknown): undefined {

@@ -1,4 +1,4 @@
-import { DAY_MS, parseTime, type Zone } from "../time.ts";
+import { DAY_MS, parseTime, type Zone } from "../base/time.ts";
 
 const NAME_STAMP = /(\d{4}-\d\d-\d\d)_(\d\d)-(\d\d)-(\d\d)/;
 const SPREADSHEET_TIME = /^(\d{1,4})([./-])(\d\d?)\2(\d{1,4}),? (\d\d?):(\d\d)(?::(\d\d))?\s*([ap]m)?$/i;

@@ -1,7 +1,8 @@
-import { UserError } from "../errors.ts";
-import { type FrameType, type Plan, pointingAt } from "../plan/schema.ts";
+import { UserError } from "../base/errors.ts";
+import { type FrameType, type Plan, pointingAt } from "../model/plan.ts";
+import type { CountingRig } from "../model/rig.ts";
 import type { Archive } from "./archive.ts";
-import { calibrationWindow, type CountingRig, inWindow, lightsByPointing, matchFrames } from "./attribution.ts";
+import { calibrationWindow, inWindow, lightsByPointing, matchFrames } from "./attribution.ts";
 import type { Frame } from "./frame.ts";
 import { cellsOf, numberIn } from "./layout.ts";
 import { checkCalibration, checkLights } from "./unrecorded.ts";

@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import { planId } from "../plan/id.ts";
-import type { CalibrationType, FrameType, Plan } from "../plan/schema.ts";
-import { tokenReader } from "../plan/target-name.ts";
-import { DAY_MS, isoUtc, MINUTE_MS, SECOND_MS } from "../time.ts";
+import { DAY_MS, isoUtc, MINUTE_MS, SECOND_MS } from "../base/time.ts";
+import { planId } from "../model/plan-id.ts";
+import type { CalibrationType, FrameType, Plan } from "../model/plan.ts";
+import type { CountingRig } from "../model/rig.ts";
+import { tokenReader } from "../model/target-name.ts";
 import type { Archive } from "./archive.ts";
-import { type CountingRig, groupsOf } from "./attribution.ts";
+import { groupsOf } from "./attribution.ts";
 import { fold } from "./folders.ts";
 import type { Frame } from "./frame.ts";
 import { typeInPath, typeOfFile } from "./image-type.ts";

@@ -1,5 +1,5 @@
-import { readText } from "../files.ts";
-import type { Zone } from "../time.ts";
+import { readText } from "../base/files.ts";
+import type { Zone } from "../base/time.ts";
 import type { Frame } from "./frame.ts";
 import { cellsOf, splitRow } from "./layout.ts";
 import { findHeader, splitLines } from "./metadata-file.ts";

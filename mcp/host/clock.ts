@@ -1,5 +1,5 @@
-import { messageOf, UserError } from "../errors.ts";
-import { isoZoneless, parseTime, pollUntil, SECOND_MS } from "../time.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { isoZoneless, parseTime, pollUntil, SECOND_MS } from "../base/time.ts";
 import { findProgram, runProgram } from "./programs.ts";
 
 /** A time on the wall clock, in milliseconds as if it were UTC. Set-Date knows no zones. */

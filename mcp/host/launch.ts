@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf, UserError } from "../errors.ts";
-import type { Settings } from "../settings.ts";
-import { DRIVE, toLocalPath } from "./paths.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { DRIVE, toLocalPath } from "../base/paths.ts";
+import type { Settings } from "../base/settings.ts";
 import { runProgram } from "./programs.ts";
 
 const TASK = "NINAPlanner-Launch";

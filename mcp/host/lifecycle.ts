@@ -1,10 +1,10 @@
+import { messageOf, UserError } from "../base/errors.ts";
+import type { Settings } from "../base/settings.ts";
+import { hostZone, MINUTE_MS, pollUntil, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { messageOf, UserError } from "../errors.ts";
-import { appendJournal } from "../night/journal.ts";
-import type { NinaTime } from "../nina/application.ts";
+import type { NinaTime } from "../model/rig.ts";
 import { isFault, NinaError } from "../nina/client.ts";
-import type { Settings } from "../settings.ts";
-import { hostZone, MINUTE_MS, pollUntil, SECOND_MS } from "../time.ts";
+import { appendJournal } from "../store/journal.ts";
 import { parseWallTime, type WallMs, wallText, withShiftedClock } from "./clock.ts";
 import { launch, writeLauncher } from "./launch.ts";
 import { lifecycleObstacle, runProgram } from "./programs.ts";

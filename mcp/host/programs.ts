@@ -2,9 +2,9 @@ import { execFile } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { networkInterfaces, hostname } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { UserError } from "../errors.ts";
-import type { Settings } from "../settings.ts";
-import { toLocalPath } from "./paths.ts";
+import { UserError } from "../base/errors.ts";
+import { toLocalPath } from "../base/paths.ts";
+import type { Settings } from "../base/settings.ts";
 
 const CONTROL_PROGRAMS = ["tasklist.exe", "taskkill.exe", "schtasks.exe", "powershell.exe"];
 const PROGRAM_TIMEOUT_MS = 30_000;

@@ -1,7 +1,8 @@
+import { hostZone, isoLocal, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { type NinaTime, readTime } from "../nina/application.ts";
+import type { NinaTime } from "../model/rig.ts";
+import { readTime } from "../nina/application.ts";
 import { type NinaClient, NinaError } from "../nina/client.ts";
-import { hostZone, isoLocal, SECOND_MS } from "../time.ts";
 import { lifecycleObstacle } from "./programs.ts";
 
 export interface ClockFields {

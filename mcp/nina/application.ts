@@ -1,11 +1,8 @@
 import { z } from "zod";
-import { parseTime, sleep, type Zone, zoneFromOffset } from "../time.ts";
-import type { NinaClient, Picture } from "./client.ts";
-
-export interface NinaTime {
-  nowMs: number;
-  zone: Zone;
-}
+import { parseTime, sleep, type Zone, zoneFromOffset } from "../base/time.ts";
+import type { Picture } from "../model/answer.ts";
+import type { NinaTime } from "../model/rig.ts";
+import type { NinaClient } from "./client.ts";
 
 export const timeSchema = z.iso.datetime({ offset: true }).transform((text): NinaTime => {
   const nowMs = Date.parse(text);

@@ -1,7 +1,8 @@
 import type { z } from "zod";
-import { describeIssues, messageOf, UserError } from "../errors.ts";
-import type { Log } from "../log.ts";
-import { sleep } from "../time.ts";
+import { describeIssues, messageOf, UserError } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { sleep } from "../base/time.ts";
+import type { Picture } from "../model/answer.ts";
 import { type HttpReply, type HttpRequest, httpTransport, type Transport } from "./transport.ts";
 import { envelopeSchema } from "./wire.ts";
 
@@ -30,11 +31,6 @@ export interface CallOptions {
   query?: Record<string, string | number | boolean>;
   body?: string;
   timeoutMs?: number;
-}
-
-export interface Picture {
-  mimeType: string;
-  bytes: Uint8Array;
 }
 
 const decoder = new TextDecoder();

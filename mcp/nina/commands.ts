@@ -1,7 +1,7 @@
 // Equipment commands. Each is only a request: what came of it shows in the device's state.
+import type { Device } from "../model/profile.ts";
 import type { NinaClient } from "./client.ts";
-import { DEVICE_WIRE } from "./equipment.ts";
-import type { Device } from "./profile.ts";
+import { DEVICE_WIRE } from "./equipment-wire.ts";
 
 type Command = (nina: NinaClient) => Promise<string>;
 

@@ -1,9 +1,9 @@
 // N.I.N.A.'s equipment and profile in the shape that the tools publish.
-import { toLocalPath } from "../host/paths.ts";
-import type { Equipment } from "./equipment.ts";
-import { fieldOfViewDeg, type Profile } from "./profile.ts";
+import { toLocalPath } from "../base/paths.ts";
+import { fieldOfViewDeg, type Profile } from "../model/profile.ts";
+import type { WireEquipment } from "./equipment-wire.ts";
 
-type Info = Equipment[keyof Equipment];
+type Info = WireEquipment[keyof WireEquipment];
 
 /** A disconnected device's readings are defaults that look real, so none are given. */
 function device<T extends Info>(info: T, details: (info: T) => object): object | null {
@@ -16,7 +16,7 @@ function device<T extends Info>(info: T, details: (info: T) => object): object |
   };
 }
 
-const mountReport = (mount: Equipment["Mount"]): object => ({
+const mountReport = (mount: WireEquipment["Mount"]): object => ({
   alignment_mode: mount.AlignmentMode,
   can_park: mount.CanPark,
   can_find_home: mount.CanFindHome,
@@ -33,7 +33,7 @@ const mountReport = (mount: Equipment["Mount"]): object => ({
   },
 });
 
-const cameraReport = (camera: Equipment["Camera"]): object => ({
+const cameraReport = (camera: WireEquipment["Camera"]): object => ({
   state: camera.CameraState,
   sensor: {
     sensor_type: camera.SensorType,
@@ -77,7 +77,7 @@ const cameraReport = (camera: Equipment["Camera"]): object => ({
   },
 });
 
-function guiderReport({ State, PixelScale, RMSError }: Equipment["Guider"]): object {
+function guiderReport({ State, PixelScale, RMSError }: WireEquipment["Guider"]): object {
   const error = (axis: keyof NonNullable<typeof RMSError>): object => ({
     arcseconds: RMSError?.[axis]?.Arcseconds ?? null,
     pixel: RMSError?.[axis]?.Pixel ?? null,
@@ -93,7 +93,7 @@ function guiderReport({ State, PixelScale, RMSError }: Equipment["Guider"]): obj
   };
 }
 
-const domeReport = (dome: Equipment["Dome"]): object => ({
+const domeReport = (dome: WireEquipment["Dome"]): object => ({
   is_homed: dome.AtHome,
   is_parked: dome.AtPark,
   azimuth_deg: dome.Azimuth,
@@ -101,7 +101,7 @@ const domeReport = (dome: Equipment["Dome"]): object => ({
   dome_status: dome.Slewing ? "SLEWING" : !dome.IsFollowing ? "IDLE" : dome.IsSynchronized ? "READY" : "SYNCING",
 });
 
-function switchReport({ ReadonlySwitches, WritableSwitches }: Equipment["Switch"]): object {
+function switchReport({ ReadonlySwitches, WritableSwitches }: WireEquipment["Switch"]): object {
   const common = ({ Id, Name, Description, Value }: (typeof ReadonlySwitches)[number]): object => ({
     id: Id,
     name: Name,
@@ -121,7 +121,7 @@ function switchReport({ ReadonlySwitches, WritableSwitches }: Equipment["Switch"
   };
 }
 
-const weatherReport = (weather: Equipment["WeatherData"]): object => ({
+const weatherReport = (weather: WireEquipment["WeatherData"]): object => ({
   temperature_c: weather.Temperature,
   dew_point_c: weather.DewPoint,
   humidity_pct: weather.Humidity,
@@ -135,7 +135,7 @@ const weatherReport = (weather: Equipment["WeatherData"]): object => ({
   cloud_cover_pct: weather.CloudCover,
 });
 
-export function equipmentReport(equipment: Equipment): object {
+export function equipmentReport(equipment: WireEquipment): object {
   return {
     mount: device(equipment.Mount, mountReport),
     camera: device(equipment.Camera, cameraReport),

@@ -1,204 +1,118 @@
-import { z } from "zod";
+import type { z } from "zod";
+import { parseTime } from "../base/time.ts";
+import type { Camera, Dome, Equipment, FlatDevice, Guider, Mount, SafetyMonitor, Shutter } from "../model/equipment.ts";
+import type { Device } from "../model/profile.ts";
 import type { NinaClient } from "./client.ts";
-import type { Device } from "./profile.ts";
-import { flag, label, reading, unsignedReading } from "./wire.ts";
+import { DEVICE_WIRE, equipmentSchema, type WireEquipment } from "./equipment-wire.ts";
 
-// A disconnected device reports believable zeros. Always read `Connected` first.
-const common = { Connected: z.boolean(), Name: label, Description: label };
-const names = z.array(z.string()).catch([]);
+// ASCOM's pierWest is the side for a target east of the meridian.
+const PIER_SIDES: Record<string, Mount["looking"]> = { pierWest: "east", pierEast: "west" };
 
-export const mountSchema = z.object({
-  ...common,
-  AtPark: flag,
-  AtHome: flag,
-  Slewing: flag,
-  TrackingEnabled: flag,
-  CanPark: flag,
-  CanFindHome: flag,
-  CanSlewAltAz: flag,
-  AlignmentMode: label,
-  EquatorialSystem: label,
-  SideOfPier: label,
-  TimeToMeridianFlip: reading,
-  RightAscension: reading,
-  Declination: reading,
-  Altitude: reading,
-  Azimuth: reading,
-  SiteLatitude: reading,
-  SiteLongitude: reading,
-  UTCDate: label,
-});
-
-export const cameraSchema = z.object({
-  ...common,
-  CameraState: label,
-  SensorType: label,
-  BayerOffsetX: reading,
-  BayerOffsetY: reading,
-  XSize: unsignedReading,
-  YSize: unsignedReading,
-  PixelSize: unsignedReading,
-  BitDepth: unsignedReading,
-  HasShutter: flag,
-  IsExposing: flag,
-  ExposureMin: unsignedReading,
-  ExposureMax: unsignedReading,
-  ExposureEndTime: label,
-  Gain: unsignedReading,
-  DefaultGain: unsignedReading,
-  GainMin: unsignedReading,
-  GainMax: unsignedReading,
-  CanSetGain: flag,
-  ElectronsPerADU: unsignedReading,
-  Offset: unsignedReading,
-  DefaultOffset: unsignedReading,
-  OffsetMin: unsignedReading,
-  OffsetMax: unsignedReading,
-  CanSetOffset: flag,
-  BinX: unsignedReading,
-  BinY: unsignedReading,
-  BinningModes: z.array(z.object({ Name: z.string() })).catch([]),
-  ReadoutMode: unsignedReading,
-  ReadoutModes: names,
-  Temperature: reading,
-  TemperatureSetPoint: reading,
-  CanSetTemperature: flag,
-  CoolerOn: flag,
-  CoolerPower: unsignedReading,
-  HasDewHeater: flag,
-  DewHeaterOn: flag,
-});
-
-export const domeSchema = z.object({
-  ...common,
-  ShutterStatus: label,
-  CanSetShutter: flag,
-  AtPark: flag,
-  AtHome: flag,
-  Slewing: flag,
-  IsFollowing: flag,
-  IsSynchronized: flag,
-  Azimuth: unsignedReading,
-});
-
-export const safetyMonitorSchema = z.object({ ...common, IsSafe: flag });
-
-const guideError = z.object({ Pixel: reading, Arcseconds: reading }).optional();
-const switchFields = { Id: reading, Name: label, Description: label, Value: reading };
-
-export const equipmentSchema = z.object({
-  Mount: mountSchema,
-  Camera: cameraSchema,
-  Dome: domeSchema,
-  SafetyMonitor: safetyMonitorSchema,
-  Focuser: z.object({
-    ...common,
-    Position: unsignedReading,
-    StepSize: unsignedReading,
-    Temperature: reading,
-    IsMoving: flag,
-    IsSettling: flag,
-    TempComp: flag,
-  }),
-  FilterWheel: z.object({
-    ...common,
-    IsMoving: flag,
-    SelectedFilter: z.object({ Name: label, Id: unsignedReading }).optional(),
-  }),
-  Rotator: z.object({ ...common, IsMoving: flag, Synced: flag, Position: reading, MechanicalPosition: reading }),
-  Guider: z.object({
-    ...common,
-    State: label,
-    PixelScale: unsignedReading,
-    RMSError: z
-      .object({ RA: guideError, Dec: guideError, Total: guideError, PeakRA: guideError, PeakDec: guideError })
-      .optional(),
-  }),
-  FlatDevice: z.object({
-    ...common,
-    CoverState: label,
-    LightOn: flag,
-    SupportsOpenClose: flag,
-    SupportsOnOff: flag,
-    Brightness: reading,
-    MinBrightness: reading,
-    MaxBrightness: reading,
-  }),
-  Switch: z.object({
-    ...common,
-    ReadonlySwitches: z.array(z.object(switchFields)).catch([]),
-    WritableSwitches: z
-      .array(z.object({ ...switchFields, TargetValue: reading, Minimum: reading, Maximum: reading, StepSize: reading }))
-      .catch([]),
-  }),
-  WeatherData: z.object({
-    ...common,
-    Temperature: reading,
-    DewPoint: reading,
-    Humidity: unsignedReading,
-    Pressure: unsignedReading,
-    WindSpeed: unsignedReading,
-    WindGust: unsignedReading,
-    WindDirection: unsignedReading,
-    SkyTemperature: reading,
-    SkyQuality: unsignedReading,
-    RainRate: unsignedReading,
-    CloudCover: unsignedReading,
-  }),
-});
-
-export type Equipment = z.infer<typeof equipmentSchema>;
-export type Mount = Equipment["Mount"];
-
-/** Each device's key in `equipment/info` and its name in routes. */
-export const DEVICE_WIRE: Record<Device, { key: keyof Equipment; route: string }> = {
-  mount: { key: "Mount", route: "mount" },
-  camera: { key: "Camera", route: "camera" },
-  focuser: { key: "Focuser", route: "focuser" },
-  guider: { key: "Guider", route: "guider" },
-  filter_wheel: { key: "FilterWheel", route: "filterwheel" },
-  rotator: { key: "Rotator", route: "rotator" },
-  dome: { key: "Dome", route: "dome" },
-  weather: { key: "WeatherData", route: "weather" },
-  safety_monitor: { key: "SafetyMonitor", route: "safetymonitor" },
-  switch: { key: "Switch", route: "switch" },
-  flat_device: { key: "FlatDevice", route: "flatdevice" },
+const SHUTTERS: Record<string, Shutter> = {
+  ShutterNone: "none",
+  ShutterOpen: "open",
+  ShutterClosed: "closed",
+  ShutterOpening: "opening",
+  ShutterClosing: "closing",
 };
 
-export const isConnected = (equipment: Equipment, device: Device): boolean =>
-  equipment[DEVICE_WIRE[device].key].Connected;
+const toMount = (wire: WireEquipment["Mount"]): Mount => ({
+  connected: wire.Connected,
+  atPark: wire.AtPark,
+  atHome: wire.AtHome,
+  slewing: wire.Slewing,
+  tracking: wire.TrackingEnabled,
+  canPark: wire.CanPark,
+  canHome: wire.CanFindHome,
+  isAltAz: wire.AlignmentMode === "AltAz",
+  looking: PIER_SIDES[wire.SideOfPier ?? ""],
+  hourAngleHours:
+    wire.SiderealTime === null || wire.RightAscension === null
+      ? null
+      : ((wire.SiderealTime - wire.RightAscension + 36) % 24) - 12,
+  altitudeDeg: wire.Altitude,
+  latitudeDeg: wire.SiteLatitude,
+  longitudeDeg: wire.SiteLongitude,
+  clockMs: parseTime(wire.UTCDate ?? "", () => 0),
+});
 
-export const readEquipment = (nina: NinaClient): Promise<Equipment> => nina.read("equipment/info", equipmentSchema);
+const toCamera = (wire: WireEquipment["Camera"]): Camera => ({
+  connected: wire.Connected,
+  name: wire.Name,
+  exposing: wire.IsExposing,
+  hasShutter: wire.HasShutter,
+  hasCooler: wire.CanSetTemperature,
+  coolerOn: wire.CoolerOn,
+  temperatureC: wire.Temperature,
+  widthPx: wire.XSize,
+  heightPx: wire.YSize,
+  pixelSizeMicrons: wire.PixelSize,
+});
 
-export const readMount = (nina: NinaClient): Promise<Mount> => nina.read("equipment/mount/info", mountSchema);
+const toDome = (wire: WireEquipment["Dome"]): Dome => ({
+  connected: wire.Connected,
+  shutter: SHUTTERS[wire.ShutterStatus ?? ""] ?? "error",
+});
 
-export const readCamera = (nina: NinaClient): Promise<Equipment["Camera"]> =>
-  nina.read("equipment/camera/info", cameraSchema);
+const toMonitor = (wire: WireEquipment["SafetyMonitor"]): SafetyMonitor => ({
+  connected: wire.Connected,
+  safe: wire.Connected && wire.IsSafe,
+});
 
-export const readDome = (nina: NinaClient): Promise<Equipment["Dome"]> => nina.read("equipment/dome/info", domeSchema);
+const toGuider = (wire: WireEquipment["Guider"]): Guider => ({
+  connected: wire.Connected,
+  active: wire.Connected && wire.State !== "Stopped",
+});
 
-/** A disconnected monitor counts as unsafe, as it does in the sequence. */
-export const monitorIsSafe = (monitor: Equipment["SafetyMonitor"]): boolean => monitor.Connected && monitor.IsSafe;
+const toFlatDevice = (wire: WireEquipment["FlatDevice"]): FlatDevice => ({
+  connected: wire.Connected,
+  hasCover: wire.SupportsOpenClose,
+  hasLight: wire.SupportsOnOff,
+  coverClosed: wire.CoverState === "Closed",
+  lightOn: wire.LightOn,
+  minBrightness: wire.MinBrightness ?? 0,
+  maxBrightness: wire.MaxBrightness ?? 0,
+});
 
-export const readIsSafe = async (nina: NinaClient): Promise<boolean> =>
-  monitorIsSafe(await nina.read("equipment/safetymonitor/info", safetyMonitorSchema));
+/** Every field of every device, for the tool that publishes them. */
+export const readWireEquipment = (nina: NinaClient): Promise<WireEquipment> =>
+  nina.read("equipment/info", equipmentSchema);
 
-/** At rest where it belongs: parked, else at home, else merely still. `Slewing` can read true on a parked mount. */
-export function mountIsStowed(mount: Mount): boolean {
-  if (!mount.Connected || mount.TrackingEnabled) return false;
-  if (mount.CanPark) return mount.AtPark;
-  return !mount.Slewing && (mount.AtHome || !mount.CanFindHome);
+/** One device that throws fails this whole route, so nothing that protects the mount may depend on it. */
+export async function readEquipment(nina: NinaClient): Promise<Equipment> {
+  const wire = await readWireEquipment(nina);
+  return {
+    mount: toMount(wire.Mount),
+    camera: toCamera(wire.Camera),
+    dome: toDome(wire.Dome),
+    safety_monitor: toMonitor(wire.SafetyMonitor),
+    guider: toGuider(wire.Guider),
+    flat_device: toFlatDevice(wire.FlatDevice),
+    rotator: { connected: wire.Rotator.Connected, mechanicalDeg: wire.Rotator.MechanicalPosition },
+    focuser: { connected: wire.Focuser.Connected },
+    filter_wheel: { connected: wire.FilterWheel.Connected },
+    switch: { connected: wire.Switch.Connected },
+    weather: { connected: wire.WeatherData.Connected },
+  };
 }
 
-/** `parked`, `tracking` and so on, for people. */
-export function describeMount(mount: Mount): string {
-  if (!mount.Connected) return "disconnected";
-  if (mount.TrackingEnabled) return mount.Slewing && !mount.AtPark ? "slewing" : "tracking";
-  if (mount.AtPark) return "parked";
-  if (mount.Slewing) return "slewing";
-  return mount.AtHome ? "at home" : "stopped, not parked";
-}
+/** Reads one device by its own route. `timeoutMs` shortens the wait for a reply. */
+export type DeviceReader<T> = (nina: NinaClient, timeoutMs?: number) => Promise<T>;
 
-/** True only for a shutter that is known not to be open. A dome may have none. */
-export const shutterBlocksSky = (dome: Equipment["Dome"]): boolean =>
-  dome.Connected && dome.ShutterStatus !== "ShutterOpen" && dome.ShutterStatus !== "ShutterNone";
+const reader =
+  <Wire, T>(device: Device, schema: z.ZodType<Wire>, toModel: (wire: Wire) => T): DeviceReader<T> =>
+  async (nina, timeoutMs) =>
+    toModel(await nina.read(`equipment/${DEVICE_WIRE[device].route}/info`, schema, { timeoutMs }));
+
+const { shape } = equipmentSchema;
+export const readMount = reader("mount", shape.Mount, toMount);
+export const readCamera = reader("camera", shape.Camera, toCamera);
+export const readDome = reader("dome", shape.Dome, toDome);
+export const readMonitor = reader("safety_monitor", shape.SafetyMonitor, toMonitor);
+export const readGuider = reader("guider", shape.Guider, toGuider);
+export const readFlatDevice = reader("flat_device", shape.FlatDevice, toFlatDevice);
+
+const connectionSchema = shape.SafetyMonitor.pick({ Connected: true });
+
+export const readIsConnected = (nina: NinaClient, device: Device): Promise<boolean> =>
+  reader(device, connectionSchema, ({ Connected }) => Connected)(nina);

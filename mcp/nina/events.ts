@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { parseTime, type Zone } from "../time.ts";
+import { parseTime, type Zone } from "../base/time.ts";
+import { CONTAINER } from "../model/container-names.ts";
 import type { NinaClient } from "./client.ts";
 
 export interface NinaEvent {
@@ -13,9 +14,15 @@ export interface NinaEvent {
 
 export type TimedEvent = Required<NinaEvent>;
 
-/** The messages that our sequences send around each step. They reach the socket, never the history. */
-export const STEP_STARTING = "ACQUISITION-STARTING";
-export const STEP_FINISHED = "ACQUISITION-FINISHED";
+/** What a `SAFETY-CHANGED` event reports. */
+export const reportsSafe = ({ payload }: NinaEvent): boolean => payload.IsSafe === true;
+
+/** `Center: Plate solve failed`, or empty for an event that names no failure. */
+export const failureText = ({ payload }: NinaEvent): string =>
+  [payload.Entity, payload.Error].filter((part) => typeof part === "string" && part).join(": ");
+
+/** At dawn the first sky flat fails until the sky is bright enough, as it is meant to. */
+export const isExpectedFailure = ({ payload }: NinaEvent): boolean => payload.Entity === CONTAINER.firstFlat;
 
 export const socketUrl = (endpoint: string): string => `ws://${endpoint}/v2/socket`;
 

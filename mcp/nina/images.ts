@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { isFault, type NinaClient, type Picture } from "./client.ts";
+import type { Picture } from "../model/answer.ts";
+import { isFault, type NinaClient } from "./client.ts";
 import { label, reading, unsignedReading } from "./wire.ts";
 
 export const savedImageSchema = z

@@ -1,22 +1,8 @@
 import { z } from "zod";
-import { UserError } from "../errors.ts";
+import { UserError } from "../base/errors.ts";
+import type { Device, Horizon, Profile } from "../model/profile.ts";
 import type { NinaClient } from "./client.ts";
 import { flag, label, reading } from "./wire.ts";
-
-export const DEVICES = [
-  "mount",
-  "camera",
-  "focuser",
-  "guider",
-  "filter_wheel",
-  "rotator",
-  "dome",
-  "weather",
-  "safety_monitor",
-  "switch",
-  "flat_device",
-] as const;
-export type Device = (typeof DEVICES)[number];
 
 /** A settings group that an older N.I.N.A. may lack. Keys that are not listed, API keys among them, are dropped. */
 const group = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> =>
@@ -50,7 +36,13 @@ const wireProfileSchema = z.object({
   }),
   FramingAssistantSettings: group({ CameraWidth: reading, CameraHeight: reading }),
   FilterWheelSettings: group({ ...device, FilterWheelFilters: z.array(filterSchema).default([]) }),
-  PlateSolveSettings: group({ PlateSolverType: label, BlindSolverType: label }),
+  PlateSolveSettings: group({
+    PlateSolverType: label,
+    BlindSolverType: label,
+    NumberOfAttempts: reading,
+    ReattemptDelay: reading,
+  }),
+  ApplicationSettings: group({ LogLevel: label }),
   ImageFileSettings: z.object({
     FilePath: label,
     FilePattern: label,
@@ -64,6 +56,7 @@ const wireProfileSchema = z.object({
     PauseTimeBeforeMeridian: reading,
     SettleTime: reading,
     Recenter: flag,
+    UseSideOfPier: z.boolean().catch(true),
     AutoFocusAfterFlip: flag,
   }),
   DomeSettings: group({
@@ -84,9 +77,9 @@ const wireProfileSchema = z.object({
 });
 
 // "PHD2" is what an untouched profile holds; it matches no driver.
-const NOT_A_GUIDER = ["No_Guider", "Direct_Guider", "PHD2"];
+const NOT_A_GUIDER = ["", "No_Guider", "Direct_Guider", "PHD2"];
 
-export const profileSchema = wireProfileSchema.transform((wire) => {
+export const profileSchema = wireProfileSchema.transform((wire): Profile => {
   const { TelescopeSettings: telescope, CameraSettings: camera, ImageFileSettings: files } = wire;
   const { MeridianFlipSettings: flip, DomeSettings: dome } = wire;
   const guiderName = wire.GuiderSettings.GuiderName;
@@ -94,7 +87,7 @@ export const profileSchema = wireProfileSchema.transform((wire) => {
     mount: telescope.Id ? isChosen(telescope.Id) : Boolean(telescope.MountName || telescope.Name),
     camera: isChosen(camera.Id),
     focuser: isChosen(wire.FocuserSettings.Id),
-    guider: Boolean(guiderName) && !NOT_A_GUIDER.includes(guiderName!),
+    guider: !NOT_A_GUIDER.includes(guiderName ?? ""),
     filter_wheel: isChosen(wire.FilterWheelSettings.Id),
     rotator: isChosen(wire.RotatorSettings.Id),
     dome: isChosen(dome.Id),
@@ -113,7 +106,6 @@ export const profileSchema = wireProfileSchema.transform((wire) => {
       elevationM: wire.AstrometrySettings.Elevation ?? 0,
     },
     has,
-    /** N.I.N.A.'s "Direct Guider" dithers with the mount and does not guide. */
     dithersWithMount: guiderName === "Direct_Guider",
     filterWheelId: wire.FilterWheelSettings.Id,
     filters: wire.FilterWheelSettings.FilterWheelFilters.map((filter) => ({
@@ -138,9 +130,13 @@ export const profileSchema = wireProfileSchema.transform((wire) => {
     },
     plateSolver: wire.PlateSolveSettings.PlateSolverType,
     blindPlateSolver: wire.PlateSolveSettings.BlindSolverType,
-    /** As Windows has it; see `toLocalPath`. */
+    plateSolve: {
+      attempts: wire.PlateSolveSettings.NumberOfAttempts ?? 10,
+      reattemptMinutes: wire.PlateSolveSettings.ReattemptDelay ?? 2,
+    },
+    logLevel: wire.ApplicationSettings.LogLevel,
+    rotatorId: wire.RotatorSettings.Id,
     imageDir: files.FilePath ?? "",
-    /** The pattern in force for each type of frame. */
     filePatterns: {
       light: files.FilePattern ?? "",
       dark: files.FilePatternDARK?.trim() || files.FilePattern || "",
@@ -152,6 +148,7 @@ export const profileSchema = wireProfileSchema.transform((wire) => {
       maxMinutesAfterMeridian: flip.MaxMinutesAfterMeridian ?? 10,
       pauseMinutesBeforeMeridian: flip.PauseTimeBeforeMeridian ?? 0,
       settleSeconds: flip.SettleTime ?? 30,
+      usesSideOfPier: flip.UseSideOfPier,
       recenters: flip.Recenter,
       refocuses: flip.AutoFocusAfterFlip,
     },
@@ -166,18 +163,8 @@ export const profileSchema = wireProfileSchema.transform((wire) => {
   };
 });
 
-export type Profile = z.infer<typeof profileSchema>;
-
 export const readProfile = (nina: NinaClient): Promise<Profile> =>
   nina.read("profile/show", profileSchema, { query: { active: true } });
-
-/** `[width, height]`, or null while the profile lacks a focal length, pixel size or sensor size. */
-export function fieldOfViewDeg({ optics }: Profile): [number, number] | null {
-  const { focalLengthMm, pixelSizeMicrons, widthPx, heightPx } = optics;
-  if (!focalLengthMm || !pixelSizeMicrons || !widthPx || !heightPx) return null;
-  const sideDeg = (px: number): number => (360 / Math.PI) * Math.atan((px * pixelSizeMicrons) / 2000 / focalLengthMm);
-  return [sideDeg(widthPx), sideDeg(heightPx)];
-}
 
 export const profileListSchema = z.array(
   z
@@ -205,13 +192,10 @@ export async function switchProfile(nina: NinaClient, profileId: string): Promis
   );
 }
 
-/** Points with azimuth ascending from 0 to 360, or none. */
 export const horizonSchema = z
   .object({ Altitudes: z.array(z.number()), Azimuths: z.array(z.number()) })
   .transform(({ Altitudes, Azimuths }) =>
     Azimuths.map((azimuthDeg, index) => ({ azimuthDeg, altitudeDeg: Altitudes[index] ?? 0 })),
   );
-
-export type Horizon = z.infer<typeof horizonSchema>;
 
 export const readHorizon = (nina: NinaClient): Promise<Horizon> => nina.read("profile/horizon", horizonSchema);

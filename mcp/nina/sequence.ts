@@ -1,44 +1,52 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { runningPath, type SequenceNode, type SequenceTree } from "../model/sequence-tree.ts";
 import { isFault, type NinaClient } from "./client.ts";
 import { readEventHistory } from "./events.ts";
 
-const nodeFields = {
+const optionalNumber = z.number().optional().catch(undefined);
+
+const wireNodeSchema = z.object({
   Name: z.string().catch(""),
   Status: z.string().catch("CREATED"),
-  ExposureTime: z.number().optional().catch(undefined),
-  /** Frames taken by this instruction so far. Loops reset statuses, but never this. */
-  ExposureCount: z.number().optional().catch(undefined),
-  Iterations: z.number().optional().catch(undefined),
-  CompletedIterations: z.number().optional().catch(undefined),
-  TargetDrift: z.number().optional().catch(undefined),
-  /** Only in `sequence/state`. */
-  Issues: z.array(z.string()).optional().catch(undefined),
-};
-
-export interface SequenceNode extends z.infer<z.ZodObject<typeof nodeFields>> {
-  Items?: SequenceNode[];
-  Conditions?: SequenceNode[];
-  Triggers?: SequenceNode[];
-}
-
-const nodeSchema: z.ZodType<SequenceNode> = z.object({
-  ...nodeFields,
-  get Items() {
-    return z.array(nodeSchema).optional();
-  },
-  get Conditions() {
-    return z.array(nodeSchema).optional();
-  },
-  get Triggers() {
-    return z.array(nodeSchema).optional();
-  },
+  ExposureTime: optionalNumber,
+  ExposureCount: optionalNumber,
+  Iterations: optionalNumber,
+  CompletedIterations: optionalNumber,
+  TargetDrift: optionalNumber,
+  RemainingTime: z.unknown().optional(),
+  Altitude: z.unknown().optional(),
+  TargetIllumination: z.unknown().optional(),
+  Issues: z.array(z.string()).catch([]),
 });
 
-export interface SequenceTree {
-  globalTriggers: SequenceNode[];
-  /** Start, Targets and End, by position: their names follow N.I.N.A.'s language. */
-  areas: SequenceNode[];
+const children = z.lazy(() => z.array(nodeSchema).default([]));
+
+const nodeSchema: z.ZodType<SequenceNode> = wireNodeSchema
+  .extend({ Items: children, Conditions: children, Triggers: children })
+  .transform((wire) => ({
+    name: wire.Name.replace(/_(Container|Condition|Trigger)$/, ""),
+    status: wire.Status,
+    exposureSeconds: wire.ExposureTime,
+    exposureCount: wire.ExposureCount ?? 0,
+    iterations: wire.Iterations,
+    completedIterations: wire.CompletedIterations,
+    isDriftTrigger: wire.TargetDrift !== undefined,
+    mayWatchMonitor: mayWatchMonitor(wire),
+    issues: wire.Issues,
+    items: wire.Items,
+    conditions: wire.Conditions,
+    triggers: wire.Triggers,
+  }));
+
+/**
+ * Built-in names follow N.I.N.A.'s language. But every built-in condition shows a figure, except the two that read
+ * the safety monitor. A plugin's names are not translated.
+ */
+function mayWatchMonitor(wire: z.infer<typeof wireNodeSchema>): boolean {
+  const figures = [wire.Iterations, wire.RemainingTime, wire.Altitude, wire.TargetIllumination];
+  const isBareCondition = wire.Name.endsWith("_Condition") && figures.every((figure) => figure === undefined);
+  return isBareCondition || /safe/i.test(wire.Name);
 }
 
 export const treeSchema = z
@@ -61,24 +69,6 @@ export const readRawTree = (nina: NinaClient): Promise<unknown[]> => nina.read("
 
 /** Several times larger, and the only one with validation issues. */
 export const readTreeWithIssues = (nina: NinaClient): Promise<SequenceTree> => nina.read("sequence/state", treeSchema);
-
-export function* walk(nodes: SequenceNode[]): Generator<SequenceNode> {
-  for (const node of nodes) {
-    yield node;
-    yield* walk([...(node.Conditions ?? []), ...(node.Triggers ?? []), ...(node.Items ?? [])]);
-  }
-}
-
-export const allNodes = (tree: SequenceTree): SequenceNode[] => [...walk([...tree.globalTriggers, ...tree.areas])];
-
-/** A node's name without the suffix that the API adds. */
-export const nameOf = (node: SequenceNode): string => node.Name.replace(/_(Container|Condition|Trigger)$/, "");
-
-/** From the running area down to the running instruction or trigger. */
-export function runningPath(nodes: SequenceNode[]): SequenceNode[] {
-  const node = nodes.find(({ Status }) => Status === "RUNNING");
-  return node ? [node, ...runningPath([...(node.Items ?? []), ...(node.Triggers ?? [])])] : [];
-}
 
 // No sequence file can have this name.
 const PROBE_NAME = randomUUID();

@@ -1,4 +1,5 @@
-import type { NinaClient, Picture } from "./client.ts";
+import type { Picture } from "../model/answer.ts";
+import type { NinaClient } from "./client.ts";
 
 /** A frame of the history, read from disk again, stretched and made small. It needs no thumbnail. */
 export const readShrunkImage = (nina: NinaClient, index: number): Promise<Picture> =>

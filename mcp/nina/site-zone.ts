@@ -1,7 +1,7 @@
 import zoneNameAt from "@photostructure/tz-lookup";
-import { hostZone, MINUTE_MS, type Zone } from "../time.ts";
-import type { NinaTime } from "./application.ts";
-import type { Profile } from "./profile.ts";
+import { hostZone, MINUTE_MS, type Zone } from "../base/time.ts";
+import type { Profile } from "../model/profile.ts";
+import type { NinaTime } from "../model/rig.ts";
 
 // Clocks change on a quarter hour, and asking Intl is slow.
 const QUARTER_HOUR_MS = 15 * MINUTE_MS;

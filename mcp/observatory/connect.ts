@@ -1,10 +1,12 @@
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
+import { pollUntil } from "../base/time.ts";
+import type { Equipment } from "../model/equipment.ts";
+import { type Device, DEVICES, type Profile } from "../model/profile.ts";
+import type { Rig } from "../model/rig.ts";
 import { isFault, type NinaClient } from "../nina/client.ts";
 import { sendConnect } from "../nina/commands.ts";
-import { type Equipment, isConnected, readEquipment } from "../nina/equipment.ts";
-import { type Device, DEVICES, type Profile } from "../nina/profile.ts";
-import { readRig, type Rig } from "../nina/rig.ts";
-import { pollUntil } from "../time.ts";
+import { readEquipment } from "../nina/equipment.ts";
+import { readRig } from "../nina/rig.ts";
 
 // N.I.N.A. refreshes device readings every 2 s.
 const SETTLE = { timeoutMs: 4000, everyMs: 250 };
@@ -21,7 +23,7 @@ export async function connectDevices(
   { profile, equipment }: { profile: Profile; equipment: Equipment },
   wanted: readonly Device[] = DEVICES,
 ): Promise<Connection> {
-  const absent = (): Device[] => wanted.filter((device) => profile.has[device] && !isConnected(equipment, device));
+  const absent = (): Device[] => wanted.filter((device) => profile.has[device] && !equipment[device].connected);
   const reasons = new Map<Device, string>();
   const accepted: Device[] = [];
   for (const device of absent()) {
@@ -38,7 +40,7 @@ export async function connectDevices(
   if (accepted.length + reasons.size > 0) {
     await pollUntil(async () => {
       equipment = await readEquipment(nina);
-      return accepted.every((device) => isConnected(equipment, device));
+      return accepted.every((device) => equipment[device].connected);
     }, SETTLE);
   }
   return { equipment, missing: absent().map((device) => ({ device, reason: reasons.get(device) })) };

@@ -1,12 +1,12 @@
 // A person wins: what unattended code may not undo.
-import type { Context } from "../context.ts";
-import { UserError } from "../errors.ts";
-import { type NinaTime, readLogs } from "../nina/application.ts";
-import { appendJournal } from "../night/journal.ts";
-import { MINUTE_MS, nightDate } from "../time.ts";
-import type { ToolContext } from "../tools/tool.ts";
-import { type Memory, readMemory, remember, rememberPhase, wishlistDigest } from "./memory.ts";
-import { isForeign, type Standing } from "./standing.ts";
+import { UserError } from "../base/errors.ts";
+import { MINUTE_MS, nightDate } from "../base/time.ts";
+import type { Context, ToolContext } from "../context.ts";
+import type { NinaTime } from "../model/rig.ts";
+import { readLogs } from "../nina/application.ts";
+import { appendJournal } from "../store/journal.ts";
+import { readStoredState, remember, rememberPhase, type StoredState, wishlistDigest } from "../store/state.ts";
+import { isForeign, type SequenceStatus } from "./sequence-status.ts";
 
 export const HOW_TO_RESUME = "Nothing starts unattended until PLAN.md is edited or the owner asks in chat.";
 const LOG_LOOKBACK_MS = 30 * MINUTE_MS;
@@ -19,12 +19,12 @@ export type Ending = "finished" | "stopped by a person" | "aborted" | "lost in a
  */
 export async function noticeEnding(
   context: Context,
-  standing: Standing,
+  standing: SequenceStatus,
   time: NinaTime,
   wishlist: string,
 ): Promise<Ending | undefined> {
   const { projectDir } = context;
-  const { loaded, hold } = readMemory(projectDir);
+  const { loaded, hold } = readStoredState(projectDir);
   if (standing.ours && standing.state === "running") {
     // Whoever pressed Start again has taken their stop back.
     if (hold?.by === "nina") remember(projectDir, { hold: undefined });
@@ -38,7 +38,7 @@ export async function noticeEnding(
 
   const ending = await classify(context, standing, time, loaded.ninaStartedAt);
   // Another process may have noticed meanwhile, or loaded a new sequence.
-  const latest = readMemory(projectDir).loaded;
+  const latest = readStoredState(projectDir).loaded;
   if (latest?.marker !== loaded.marker || latest.phase !== phase) return undefined;
   rememberPhase(projectDir, "closed");
   if (ending === "stopped by a person") {
@@ -51,11 +51,16 @@ export async function noticeEnding(
   return ending;
 }
 
-async function classify(context: Context, standing: Standing, time: NinaTime, startedAt: string): Promise<Ending> {
+async function classify(
+  context: Context,
+  standing: SequenceStatus,
+  time: NinaTime,
+  startedAt: string,
+): Promise<Ending> {
   if (standing.ninaStartedAt !== startedAt) return "lost in a restart";
   if (!standing.ours) return "stopped by a person";
   if (standing.state === "finished") {
-    return standing.tree.areas[1]?.Status === "SKIPPED" ? "stopped by a person" : "finished";
+    return standing.tree.areas[1]?.status === "SKIPPED" ? "stopped by a person" : "finished";
   }
   const lines = await readLogs(context.nina, time.nowMs - LOG_LOOKBACK_MS, time.zone).catch(() => []);
   const lastStart = lines.findLastIndex(({ message }) => message.includes("Advanced Sequence starting"));
@@ -64,8 +69,8 @@ async function classify(context: Context, standing: Standing, time: NinaTime, st
 }
 
 /** The hold in force, if any. Editing PLAN.md ends it for good. */
-export function currentHold(projectDir: string, time: NinaTime): Memory["hold"] {
-  const { hold } = readMemory(projectDir);
+export function currentHold(projectDir: string, time: NinaTime): StoredState["hold"] {
+  const { hold } = readStoredState(projectDir);
   if (!hold) return undefined;
   const expired = hold.onlyDate !== undefined && hold.onlyDate !== nightDate(time.nowMs, time.zone);
   if (!expired && hold.wishlist === wishlistDigest(projectDir)) return hold;
@@ -89,12 +94,17 @@ export function noteStopRequest({ projectDir, caller }: ToolContext, time: NinaT
  */
 export async function reasonToKeepOff(
   context: Context,
-  standing: Standing,
+  standing: SequenceStatus,
   time: NinaTime,
   unattended: boolean,
 ): Promise<string | undefined> {
   const { projectDir } = context;
-  await noticeEnding(context, standing, time, readMemory(projectDir).request?.wishlist ?? wishlistDigest(projectDir));
+  await noticeEnding(
+    context,
+    standing,
+    time,
+    readStoredState(projectDir).request?.wishlist ?? wishlistDigest(projectDir),
+  );
   if (isForeign(standing)) return "N.I.N.A. holds a sequence that nina-planner did not load, and it is left alone.";
   const hold = currentHold(projectDir, time);
   if (hold && (unattended || hold.by === "nina")) return `A person stopped the night. ${HOW_TO_RESUME}`;
@@ -104,7 +114,7 @@ export async function reasonToKeepOff(
   return undefined;
 }
 
-export async function refuseIfHeld(context: Context, standing: Standing, time: NinaTime): Promise<void> {
+export async function refuseIfHeld(context: Context, standing: SequenceStatus, time: NinaTime): Promise<void> {
   const reason = await reasonToKeepOff(context, standing, time, true);
   if (reason) throw new UserError(reason);
 }

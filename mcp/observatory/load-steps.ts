@@ -1,27 +1,27 @@
 // load_sequence: from a list of requests to one loaded sequence.
 import { z } from "zod";
-import { UserError } from "../errors.ts";
+import { UserError } from "../base/errors.ts";
+import { HOUR_MS } from "../base/time.ts";
+import type { ToolContext } from "../context.ts";
 import { type Archive, readArchive } from "../frames/archive.ts";
 import { planProgress } from "../frames/progress.ts";
-import { rememberRig } from "../night/report/evidence.ts";
-import type { Rig } from "../nina/rig.ts";
+import { args, thresholdArgs } from "../model/args.ts";
+import { type FrameType, type Plan, pointingAt } from "../model/plan.ts";
+import type { Rig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
-import { type FrameType, type Plan, pointingAt } from "../plan/schema.ts";
+import { groupsToShoot } from "../planner/groups.ts";
 import { DARK_FILTER } from "../sequence/calibration.ts";
+import { capabilitiesOf, type RigCapabilities } from "../sequence/capabilities.ts";
 import type { Group } from "../sequence/devices.ts";
-import { type Fit, fitRig } from "../sequence/fit.ts";
 import { countFrames, type LightStep, positionOf, type Step } from "../sequence/step.ts";
 import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
 import { targetWindows } from "../sky/windows.ts";
-import { HOUR_MS } from "../time.ts";
-import { thresholdArgs } from "../tools/frames.ts";
-import { args, type ToolContext } from "../tools/tool.ts";
+import { rememberRig } from "../store/evidence.ts";
 import { readConnectedRig } from "./connect.ts";
-import { groupsToShoot } from "./groups.ts";
 import { refuseIfHeld } from "./hold.ts";
 import { ALREADY_RUNNING, load, prepare, roofWarning } from "./load.ts";
-import { readStanding } from "./standing.ts";
+import { readSequenceStatus } from "./sequence-status.ts";
 
 const MAX_STEPS = 100;
 const MAX_FRAMES = 50_000;
@@ -49,7 +49,7 @@ type Request = z.output<typeof stepRequestsSchema>[number];
 interface Setting {
   context: ToolContext;
   rig: Rig;
-  fit: Fit;
+  can: RigCapabilities;
   archive(): Archive;
 }
 
@@ -60,7 +60,7 @@ function oneOf<Word extends string>(field: string, typed: string | null | undefi
 }
 
 function planStep(request: Request, setting: Setting): { step: Step; notes: string[] } {
-  const { context, rig, fit } = setting;
+  const { context, rig, can } = setting;
   const typed = oneOf("action", request.action, ["light", "dark", "bias", "flat", "dawn_flat", "dusk_flat"]);
   const action: FrameType = typed === "dawn_flat" || typed === "dusk_flat" ? "flat" : typed;
   const mode = oneOf("mode", request.mode, ["remaining", "full"]);
@@ -69,7 +69,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   const pointingIndex = request.pointing_index;
   pointingAt(plan, pointingIndex);
   checkPlan(plan, rig.profile, context.settings);
-  if (!fit.camera) throw new UserError("The profile names no camera. Choose one in N.I.N.A.'s Equipment tab.");
+  if (!can.camera) throw new UserError("The profile names no camera. Choose one in N.I.N.A.'s Equipment tab.");
 
   const step = shapeStep(action, typed === action ? request.variant : typed.slice(0, 4), request, plan, setting);
   const notes = [...warnings];
@@ -100,13 +100,13 @@ function shapeStep(
   variant: Request["variant"],
   request: Request,
   plan: Plan,
-  { rig, fit }: Setting,
+  { rig, can }: Setting,
 ): Step {
   const common = { plan, pointingIndex: request.pointing_index, groups: [] as Group[] };
   const noMount = "The profile names no mount. Choose one in N.I.N.A.'s Equipment tab.";
   if (action === "light") {
     if (variant) throw new UserError("A light step takes no variant.");
-    if (!fit.mount) throw new UserError(noMount);
+    if (!can.mount) throw new UserError(noMount);
     if (!rig.profile.filePatterns.light.includes("$$TARGETNAME$$")) {
       throw new UserError(
         "The profile's file pattern lacks $$TARGETNAME$$, so lights could not be credited to the plan. " +
@@ -118,19 +118,19 @@ function shapeStep(
   }
   if (action === "flat") {
     const kind = oneOf("variant", variant, ["dawn", "dusk", "panel"]);
-    if (kind === "panel" && fit.panel === "no")
+    if (kind === "panel" && can.panel === "no")
       throw new UserError('The rig has no flat panel. Use the variant "dawn" or "dusk".');
-    if (kind !== "panel" && !fit.mount) throw new UserError(noMount);
+    if (kind !== "panel" && !can.mount) throw new UserError(noMount);
     return { ...common, action, variant: kind };
   }
   const kind = oneOf("variant", variant ?? "wheel", ["wheel", "cover", "shutter"]);
-  if (kind === "wheel" && !(fit.wheel && rig.profile.filters.some(({ name }) => name === DARK_FILTER))) {
+  if (kind === "wheel" && !(can.wheel && rig.profile.filters.some(({ name }) => name === DARK_FILTER))) {
     throw new UserError(
       `The variant "wheel" needs a filter named ${DARK_FILTER}. Use "cover" for a motorised cover, or "shutter" ` +
         "for a camera with a shutter or a capped telescope.",
     );
   }
-  if (kind === "cover" && fit.cover === "no")
+  if (kind === "cover" && can.cover === "no")
     throw new UserError('The rig has no motorised cover. Use "wheel" or "shutter".');
   return { ...common, action, variant: kind };
 }
@@ -155,19 +155,19 @@ function fitToSky(step: LightStep, { profile: { site }, horizon, nowMs }: Rig): 
 }
 
 export async function loadSteps(requests: Request[], context: ToolContext): Promise<{ text: string; loaded: boolean }> {
-  const standing = await readStanding(context);
+  const standing = await readSequenceStatus(context);
   if (standing.state === "running") throw new UserError(ALREADY_RUNNING);
   const rig = await readConnectedRig(context.nina);
   if (context.caller === "unattended") await refuseIfHeld(context, standing, rig);
-  const fit = fitRig(rig, context.settings);
-  if (requests.length === 0 && (!fit.mount || fit.stowsBy === "stopping")) {
+  const can = capabilitiesOf(rig, context.settings);
+  if (requests.length === 0 && (!can.mount || can.stowsBy === "stopping")) {
     throw new UserError(
       "The mount can neither park nor find home, so it cannot be stowed. Call stow to stop its tracking.",
     );
   }
 
   let archive: Archive | undefined;
-  const setting = { context, rig, fit, archive: () => (archive ??= readArchive(context, rig)) };
+  const setting = { context, rig, can, archive: () => (archive ??= readArchive(context, rig)) };
   const steps: Step[] = [];
   const lines = requests.map((request, index) => {
     try {
@@ -186,9 +186,9 @@ export async function loadSteps(requests: Request[], context: ToolContext): Prom
     throw new UserError(`A sequence holds at most ${MAX_FRAMES} frames. Load fewer steps.`);
   }
 
-  await load(context, prepare(steps, fit, { kind: "steps", byPerson: context.caller !== "unattended" }), standing.ours);
+  await load(context, prepare(steps, can, { kind: "steps", byPerson: context.caller !== "unattended" }), standing.ours);
   rememberRig(context.projectDir, rig);
   const purpose = steps.length === 0 ? "It only stows the mount and warms the camera. " : "";
   const loaded = `Sequence loaded (${steps.length} of ${requests.length} step(s)). ${purpose}Call start_sequence() to run it.`;
-  return { text: [...lines, ...roofWarning(rig, fit), loaded].join("\n"), loaded: true };
+  return { text: [...lines, ...roofWarning(rig, can), loaded].join("\n"), loaded: true };
 }

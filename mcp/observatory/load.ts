@@ -1,16 +1,17 @@
 import { randomUUID } from "node:crypto";
+import { UserError } from "../base/errors.ts";
 import type { Context } from "../context.ts";
-import { UserError } from "../errors.ts";
+import { markerName } from "../model/container-names.ts";
+import type { Rig } from "../model/rig.ts";
+import { allNodes, type SequenceNode } from "../model/sequence-tree.ts";
 import { readStartedAt } from "../nina/application.ts";
 import { isFault } from "../nina/client.ts";
-import type { Rig } from "../nina/rig.ts";
-import { allNodes, nameOf, readTree, sendLoad, type SequenceNode } from "../nina/sequence.ts";
+import { readTree, sendLoad } from "../nina/sequence.ts";
+import type { RigCapabilities } from "../sequence/capabilities.ts";
 import { compile } from "../sequence/compile.ts";
-import type { Fit } from "../sequence/fit.ts";
 import { type Entity, serialise } from "../sequence/json.ts";
-import { markerName } from "../sequence/names.ts";
 import { countFrames, needsSky, type Step } from "../sequence/step.ts";
-import { type Loaded, remember } from "./memory.ts";
+import { type Loaded, remember } from "../store/state.ts";
 
 export const ALREADY_RUNNING = "A sequence is running, and a load never stops one. Call stop_sequence() first.";
 
@@ -24,9 +25,13 @@ export interface Prepared {
   record: Omit<Loaded, "ninaStartedAt">;
 }
 
-export function prepare(steps: Step[], fit: Fit, about: Pick<Loaded, "kind" | "byPerson" | "basis">): Prepared {
+export function prepare(
+  steps: Step[],
+  can: RigCapabilities,
+  about: Pick<Loaded, "kind" | "byPerson" | "basis">,
+): Prepared {
   const marker = markerName(about.kind, randomUUID().slice(0, 8));
-  const root = compile(steps, fit, marker);
+  const root = compile(steps, can, marker);
   const json = serialise(root);
   if (json.length > MAX_SEQUENCE_BYTES) {
     throw new UserError("This sequence is over the limit of 20 MB. Load fewer steps or filters, or set batch_size 0.");
@@ -70,7 +75,7 @@ export async function load(
 
 /** An entity that N.I.N.A. could not read keeps its raw type, `Namespace.Class, Assembly`, as its name. */
 export function describePlaceholders(nodes: SequenceNode[]): string | undefined {
-  const types = new Set(nodes.map(nameOf).filter((name) => /^\w+(\.\w+)+, [\w.]+$/.test(name)));
+  const types = new Set(nodes.map(({ name }) => name).filter((name) => /^\w+(\.\w+)+, [\w.]+$/.test(name)));
   if (types.size === 0) return undefined;
   return (
     `It holds placeholders for ${[...types].slice(0, 5).join("; ")}. ` +
@@ -85,18 +90,18 @@ function firstDifference(sent: Entity[], found: SequenceNode[]): string | undefi
     const node = found[index]!;
     const isArea = entity.type.includes("AreaContainer");
     const intact =
-      (isArea || nameOf(node) === entity.name) &&
-      (node.Conditions ?? []).length === (entity.conditions ?? []).length &&
-      (node.Triggers ?? []).length === (entity.triggers ?? []).length;
+      (isArea || node.name === entity.name) &&
+      node.conditions.length === (entity.conditions ?? []).length &&
+      node.triggers.length === (entity.triggers ?? []).length;
     if (!intact) return `"${entity.name}" came back changed. Check N.I.N.A.'s log, then load again.`;
-    const inside = firstDifference(entity.items ?? [], node.Items ?? []);
+    const inside = firstDifference(entity.items ?? [], node.items);
     if (inside) return inside;
   }
   return undefined;
 }
 
 /** N.I.N.A. reports a park as done even when the mount's driver threw, so only this interlock reads the mount itself. */
-export function roofWarning({ profile }: Rig, { roof }: Fit): string[] {
+export function roofWarning({ profile }: Rig, { roof }: RigCapabilities): string[] {
   if (roof !== "controlled" || profile.roofInterlocks.refuseUnsafeShutterMove) return [];
   return [
     "Warning: turn on the dome option RefuseUnsafeShutterMove in N.I.N.A. Without it, a park that fails silently " +

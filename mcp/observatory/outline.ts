@@ -1,5 +1,5 @@
-import { nameOf, type SequenceNode, walk } from "../nina/sequence.ts";
-import { framesTaken, isForeign, type Standing } from "./standing.ts";
+import { framesTaken, type SequenceNode, stepsOf, walk } from "../model/sequence-tree.ts";
+import { isForeign, type SequenceStatus } from "./sequence-status.ts";
 
 const MAX_LINES = 60;
 const NAME_LIMIT = 100;
@@ -15,7 +15,7 @@ const STATE_WORDS = {
 const shortName = (name: string): string => name.slice(0, NAME_LIMIT);
 
 /** One sentence. Names are quoted, because people and plans choose them. */
-export function summarise(standing: Standing): string {
+export function summarise(standing: SequenceStatus): string {
   const { state, path, stepIndex, ours, tree } = standing;
   const parts = [`${STATE_WORDS[state]}${isForeign(standing) ? " (not loaded by nina-planner)" : ""}`];
   if (state === "running" && path.length > 0) {
@@ -24,23 +24,23 @@ export function summarise(standing: Standing): string {
   }
   const step = stepIndex === undefined ? undefined : ours?.steps[stepIndex];
   if (step && ours && stepIndex !== undefined) {
-    const taken = framesTaken(tree.areas[1]!.Items![stepIndex]!);
+    const taken = framesTaken(stepsOf(tree)[stepIndex]);
     parts.push(`step ${stepIndex + 1} of ${ours.steps.length}, ${taken} of ${step.frames} frames`);
   }
   return `${parts.join(": ")}.`;
 }
 
 /** The areas and their children, opened further only along what is running. */
-export function outline({ tree }: Standing): string[] {
+export function outline({ tree }: SequenceStatus): string[] {
   const lines: string[] = [];
   function add(node: SequenceNode, depth: number): void {
     const taken = framesTaken(node);
-    const failed = [...walk(node.Items ?? [])].filter(({ Status }) => Status === "FAILED").length;
-    const facts = [node.Status, taken > 0 && `${taken} frames`, failed > 0 && `${failed} failed`].filter(Boolean);
-    lines.push(`${"  ".repeat(depth)}${shortName(nameOf(node))} [${facts.join(", ")}]`);
-    if (depth > 0 && node.Status !== "RUNNING") return;
-    const inside = [...(node.Triggers ?? []), ...(node.Items ?? [])];
-    for (const child of inside) if (depth === 0 || child.Status === "RUNNING") add(child, depth + 1);
+    const failed = [...walk(node.items)].filter(({ status }) => status === "FAILED").length;
+    const facts = [node.status, taken > 0 && `${taken} frames`, failed > 0 && `${failed} failed`].filter(Boolean);
+    lines.push(`${"  ".repeat(depth)}${shortName(node.name)} [${facts.join(", ")}]`);
+    if (depth > 0 && node.status !== "RUNNING") return;
+    const inside = [...node.triggers, ...node.items];
+    for (const child of inside) if (depth === 0 || child.status === "RUNNING") add(child, depth + 1);
   }
   for (const area of tree.areas) add(area, 0);
   return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `(${lines.length - MAX_LINES} more lines)`] : lines;

@@ -1,16 +1,19 @@
+import { messageOf, UserError } from "../base/errors.ts";
+import type { Settings } from "../base/settings.ts";
+import { pollUntil, sleep } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { messageOf, UserError } from "../errors.ts";
+import { CONTAINER } from "../model/container-names.ts";
+import { type Equipment, shutterBlocksSky } from "../model/equipment.ts";
+import type { Profile } from "../model/profile.ts";
+import { allNodes } from "../model/sequence-tree.ts";
 import { isFault } from "../nina/client.ts";
-import { type Equipment, monitorIsSafe, readEquipment, shutterBlocksSky } from "../nina/equipment.ts";
-import { type Profile, readProfile } from "../nina/profile.ts";
-import { allNodes, isRunning, nameOf, readTree, readTreeWithIssues, sendStart, sendStop } from "../nina/sequence.ts";
-import { CONTAINER } from "../sequence/names.ts";
-import type { Settings } from "../settings.ts";
-import { pollUntil, sleep } from "../time.ts";
+import { readEquipment } from "../nina/equipment.ts";
+import { readProfile } from "../nina/profile.ts";
+import { isRunning, readTree, readTreeWithIssues, sendStart, sendStop } from "../nina/sequence.ts";
+import { readStoredState, remember, rememberPhase } from "../store/state.ts";
 import { connectDevices } from "./connect.ts";
 import { describePlaceholders } from "./load.ts";
-import { readMemory, remember, rememberPhase } from "./memory.ts";
-import { idleState, mentionsSafety, type Standing } from "./standing.ts";
+import { idleState, mayWatchMonitor, type SequenceStatus } from "./sequence-status.ts";
 
 // N.I.N.A. revalidates every 5 s.
 const REVALIDATE = { timeoutMs: 6500, everyMs: 500 };
@@ -24,25 +27,22 @@ export function shutterObjection(
   settings: Settings,
   sequence: { opensRoof: boolean; obeysMonitor: boolean },
 ): string | undefined {
-  if (!shutterBlocksSky(equipment.Dome) || (settings.roof === "controlled" && sequence.opensRoof)) return undefined;
-  const { SafetyMonitor: monitor } = equipment;
-  if (sequence.obeysMonitor && profile.has.safety_monitor && monitor.Connected && !monitorIsSafe(monitor))
-    return undefined;
+  if (!shutterBlocksSky(equipment.dome) || (settings.roof === "controlled" && sequence.opensRoof)) return undefined;
+  const { safety_monitor: monitor } = equipment;
+  if (sequence.obeysMonitor && profile.has.safety_monitor && monitor.connected && !monitor.safe) return undefined;
   return (
-    `The roof is not open (${equipment.Dome.ShutterStatus}), and no safety monitor would hold the sequence back. ` +
+    `The roof is not open (${equipment.dome.shutter}), and no safety monitor would hold the sequence back. ` +
     "Open the shutter, or set NINA_ROOF=controlled to let the sequence open it."
   );
 }
 
-function checkStartable({ state, tree, ours }: Standing, equipment: Equipment): void {
+function checkStartable({ state, tree, ours }: SequenceStatus, equipment: Equipment): void {
   if (state === "empty") throw new UserError("No sequence is loaded. Call load_sequence or run_night.");
   if (state === "finished") throw new UserError("This sequence has finished and would do nothing. Load a new one.");
   const placeholders = describePlaceholders(allNodes(tree));
   if (placeholders) throw new UserError(`The loaded sequence must not be started. ${placeholders}`);
-  const onTargetEarlier = allNodes(tree).some(
-    (node) => nameOf(node) === CONTAINER.getReady && node.Status === "FINISHED",
-  );
-  if (ours && onTargetEarlier && !equipment.Mount.TrackingEnabled) {
+  const onTargetEarlier = allNodes(tree).some((node) => node.name === CONTAINER.getReady && node.status === "FINISHED");
+  if (ours && onTargetEarlier && !equipment.mount.tracking) {
     throw new UserError(
       "N.I.N.A. would resume this sequence in mid-target, and the mount is no longer tracking. " +
         "Load it again: only the missing frames are taken.",
@@ -60,8 +60,8 @@ interface Issues {
 async function readIssues({ nina }: Context): Promise<Issues> {
   try {
     const nodes = allNodes(await readTreeWithIssues(nina));
-    const issuesOf = (list: typeof nodes): string[] => [...new Set(list.flatMap((node) => node.Issues ?? []))];
-    return { all: issuesOf(nodes), onExposures: issuesOf(nodes.filter((node) => node.ExposureTime !== undefined)) };
+    const issuesOf = (list: typeof nodes): string[] => [...new Set(list.flatMap((node) => node.issues))];
+    return { all: issuesOf(nodes), onExposures: issuesOf(nodes.filter((node) => node.exposureSeconds !== undefined)) };
   } catch (error) {
     if (!isFault(error, "garbled", "slow")) throw error;
     return { all: ["N.I.N.A. did not report them, so look for red marks in its sequencer"] };
@@ -70,25 +70,25 @@ async function readIssues({ nina }: Context): Promise<Issues> {
 
 function whyNoFrame(
   { all, onExposures }: Issues,
-  { Mount: mount, Camera: camera }: Equipment,
+  { mount, camera }: Equipment,
   { needsSky, takesFrames }: { needsSky: boolean; takesFrames: boolean },
 ): string | undefined {
   if (onExposures?.length) return all.join("; ");
-  if (needsSky && !mount.Connected) return "the mount is not connected";
-  return !onExposures && takesFrames && !camera.Connected ? "the camera is not connected" : undefined;
+  if (needsSky && !mount.connected) return "the mount is not connected";
+  return !onExposures && takesFrames && !camera.connected ? "the camera is not connected" : undefined;
 }
 
 /** Starts what is loaded and confirms that it runs. Returns the validation issues that did not prevent it. */
-export async function start(context: Context, standing: Standing, ignoreIssues = false): Promise<string[]> {
+export async function start(context: Context, standing: SequenceStatus, ignoreIssues = false): Promise<string[]> {
   const { nina, projectDir, settings } = context;
   const { ours, tree } = standing;
   const [profile, before] = await Promise.all([readProfile(nina), readEquipment(nina)]);
   checkStartable(standing, before);
-  const holdBefore = JSON.stringify(readMemory(projectDir).hold);
+  const holdBefore = JSON.stringify(readStoredState(projectDir).hold);
 
   let issues = await readIssues(context);
   const reported = issues.all;
-  const needsSky = ours ? ours.needsSky : Boolean(tree.areas[1]?.Items?.length);
+  const needsSky = ours ? ours.needsSky : Boolean(tree.areas[1]?.items.length);
   const wanted = needsSky ? (["mount", "camera", "dome", "safety_monitor"] as const) : (["camera"] as const);
   const { equipment } = await connectDevices(
     nina,
@@ -96,22 +96,22 @@ export async function start(context: Context, standing: Standing, ignoreIssues =
     ours?.steps.length === 0 ? [] : wanted,
   );
   if (needsSky) {
-    const sequence = { opensRoof: ours !== undefined, obeysMonitor: ours !== undefined || mentionsSafety(tree) };
+    const sequence = { opensRoof: ours !== undefined, obeysMonitor: ours !== undefined || mayWatchMonitor(tree) };
     const objection = shutterObjection({ profile, equipment }, settings, sequence);
     if (objection) throw new UserError(objection);
   }
   if (!ignoreIssues) {
-    if (issues.onExposures?.length && equipment.Camera.Connected) {
+    if (issues.onExposures?.length && equipment.camera.connected) {
       await pollUntil(async () => !(issues = await readIssues(context)).onExposures?.length, REVALIDATE);
     }
-    const obstacle = whyNoFrame(issues, equipment, { needsSky, takesFrames: Boolean(tree.areas[1]?.Items?.length) });
+    const obstacle = whyNoFrame(issues, equipment, { needsSky, takesFrames: Boolean(tree.areas[1]?.items.length) });
     if (obstacle) {
       throw new UserError(
         `Not started, because no frame could be taken. N.I.N.A. reports: ${obstacle}. Correct that first.`,
       );
     }
   }
-  if (JSON.stringify(readMemory(projectDir).hold) !== holdBefore) {
+  if (JSON.stringify(readStoredState(projectDir).hold) !== holdBefore) {
     throw new UserError("Not started: someone asked for a stop meanwhile.");
   }
 
@@ -128,7 +128,7 @@ export async function start(context: Context, standing: Standing, ignoreIssues =
     );
   }
   // A stop that came meanwhile has closed it already.
-  if (ours && readMemory(projectDir).loaded?.phase === ours.phase) rememberPhase(projectDir, "started");
+  if (ours && readStoredState(projectDir).loaded?.phase === ours.phase) rememberPhase(projectDir, "started");
   remember(projectDir, { stowOwed: undefined, pausedOn: undefined });
   return reported;
 }

@@ -1,11 +1,11 @@
-import { messageOf } from "../errors.ts";
-import { appendJournal } from "../night/journal.ts";
+import { messageOf } from "../base/errors.ts";
+import { hostZone } from "../base/time.ts";
+import type { ToolContext } from "../context.ts";
 import { readTime } from "../nina/application.ts";
 import { isRunning } from "../nina/sequence.ts";
-import { hostZone } from "../time.ts";
-import type { ToolContext } from "../tools/tool.ts";
+import { appendJournal } from "../store/journal.ts";
+import { remember } from "../store/state.ts";
 import { HOW_TO_RESUME, noteStopRequest } from "./hold.ts";
-import { remember } from "./memory.ts";
 import { stow, type StowResult } from "./stow.ts";
 
 /** The stow tool: the stow itself, and the bookkeeping around it, none of which may prevent it. */

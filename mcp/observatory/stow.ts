@@ -1,12 +1,12 @@
+import * as commands from "../nina/commands.ts";
+import { messageOf } from "../base/errors.ts";
+import { MINUTE_MS, pollUntil } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { messageOf } from "../errors.ts";
+import { describeMount, type Equipment, type Mount, mountIsStowed, shutterBlocksSky } from "../model/equipment.ts";
 import { readTime } from "../nina/application.ts";
 import { isFault, type NinaClient } from "../nina/client.ts";
-import * as commands from "../nina/commands.ts";
-import { describeMount, type Equipment, monitorIsSafe, type Mount, mountIsStowed } from "../nina/equipment.ts";
-import { readDome, readEquipment, readMount, shutterBlocksSky } from "../nina/equipment.ts";
+import { readDome, readEquipment, readMount } from "../nina/equipment.ts";
 import { isRunning } from "../nina/sequence.ts";
-import { MINUTE_MS, pollUntil } from "../time.ts";
 import { requestStop } from "./start.ts";
 
 const MOVE = { timeoutMs: 4 * MINUTE_MS, everyMs: 250 };
@@ -25,7 +25,7 @@ export interface StowResult {
 }
 
 /** Under an independent roof, moving while unsafe could hit the roof. */
-export const mustNotMove = ({ settings }: Context, isSafe: boolean, dome: Equipment["Dome"]): boolean =>
+export const mustNotMove = ({ settings }: Context, isSafe: boolean, dome: Equipment["dome"]): boolean =>
   settings.roof === "independent" && (!isSafe || shutterBlocksSky(dome));
 
 /** Stops the sequence, parks at once, then closes and warms what there is. No other device delays the mount. */
@@ -43,26 +43,26 @@ export async function stow(context: Context): Promise<StowResult> {
     return false;
   });
   const [stopped, equipment] = await Promise.all([stopping, readEquipment(nina)]);
-  const { Dome: dome, Guider: guider } = equipment;
-  const stayPut = mustNotMove(context, monitorIsSafe(equipment.SafetyMonitor), dome);
+  const { dome, guider } = equipment;
+  const stayPut = mustNotMove(context, equipment.safety_monitor.safe, dome);
 
   const [mount, warming] = await Promise.all([
-    restMount(nina, equipment.Mount, stayPut, attempt),
+    restMount(nina, equipment.mount, stayPut, attempt),
     restCamera(nina, equipment, attempt),
     restPanel(nina, equipment, attempt),
-    guider.Connected && guider.State !== "Stopped" && attempt("Stopping the guider", commands.sendStopGuiding(nina)),
+    guider.active && attempt("Stopping the guider", commands.sendStopGuiding(nina)),
   ]);
   const stowed = mountIsStowed(mount);
 
   const notes = [`${stowed ? "Stowed" : "NOT stowed"}: the mount is ${describeMount(mount)}.`];
-  const waiting = stayPut && !stowed && mount.Connected && !mount.TrackingEnabled;
+  const waiting = stayPut && !stowed && mount.connected && !mount.tracking;
   if (waiting) notes.push("It may not move under an independent roof until conditions are safe.");
   else if (!stowed) notes.push("Try once more, then check the mount in person.");
   if (stopped && !(await pollUntil(async () => !(await isRunning(nina).catch(() => true)), SETTLE))) {
     problems.push("The sequence was told to stop but is still running.");
   }
   if (settings.roof === "controlled") {
-    if (!(mount.AtPark && stowed)) problems.push("The roof was left as it is, because the mount is not parked.");
+    if (!(mount.atPark && stowed)) problems.push("The roof was left as it is, because the mount is not parked.");
     else if (await closeRoof(nina, dome, attempt)) notes.push("The roof is closed.");
     else problems.push("The roof did NOT close.");
   }
@@ -73,16 +73,20 @@ export async function stow(context: Context): Promise<StowResult> {
 type Attempt = (what: string, work: Promise<unknown>) => Promise<unknown>;
 
 /** True if there was a cooler to switch off. */
-export async function restCamera(nina: NinaClient, { Camera: camera }: Equipment, attempt: Attempt): Promise<boolean> {
-  const cooled = camera.Connected && camera.CanSetTemperature && camera.CoolerOn;
+export async function restCamera(nina: NinaClient, { camera }: Equipment, attempt: Attempt): Promise<boolean> {
+  const cooled = camera.connected && camera.hasCooler && camera.coolerOn;
   if (cooled) await attempt("Warming the camera", commands.sendWarm(nina));
   return cooled;
 }
 
 /** True if there was a light to switch off or a cover to close. */
-export async function restPanel(nina: NinaClient, { FlatDevice: flat }: Equipment, attempt: Attempt): Promise<boolean> {
-  const lit = flat.Connected && flat.LightOn;
-  const open = flat.Connected && flat.SupportsOpenClose && flat.CoverState !== "Closed";
+export async function restPanel(
+  nina: NinaClient,
+  { flat_device: flat }: Equipment,
+  attempt: Attempt,
+): Promise<boolean> {
+  const lit = flat.connected && flat.lightOn;
+  const open = flat.connected && flat.hasCover && !flat.coverClosed;
   await Promise.all([
     lit && attempt("Switching the panel off", commands.sendPanelOff(nina)),
     open && attempt("Closing the cover", commands.sendCloseCover(nina)),
@@ -93,34 +97,34 @@ export async function restPanel(nina: NinaClient, { FlatDevice: flat }: Equipmen
 async function restMount(nina: NinaClient, mount: Mount, stayPut: boolean, attempt: Attempt): Promise<Mount> {
   // One bad reply must not end the watch.
   const refresh = async (): Promise<Mount> => (mount = await readMount(nina).catch(() => mount));
-  if (!mount.Connected) {
+  if (!mount.connected) {
     await attempt("Connecting the mount", commands.sendConnect(nina, "mount"));
-    if (!(await pollUntil(async () => (await refresh()).Connected, SETTLE))) return mount;
+    if (!(await pollUntil(async () => (await refresh()).connected, SETTLE))) return mount;
   }
   if (mountIsStowed(mount)) return mount;
 
-  if (!stayPut && (mount.CanPark || mount.CanFindHome)) {
-    await attempt("Stowing the mount", (mount.CanPark ? commands.sendPark : commands.sendHome)(nina));
+  if (!stayPut && (mount.canPark || mount.canHome)) {
+    await attempt("Stowing the mount", (mount.canPark ? commands.sendPark : commands.sendHome)(nina));
     await watchMove(nina, async () => {
       await refresh();
-      return { arrived: mount.CanPark ? mount.AtPark : mount.AtHome, moving: mount.Slewing };
+      return { arrived: mount.canPark ? mount.atPark : mount.atHome, moving: mount.slewing };
     });
-  } else if (mount.Slewing) {
+  } else if (mount.slewing) {
     await attempt("Stopping the slew", commands.sendStopSlew(nina));
   }
   // Homing may leave tracking on, and so does a park that never happened.
-  if (mount.TrackingEnabled && !mount.AtPark) await attempt("Stopping tracking", commands.sendStopTracking(nina));
-  await pollUntil(async () => !(await refresh()).TrackingEnabled && (mount.AtPark || !mount.Slewing), SETTLE);
+  if (mount.tracking && !mount.atPark) await attempt("Stopping tracking", commands.sendStopTracking(nina));
+  await pollUntil(async () => !(await refresh()).tracking && (mount.atPark || !mount.slewing), SETTLE);
   return mount;
 }
 
-async function closeRoof(nina: NinaClient, dome: Equipment["Dome"], attempt: Attempt): Promise<boolean> {
-  if (dome.Connected && dome.ShutterStatus === "ShutterClosed") return true;
-  if (!dome.Connected) await attempt("Connecting the roof", commands.sendConnect(nina, "dome"));
+async function closeRoof(nina: NinaClient, dome: Equipment["dome"], attempt: Attempt): Promise<boolean> {
+  if (dome.connected && dome.shutter === "closed") return true;
+  if (!dome.connected) await attempt("Connecting the roof", commands.sendConnect(nina, "dome"));
   await attempt("Closing the roof", commands.sendCloseShutter(nina));
   return watchMove(nina, async () => {
     dome = await readDome(nina).catch(() => dome);
-    return { arrived: dome.ShutterStatus === "ShutterClosed", moving: dome.ShutterStatus === "ShutterClosing" };
+    return { arrived: dome.shutter === "closed", moving: dome.shutter === "closing" };
   });
 }
 

@@ -1,8 +1,8 @@
-import { nearestName, UserError } from "../errors.ts";
-import type { Profile } from "../nina/profile.ts";
-import type { Settings } from "../settings.ts";
-import { wrap } from "./angles.ts";
-import type { Plan } from "./schema.ts";
+import { wrap } from "../base/angles.ts";
+import { nearestName, UserError } from "../base/errors.ts";
+import type { Settings } from "../base/settings.ts";
+import type { Plan } from "../model/plan.ts";
+import type { Profile } from "../model/profile.ts";
 
 const CAMERA_ANGLE_TOLERANCE_DEG = 2;
 const MOST_NAMED = 12;

@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { messageOf, UserError } from "../errors.ts";
-import { hostZone, isoZoneless, SECOND_MS } from "../time.ts";
-import { planId } from "./id.ts";
-import { parseTypedJson } from "./json.ts";
-import { PLAN_LIMITS } from "./limits.ts";
-import { parsePlan, type Plan } from "./schema.ts";
-import { inFile, readUserFile } from "./user-file.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { parseTypedJson } from "../base/json.ts";
+import { hostZone, isoZoneless, SECOND_MS } from "../base/time.ts";
+import { inFile, readUserFile } from "../base/user-file.ts";
+import { planId } from "../model/plan-id.ts";
+import { PLAN_LIMITS } from "../model/plan-limits.ts";
+import { parsePlan, type Plan } from "../model/plan.ts";
 
 export interface PlanFile {
   /** Its `plan_id` is always filled. */

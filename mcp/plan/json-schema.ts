@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { planSchema } from "./schema.ts";
+import { planSchema } from "../model/plan.ts";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 

@@ -1,8 +1,8 @@
-import { UserError } from "../errors.ts";
-import { parseDegrees, parseRaHours, wrap } from "./angles.ts";
-import { cellOf, readTable, type TableRow } from "./csv.ts";
-import { PLAN_LIMITS } from "./limits.ts";
-import type { Pointing } from "./schema.ts";
+import { parseDegrees, parseRaHours, wrap } from "../base/angles.ts";
+import { cellOf, readTable, type TableRow } from "../base/csv.ts";
+import { UserError } from "../base/errors.ts";
+import { PLAN_LIMITS } from "../model/plan-limits.ts";
+import type { Pointing } from "../model/plan.ts";
 
 const COLUMNS = {
   ra: ["ra", "ra_hours", "right_ascension", "center_ra", "ra_j2000", "right_ascension_j2000"],

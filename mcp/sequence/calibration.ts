@@ -1,12 +1,12 @@
-import { UserError } from "../errors.ts";
-import { findSunCrossingMs } from "../sky/ephemeris.ts";
-import { DAY_MS } from "../time.ts";
 import * as device from "./devices.ts";
-import type { Fit } from "./fit.ts";
 import * as flow from "./flow.ts";
+import { UserError } from "../base/errors.ts";
+import { DAY_MS } from "../base/time.ts";
+import { CONTAINER } from "../model/container-names.ts";
+import { findSunCrossingMs } from "../sky/ephemeris.ts";
+import type { RigCapabilities } from "./capabilities.ts";
 import { block, leaveLoop, onceWhile, type Parts, required, times, untilLeft } from "./flow.ts";
 import type { Entity } from "./json.ts";
-import { CONTAINER } from "./names.ts";
 import { ifSafe, openUp, shelter, stowAndClose, stowMount, waitProtected } from "./protection.ts";
 import { type DarkStep, describeGroup, filterOf, type FlatStep, setTemperature, type Step } from "./step.ts";
 
@@ -18,15 +18,15 @@ const DIM_SKY_TRIES = 30;
 const FIRST_FLAT_MAX_SECONDS = 8;
 
 /** No time or safety gate of its own, so it runs by day and under a closed roof. */
-function indoors(step: Step, fit: Fit, items: Parts): Parts {
-  const deadline = step.deadlineMs !== undefined && flow.beforeInstant(step.deadlineMs, fit);
-  return [stowAndClose(fit), onceWhile(CONTAINER.calibration, [deadline], [setTemperature(fit, step.plan), items])];
+function indoors(step: Step, can: RigCapabilities, items: Parts): Parts {
+  const deadline = step.deadlineMs !== undefined && flow.beforeInstant(step.deadlineMs, can);
+  return [stowAndClose(can), onceWhile(CONTAINER.calibration, [deadline], [setTemperature(can, step.plan), items])];
 }
 
-export function darks(step: DarkStep, fit: Fit): Parts {
+export function darks(step: DarkStep, can: RigCapabilities): Parts {
   const type = step.action === "dark" ? "DARK" : "BIAS";
-  const frames = indoors(step, fit, [
-    fit.panel !== "no" && device.panelOff,
+  const frames = indoors(step, can, [
+    can.panel !== "no" && device.panelOff,
     step.variant === "wheel" && required(device.switchFilter(DARK_FILTER)),
     step.variant === "cover" && required(device.closeCover),
     step.groups.map((group) => block(describeGroup(group), [device.expose(type, group)], [times(group.total_count)])),
@@ -36,54 +36,54 @@ export function darks(step: DarkStep, fit: Fit): Parts {
 
 const flatTitle = (group: device.Group): string => describeGroup({ ...group, exposure_time_seconds: null });
 
-export function flats(step: FlatStep, fit: Fit): Parts {
-  if (step.variant !== "panel") return [twilightFlats(step, fit), stowMount(fit)];
+export function flats(step: FlatStep, can: RigCapabilities): Parts {
+  if (step.variant !== "panel") return [twilightFlats(step, can), stowMount(can)];
   const perFilter = step.groups.map((group) =>
-    device.panelFlats(flatTitle(group), group, filterOf(fit, group), fit.panelBrightness),
+    device.panelFlats(flatTitle(group), group, filterOf(can, group), can.panelBrightness),
   );
   // An interruption leaves the light on.
-  return [indoors(step, fit, perFilter), device.panelOff];
+  return [indoors(step, can, perFilter), device.panelOff];
 }
 
 /** The darkest twilight that N.I.N.A. can name tonight. A time that does not occur would skip the step. */
-export function flatTwilight({ site, nowMs }: Fit): "Nautical" | "Civil" | undefined {
+export function flatTwilight({ site, nowMs }: RigCapabilities): "Nautical" | "Civil" | undefined {
   const reaches = (deg: number): boolean => findSunCrossingMs(site, nowMs, deg, "setting", DAY_MS) !== null;
   if (!reaches(-1)) return undefined;
   return reaches(-12.5) ? "Nautical" : reaches(-6.2) ? "Civil" : undefined;
 }
 
-function twilightFlats(step: FlatStep, fit: Fit): Entity {
-  const twilight = flatTwilight(fit);
+function twilightFlats(step: FlatStep, can: RigCapabilities): Entity {
+  const twilight = flatTwilight(can);
   if (!twilight) throw new UserError('The Sun does not cross twilight here tonight. Use the variant "panel".');
-  const temperature = setTemperature(fit, step.plan);
+  const temperature = setTemperature(can, step.plan);
 
   if (step.variant === "dusk") {
     const limits = [flow.before({ event: `${twilight}Dusk` }), flow.whileSunAbove(SKY_FLAT_SUN_DEG)];
-    const shoot = step.groups.toReversed().map((group) => skyFlatGroup(step, fit, group));
-    return onceWhile("Until the sky is too dark", limits, [waitProtected(fit, temperature), shoot]);
+    const shoot = step.groups.toReversed().map((group) => skyFlatGroup(step, can, group));
+    return onceWhile("Until the sky is too dark", limits, [waitProtected(can, temperature), shoot]);
   }
   const untilTwilight = [
     required(flow.waitUntil({ event: `${twilight}Dawn` })),
     temperature,
     flow.waitForSunAbove(SKY_FLAT_SUN_DEG),
   ];
-  const shoot = step.groups.map((group) => skyFlatGroup(step, fit, group));
-  return onceWhile("Until sunrise", [flow.before({ event: "Sunrise" })], [waitProtected(fit, untilTwilight), shoot]);
+  const shoot = step.groups.map((group) => skyFlatGroup(step, can, group));
+  return onceWhile("Until sunrise", [flow.before({ event: "Sunrise" })], [waitProtected(can, untilTwilight), shoot]);
 }
 
 /** Bad weather forfeits the rest of one filter: entered again, sky flats would start over from frame 1. */
-function skyFlatGroup(step: FlatStep, fit: Fit, group: device.Group): Parts {
+function skyFlatGroup(step: FlatStep, can: RigCapabilities, group: device.Group): Parts {
   const dawn = step.variant === "dawn";
   return [
-    shelter(fit),
-    onceWhile(CONTAINER.skyFlats, ifSafe(fit), [
-      openUp(fit),
-      required(device.slewToAltAz(fit.flats.altitudeDeg, dawn ? fit.flats.dawnAzimuthDeg : fit.flats.duskAzimuthDeg)),
+    shelter(can),
+    onceWhile(CONTAINER.skyFlats, ifSafe(can), [
+      openUp(can),
+      required(device.slewToAltAz(can.flats.altitudeDeg, dawn ? can.flats.dawnAzimuthDeg : can.flats.duskAzimuthDeg)),
       // The slew leaves tracking on. Without it, stars trail and stack away.
       device.stopTracking,
       dawn
-        ? onceBrightEnough(group, filterOf(fit, group))
-        : device.skyFlats(flatTitle(group), group, filterOf(fit, group)),
+        ? onceBrightEnough(group, filterOf(can, group))
+        : device.skyFlats(flatTitle(group), group, filterOf(can, group)),
     ]),
   ];
 }

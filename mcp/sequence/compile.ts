@@ -1,11 +1,11 @@
-import { STEP_FINISHED, STEP_STARTING } from "../nina/events.ts";
-import { targetName } from "../plan/target-name.ts";
-import { findSunCrossingMs, sunAltitudeDeg } from "../sky/ephemeris.ts";
-import { DAY_MS, MINUTE_MS } from "../time.ts";
-import { darks, flats } from "./calibration.ts";
-import { inputTarget } from "./coordinates.ts";
 import * as device from "./devices.ts";
-import type { Fit } from "./fit.ts";
+import { DAY_MS, MINUTE_MS } from "../base/time.ts";
+import { STEP_FINISHED, STEP_STARTING } from "../model/container-names.ts";
+import { targetName } from "../model/target-name.ts";
+import { findSunCrossingMs, sunAltitudeDeg } from "../sky/ephemeris.ts";
+import { darks, flats } from "./calibration.ts";
+import type { RigCapabilities } from "./capabilities.ts";
+import { inputTarget } from "./coordinates.ts";
 import { block, flatten, onceWhile, type Parts, pause, waitUntil } from "./flow.ts";
 import { type Entity, sequencerType } from "./json.ts";
 import { lights } from "./lights.ts";
@@ -21,39 +21,39 @@ const area = (type: string, name: string, items: Parts, triggers: Parts = []): E
 });
 
 /** A whole night that needs nothing else alive. With no steps, it only stows. */
-export function compile(steps: Step[], fit: Fit, marker: string): Entity {
+export function compile(steps: Step[], can: RigCapabilities, marker: string): Entity {
   const firstSkyStep = steps.find(needsSky);
-  const targets = steps.map((step) => stepContainer(step, fit, step === firstSkyStep ? waitForEvening(step, fit) : []));
+  const targets = steps.map((step) => stepContainer(step, can, step === firstSkyStep ? waitForEvening(step, can) : []));
   return area(
     "SequenceRootContainer",
     "nina-planner",
     [
-      area("StartAreaContainer", "Start", [block(marker, [steps.length > 0 && start(fit)])]),
+      area("StartAreaContainer", "Start", [block(marker, [steps.length > 0 && start(can)])]),
       area("TargetAreaContainer", "Targets", targets),
-      area("EndAreaContainer", "End", end(fit)),
+      area("EndAreaContainer", "End", end(can)),
     ],
     [device.reportFailures],
   );
 }
 
 /** The mount is stowed before anything waits. Under an independent roof, that takes the monitor's word first. */
-function start(fit: Fit): Parts {
-  const mountFirst = [fit.mount && device.connect("Mount"), stowMount(fit), device.connectAll];
-  return fit.roof === "independent" ? [standStill(fit), device.connectAll, stowMount(fit)] : mountFirst;
+function start(can: RigCapabilities): Parts {
+  const mountFirst = [can.mount && device.connect("Mount"), stowMount(can), device.connectAll];
+  return can.roof === "independent" ? [standStill(can), device.connectAll, stowMount(can)] : mountFirst;
 }
 
 /** Nothing here may leave its container on failure, and nothing stands between the mount and its park. */
-function end(fit: Fit): Parts {
-  const grace = onceWhile("Time for a new plan", ifSafe(fit), [pause(END_GRACE_SECONDS)]);
-  const flatDevice = fit.panel !== "no" || fit.cover !== "no";
+function end(can: RigCapabilities): Parts {
+  const grace = onceWhile("Time for a new plan", ifSafe(can), [pause(END_GRACE_SECONDS)]);
+  const flatDevice = can.panel !== "no" || can.cover !== "no";
   return [
-    fit.mount && [device.connect("Mount"), device.stopTracking],
-    fit.monitor && grace,
-    stowAndClose(fit),
+    can.mount && [device.connect("Mount"), device.stopTracking],
+    can.monitor && grace,
+    stowAndClose(can),
     flatDevice && device.connect("Flat Panel"),
-    fit.panel !== "no" && device.panelOff,
-    fit.cover !== "no" && device.closeCover,
-    fit.cooler && [device.connect("Camera"), device.warm(fit.warmingMinutes)],
+    can.panel !== "no" && device.panelOff,
+    can.cover !== "no" && device.closeCover,
+    can.cooler && [device.connect("Camera"), device.warm(can.warmingMinutes)],
   ];
 }
 
@@ -61,7 +61,7 @@ function end(fit: Fit): Parts {
  * A dawn deadline counts as past until sunset, so a night begun by day has to wait for that first. One begun in the
  * dark must not: reached after sunrise, the wait would hold everything up until evening.
  */
-function waitForEvening(step: Step, { site, nowMs }: Fit): Parts {
+function waitForEvening(step: Step, { site, nowMs }: RigCapabilities): Parts {
   const lately = nowMs - 10 * MINUTE_MS;
   if (findSunCrossingMs(site, lately, SUNSET_DEG, "setting", DAY_MS) === null) return [];
   // Begun before noon, the wait uses yesterday's sunset and can end a minute or two early.
@@ -72,9 +72,9 @@ function waitForEvening(step: Step, { site, nowMs }: Fit): Parts {
   return [nowMs, lately].some((atMs) => sunAltitudeDeg(site, atMs) > SUNSET_DEG) ? [sunset] : [];
 }
 
-function body(step: Step, fit: Fit): Parts {
-  if (step.action === "light") return lights(step, fit);
-  return step.action === "flat" ? flats(step, fit) : darks(step, fit);
+function body(step: Step, can: RigCapabilities): Parts {
+  if (step.action === "light") return lights(step, can);
+  return step.action === "flat" ? flats(step, can) : darks(step, can);
 }
 
 export function stepTitle(step: Step): string {
@@ -85,7 +85,7 @@ export function stepTitle(step: Step): string {
 /** Calibration is shared between panes, and carries the name of the first. */
 const stepTargetName = (step: Step): string => targetName(step.plan, step.action === "light" ? step.pointingIndex : 1);
 
-function stepContainer(step: Step, fit: Fit, untilEvening: Parts): Entity {
+function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts): Entity {
   const name = stepTargetName(step);
   const exposureInfo = sequencerType("Utility.ExposureInfo");
   return {
@@ -102,8 +102,8 @@ function stepContainer(step: Step, fit: Fit, untilEvening: Parts): Entity {
     },
     items: flatten([
       device.announce(`${STEP_STARTING}: ${name}`),
-      waitProtected(fit, untilEvening),
-      body(step, fit),
+      waitProtected(can, untilEvening),
+      body(step, can),
       device.announce(`${STEP_FINISHED}: ${name}`),
     ]),
   };

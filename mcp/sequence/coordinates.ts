@@ -1,7 +1,4 @@
-export interface Position {
-  raHours: number;
-  decDeg: number;
-}
+import type { Position } from "../model/target.ts";
 
 const astrometryType = (name: string): string => `NINA.Astrometry.${name}, NINA.Astrometry`;
 

@@ -1,5 +1,6 @@
 // Instructions and triggers that act on equipment.
-import { equatorial, horizontal, type Position } from "./coordinates.ts";
+import type { Position } from "../model/target.ts";
+import { equatorial, horizontal } from "./coordinates.ts";
 import { block, flatten, instruction, type Parts, times } from "./flow.ts";
 import { type Entity, sequencerType } from "./json.ts";
 

@@ -1,6 +1,7 @@
 // Containers, conditions and waits: what decides when N.I.N.A. does something.
-import { HOUR_MS, isoZoneless, type Zone } from "../time.ts";
-import { equatorial, type Position } from "./coordinates.ts";
+import { HOUR_MS, isoZoneless, type Zone } from "../base/time.ts";
+import type { Position } from "../model/target.ts";
+import { equatorial } from "./coordinates.ts";
 import { type Entity, sequencerType } from "./json.ts";
 
 /** Lists may hold `false` for what this rig does not need. */
@@ -69,9 +70,9 @@ export const whileUnsafe = condition("LoopWhileUnsafe");
 export type SunEvent = "Sunset" | "Sunrise" | `${"" | "Nautical" | "Civil"}${"Dusk" | "Dawn"}`;
 
 /** N.I.N.A. keeps only a local time of day, and works out the date from when the Sun rises or sets. */
-export type Moment = { event: SunEvent; offsetMinutes?: number } | { atMs: number; zone: Zone };
+export type SequenceTime = { event: SunEvent; offsetMinutes?: number } | { atMs: number; zone: Zone };
 
-function timeOfDay(moment: Moment): Entity["properties"] {
+function timeOfDay(moment: SequenceTime): Entity["properties"] {
   const typed = "atMs" in moment;
   const [Hours, Minutes, Seconds] = typed
     ? isoZoneless(moment.atMs, moment.zone).slice(11).split(":").map(Number)
@@ -82,10 +83,10 @@ function timeOfDay(moment: Moment): Entity["properties"] {
   return { Hours, Minutes, MinutesOffset: typed ? 0 : (moment.offsetMinutes ?? 0), Seconds, SelectedProvider };
 }
 
-export const waitUntil = (moment: Moment): Entity => instruction("Utility.WaitForTime", timeOfDay(moment));
+export const waitUntil = (moment: SequenceTime): Entity => instruction("Utility.WaitForTime", timeOfDay(moment));
 
 /** Also refuses to begin an exposure that would end after it. */
-export const before = (moment: Moment): Entity => condition("TimeCondition", timeOfDay(moment));
+export const before = (moment: SequenceTime): Entity => condition("TimeCondition", timeOfDay(moment));
 
 /**
  * When the clocks go back, a time of day in the repeated hour would strike the first time round. Such a deadline is

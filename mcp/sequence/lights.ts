@@ -1,11 +1,11 @@
-import { clockTime, MINUTE_MS } from "../time.ts";
-import { interleave } from "./batches.ts";
 import * as device from "./devices.ts";
-import type { Fit } from "./fit.ts";
 import * as flow from "./flow.ts";
+import { clockTime, MINUTE_MS } from "../base/time.ts";
+import { CONTAINER } from "../model/container-names.ts";
+import { interleave } from "./batches.ts";
+import type { RigCapabilities } from "./capabilities.ts";
 import { block, leaveLoop, onceWhile, type Parts, required, times, untilLeft } from "./flow.ts";
 import type { Entity } from "./json.ts";
-import { CONTAINER } from "./names.ts";
 import { ifSafe, openUp, shelter, standStill, stowMount, waitProtected } from "./protection.ts";
 import { describeGroup, filterOf, type LightStep, pointingOf, positionOf, setTemperature } from "./step.ts";
 
@@ -19,16 +19,16 @@ const SUN_MARGIN_DEG = 0.05;
 const COOLING_LEAD_MINUTES = 15;
 const RETRY_SECONDS = 60;
 
-export function lights(step: LightStep, fit: Fit): Parts {
+export function lights(step: LightStep, can: RigCapabilities): Parts {
   const { dusk, dawn, sunDeg } = DARKNESS[step.twilight];
   const { notBeforeMs, deadlineMs, minAltitudeDeg, horizonOffsetDeg } = step;
   const position = positionOf(step);
-  const at = (atMs: number): flow.Moment => ({ atMs, zone: fit.zone });
+  const at = (atMs: number): flow.SequenceTime => ({ atMs, zone: can.zone });
 
   const untilDark = [
-    fit.cooler && flow.waitUntil({ event: dusk, offsetMinutes: -COOLING_LEAD_MINUTES }),
-    fit.cooler && notBeforeMs !== undefined && flow.waitUntil(at(notBeforeMs - COOLING_LEAD_MINUTES * MINUTE_MS)),
-    setTemperature(fit, step.plan),
+    can.cooler && flow.waitUntil({ event: dusk, offsetMinutes: -COOLING_LEAD_MINUTES }),
+    can.cooler && notBeforeMs !== undefined && flow.waitUntil(at(notBeforeMs - COOLING_LEAD_MINUTES * MINUTE_MS)),
+    setTemperature(can, step.plan),
     required(flow.waitUntil({ event: dusk })),
     flow.waitForSunBelow(sunDeg),
     notBeforeMs !== undefined && flow.waitUntil(at(notBeforeMs)),
@@ -41,53 +41,53 @@ export function lights(step: LightStep, fit: Fit): Parts {
     `While dark and above ${minAltitudeDeg} degrees`,
     [flow.whileSunBelow(sunDeg + SUN_MARGIN_DEG), flow.untilSetBelow(position, minAltitudeDeg)],
     [
-      waitProtected(fit, untilHigh),
+      waitProtected(can, untilHigh),
       onceWhile(
         CONTAINER.onTarget,
         [flow.whileAboveHorizon(position, horizonOffsetDeg)],
-        [getReady(step, fit, { focus: true }), frames(step, fit)],
+        [getReady(step, can, { focus: true }), frames(step, can)],
       ),
     ],
   );
   return [
     onceWhile(
-      deadlineMs === undefined ? "Until dawn" : `Until ${clockTime(deadlineMs, fit.zone)}`,
-      [flow.before({ event: dawn }), deadlineMs !== undefined && flow.beforeInstant(deadlineMs, fit)],
-      [waitProtected(fit, untilDark), whileHigh],
+      deadlineMs === undefined ? "Until dawn" : `Until ${clockTime(deadlineMs, can.zone)}`,
+      [flow.before({ event: dawn }), deadlineMs !== undefined && flow.beforeInstant(deadlineMs, can)],
+      [waitProtected(can, untilDark), whileHigh],
     ),
     // A limit can cut the shelter short, and the next step may begin with a wait.
-    stowMount(fit),
-    fit.guider && device.stopGuiding,
+    stowMount(can),
+    can.guider && device.stopGuiding,
   ];
 }
 
 /** Repeats until the target is centred in safe weather, so no frame can follow a failed centring. */
-function getReady(step: LightStep, fit: Fit, { focus }: { focus: boolean }): Entity {
-  const angleDeg = fit.rotator ? (pointingOf(step).position_angle_deg ?? undefined) : undefined;
-  const acquire = onceWhile("Centre while safe", ifSafe(fit), [
-    openUp(fit),
+function getReady(step: LightStep, can: RigCapabilities, { focus }: { focus: boolean }): Entity {
+  const angleDeg = can.rotator ? (pointingOf(step).position_angle_deg ?? undefined) : undefined;
+  const acquire = onceWhile("Centre while safe", ifSafe(can), [
+    openUp(can),
     required(device.startTracking),
-    fit.wheel && required(device.switchFilter(step.plan.autofocus.reference_filter_name)),
+    can.wheel && required(device.switchFilter(step.plan.autofocus.reference_filter_name)),
     required(device.centre(positionOf(step), angleDeg)),
-    focus && fit.focuser && device.autofocus,
-    fit.guider && device.startGuiding,
+    focus && can.focuser && device.autofocus,
+    can.guider && device.startGuiding,
     leaveLoop,
   ]);
   // The cause may be a device that dropped out, and a camera comes back with its cooler off.
-  const retry = onceWhile(CONTAINER.retry, ifSafe(fit), [
-    standStill(fit),
+  const retry = onceWhile(CONTAINER.retry, ifSafe(can), [
+    standStill(can),
     flow.pause(RETRY_SECONDS),
     device.connectAll,
-    step.plan.cooler.on && setTemperature(fit, step.plan),
+    step.plan.cooler.on && setTemperature(can, step.plan),
   ]);
-  return untilLeft(CONTAINER.getReady, [shelter(fit), acquire, retry]);
+  return untilLeft(CONTAINER.getReady, [shelter(can), acquire, retry]);
 }
 
-function frames(step: LightStep, fit: Fit): Entity {
+function frames(step: LightStep, can: RigCapabilities): Entity {
   const { guiding, batch_size } = step.plan;
   const rounds = interleave(step.groups, batch_size).map(({ turns, groups }): Parts => {
     const batches = groups.map((group) =>
-      block(describeGroup(group), [oneFrame(step, fit, group)], [times(group.total_count)]),
+      block(describeGroup(group), [oneFrame(step, can, group)], [times(group.total_count)]),
     );
     return turns === 1 ? batches : [block(`${turns} rounds`, batches, [times(turns)])];
   });
@@ -97,26 +97,26 @@ function frames(step: LightStep, fit: Fit): Entity {
     guiding.max_drift_arcmin,
     guiding.check_drift_every_n_exposures,
   );
-  return block("Frames", rounds, [], [drift, fit.guider && device.restoreGuiding]);
+  return block("Frames", rounds, [], [drift, can.guider && device.restoreGuiding]);
 }
 
 /**
  * Ends only when a frame has been completed in safe weather. Recovery happens inside it, so the count around it
  * neither restarts after bad weather nor is used up by frames that failed.
  */
-function oneFrame(step: LightStep, fit: Fit, group: device.Group): Entity {
+function oneFrame(step: LightStep, can: RigCapabilities, group: device.Group): Entity {
   const { autofocus, guiding } = step.plan;
-  const filterName = filterOf(fit, group);
+  const filterName = filterOf(can, group);
   // On an outer container the flip could fire ahead of a park. The others hold back for a flip only if they see it.
   const triggers = [
-    fit.flips && device.flipAtMeridian,
-    fit.focuser && [
-      fit.wheel && device.focusOnFilterChange,
+    can.flips && device.flipAtMeridian,
+    can.focuser && [
+      can.wheel && device.focusOnFilterChange,
       device.focusEvery(autofocus.every_n_exposures),
       device.focusOnTemperature(autofocus.threshold_celsius),
       device.focusOnHfrRise(autofocus.hfr_increase_threshold_percent, autofocus.hfr_increase_sample_size),
     ],
-    fit.dithers && guiding.dither_every_n_exposures > 0 && device.ditherEvery(guiding.dither_every_n_exposures),
+    can.dithers && guiding.dither_every_n_exposures > 0 && device.ditherEvery(guiding.dither_every_n_exposures),
   ];
   const exposure = [
     filterName !== undefined && required(device.switchFilter(filterName)),
@@ -124,7 +124,7 @@ function oneFrame(step: LightStep, fit: Fit, group: device.Group): Entity {
     leaveLoop,
   ];
   return untilLeft(CONTAINER.frame, [
-    block("Expose while safe", exposure, ifSafe(fit), triggers),
-    getReady(step, fit, { focus: false }),
+    block("Expose while safe", exposure, ifSafe(can), triggers),
+    getReady(step, can, { focus: false }),
   ]);
 }

@@ -1,8 +1,7 @@
-import type { Plan } from "../plan/schema.ts";
-import type { Twilight } from "../sky/ephemeris.ts";
-import type { Position } from "./coordinates.ts";
+import type { Plan } from "../model/plan.ts";
+import type { Position, Twilight } from "../model/target.ts";
+import type { RigCapabilities } from "./capabilities.ts";
 import { cool, type Group, warm } from "./devices.ts";
-import type { Fit } from "./fit.ts";
 import type { Parts } from "./flow.ts";
 
 interface Common {
@@ -48,7 +47,8 @@ export function positionOf(step: Step): Position {
 }
 
 /** Without a wheel there is nothing to select, whatever the plan calls its filter. */
-export const filterOf = (fit: Fit, group: Group): string | undefined => (fit.wheel && group.filter_name) || undefined;
+export const filterOf = (can: RigCapabilities, group: Group): string | undefined =>
+  (can.wheel && group.filter_name) || undefined;
 
 /** `5 x Ha 300 s` */
 export function describeGroup({ total_count, filter_name, exposure_time_seconds }: Group): string {
@@ -56,7 +56,7 @@ export function describeGroup({ total_count, filter_name, exposure_time_seconds 
   return `${total_count} x ${what || "frame"}`;
 }
 
-export function setTemperature(fit: Fit, { cooler }: Plan): Parts {
-  if (!fit.cooler) return [];
-  return [cooler.on ? cool(cooler.setpoint_celsius, fit.coolingMinutes) : warm(fit.warmingMinutes)];
+export function setTemperature(can: RigCapabilities, { cooler }: Plan): Parts {
+  if (!can.cooler) return [];
+  return [cooler.on ? cool(cooler.setpoint_celsius, can.coolingMinutes) : warm(can.warmingMinutes)];
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
 import { isFault, MIN_API_VERSION } from "../nina/client.ts";
 import { fail, type Finding, ok } from "./check.ts";
 

@@ -1,8 +1,8 @@
-import { UserError } from "../errors.ts";
-import type { Profile } from "../nina/profile.ts";
-import type { Rig } from "../nina/rig.ts";
-import { fitRig } from "../sequence/fit.ts";
-import type { RoofPolicy, Settings } from "../settings.ts";
+import { UserError } from "../base/errors.ts";
+import type { RoofPolicy, Settings } from "../base/settings.ts";
+import type { Profile } from "../model/profile.ts";
+import type { Rig } from "../model/rig.ts";
+import { capabilitiesOf } from "../sequence/capabilities.ts";
 import { fail, type Finding, ok, warn } from "./check.ts";
 
 export function checkDevices({ has }: Profile): Finding {
@@ -53,7 +53,7 @@ export function checkStartupTemplate({ startupSequenceTemplate: template }: Prof
 
 export function checkSafetyMonitor({ profile, equipment }: Rig): Finding {
   if (profile.has.safety_monitor) {
-    return ok(equipment.SafetyMonitor.Connected ? "It is connected." : "It will be connected when a night starts.");
+    return ok(equipment.safety_monitor.connected ? "It is connected." : "It will be connected when a night starts.");
   }
   return warn(
     "There is no safety monitor, so nothing reacts to cloud or rain. Dawn and altitude limits still stow.",
@@ -63,7 +63,7 @@ export function checkSafetyMonitor({ profile, equipment }: Rig): Finding {
 
 export function checkRoofPolicy(rig: Rig, settings: Settings): Finding {
   try {
-    fitRig(rig, settings);
+    capabilitiesOf(rig, settings);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return fail(`NINA_ROOF=${settings.roof} does not suit this rig.`, error.message);

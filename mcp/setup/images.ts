@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
+import { DAY_MS } from "../base/time.ts";
 import type { Archive } from "../frames/archive.ts";
 import { typeInPath, typeOfFile } from "../frames/image-type.ts";
 import { startInName } from "../frames/start-time.ts";
-import type { Profile } from "../nina/profile.ts";
-import type { Rig } from "../nina/rig.ts";
-import { DAY_MS } from "../time.ts";
+import type { Profile } from "../model/profile.ts";
+import type { Rig } from "../model/rig.ts";
 import { fail, type Finding, ok, skipped, warn } from "./check.ts";
 
 const PATTERN_SETTING = 'Options > Imaging > "Image File Pattern"';

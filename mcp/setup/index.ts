@@ -1,14 +1,15 @@
 // check_setup: finds by day what would spoil the night. It only reads.
+import * as devices from "./devices.ts";
+import { messageOf } from "../base/errors.ts";
 import type { Context } from "../context.ts";
-import { messageOf } from "../errors.ts";
 import { readArchive } from "../frames/archive.ts";
+import type { Rig } from "../model/rig.ts";
 import { readApiVersion, readPlugins, readTime } from "../nina/application.ts";
 import { isFault } from "../nina/client.ts";
-import { readRig, type Rig } from "../nina/rig.ts";
+import { readRig } from "../nina/rig.ts";
 import { readRotatorId } from "../nina/rotator.ts";
 import { type Check, fail, type Finding, ok, skipped } from "./check.ts";
 import { checkPlugins, checkVersion, explainNoAnswer } from "./connection.ts";
-import * as devices from "./devices.ts";
 import { checkFilePattern, checkImageFolder, checkMetadata } from "./images.ts";
 import { checkHostClock, checkMountClock, checkMountSite, checkSite } from "./site.ts";
 import { checkWishlist } from "./wishlist.ts";

@@ -1,8 +1,8 @@
 // nina-planner init: the files of an observatory folder.
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
-import { messageOf, UserError } from "../errors.ts";
-import { packagePath, readText } from "../files.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { packagePath, readText } from "../base/files.ts";
 
 const WISHLIST = `# Tonight
 

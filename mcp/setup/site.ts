@@ -1,5 +1,5 @@
-import type { Rig } from "../nina/rig.ts";
-import { isoUtc, parseTime, SECOND_MS } from "../time.ts";
+import { isoUtc, SECOND_MS } from "../base/time.ts";
+import type { Rig } from "../model/rig.ts";
 import { fail, type Finding, ok, skipped, warn } from "./check.ts";
 
 const SITE_SETTING = 'Options > General > Astrometry > "Site Latitude" and "Site Longitude"';
@@ -44,9 +44,9 @@ export function checkHostClock({ nowMs }: Rig, hostMs: number): Finding {
 const NO_MOUNT = skipped("The mount is not connected.", "Connect it under Equipment > Mount and check again.");
 
 /** The mount was read at some moment between `fromMs` and `untilMs` on N.I.N.A.'s clock. */
-export function checkMountClock({ equipment: { Mount: mount } }: Rig, fromMs: number, untilMs: number): Finding {
-  if (!mount.Connected) return NO_MOUNT;
-  const mountMs = parseTime(mount.UTCDate ?? "", () => 0);
+export function checkMountClock({ equipment: { mount } }: Rig, fromMs: number, untilMs: number): Finding {
+  if (!mount.connected) return NO_MOUNT;
+  const mountMs = mount.clockMs;
   if (!(mountMs > 0)) return ok("The mount reports no clock of its own.");
   const offMs = Math.max(fromMs - mountMs, mountMs - untilMs);
   return offMs <= CLOCK_TOLERANCE_MS
@@ -57,9 +57,9 @@ export function checkMountClock({ equipment: { Mount: mount } }: Rig, fromMs: nu
       );
 }
 
-export function checkMountSite({ profile: { site }, equipment: { Mount: mount } }: Rig): Finding {
-  if (!mount.Connected) return NO_MOUNT;
-  const { SiteLatitude: latitudeDeg, SiteLongitude: longitudeDeg } = mount;
+export function checkMountSite({ profile: { site }, equipment: { mount } }: Rig): Finding {
+  if (!mount.connected) return NO_MOUNT;
+  const { latitudeDeg, longitudeDeg } = mount;
   if (latitudeDeg === null || longitudeDeg === null) return ok("The mount reports no site of its own.");
   const offDeg = Math.max(Math.abs(latitudeDeg - site.latitudeDeg), apart(longitudeDeg, site.longitudeDeg, 360));
   return offDeg <= SITE_TOLERANCE_DEG

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { UserError } from "../base/errors.ts";
 import type { Context } from "../context.ts";
-import { UserError } from "../errors.ts";
-import { wheelFilters } from "../night/planning/defaults.ts";
-import { PlanResolver } from "../night/planning/resolve.ts";
-import { DEFAULT_WISHLIST, gatherWishes } from "../night/planning/wishes.ts";
-import type { Note, Wish } from "../night/wishlist/types.ts";
-import type { Rig } from "../nina/rig.ts";
+import type { Rig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
+import { wheelFilters } from "../planner/defaults.ts";
+import { PlanResolver } from "../planner/resolve.ts";
+import { DEFAULT_WISHLIST, gatherWishes } from "../planner/wishes.ts";
 import { resolveName } from "../sky/catalogue.ts";
+import type { Note, Wish } from "../wishlist/types.ts";
 import { fail, type Finding, ok, warn } from "./check.ts";
 
 const MAX_LINES_NAMED = 8;

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { UserError } from "../errors.ts";
-import { packagePath, readText } from "../files.ts";
+import { UserError } from "../base/errors.ts";
+import { packagePath, readText } from "../base/files.ts";
 import { designation, type Family, nameKey, nameWords, splitFamily } from "./catalogue-names.ts";
 
 export type ObjectType =

@@ -1,19 +1,9 @@
 import * as Astronomy from "astronomy-engine";
-import type { Profile } from "../nina/profile.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../time.ts";
-import { type Span, spansWhere } from "./spans.ts";
+import { type Span, spansWhere } from "../base/spans.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../base/time.ts";
+import type { Position, Site, Twilight } from "../model/target.ts";
 
 // Every altitude here is geometric: there is no refraction.
-
-export type { Span };
-export type Site = Profile["site"];
-export type Twilight = "astronomical" | "nautical";
-
-/** J2000 */
-export interface Coordinates {
-  raHours: number;
-  decDeg: number;
-}
 
 export const TWILIGHT_SUN_ALTITUDE_DEG: Record<Twilight, number> = { astronomical: -18, nautical: -12 };
 export const SIDEREAL_DAY_MS = 86_164_090.5;
@@ -104,12 +94,12 @@ function bodyTrack(site: Site, body: Astronomy.Body, atMs: number): Track {
   return new Track(site, dec * DEG2RAD, atMs - (turns - Math.round(turns)) * SIDEREAL_DAY_MS);
 }
 
-export function targetTrack(site: Site, { raHours, decDeg }: Coordinates, nearMs: number): Track {
+export function targetTrack(site: Site, { raHours, decDeg }: Position, nearMs: number): Track {
   Astronomy.DefineStar(Body.Star1, ((raHours % 24) + 24) % 24, decDeg, STAR_DISTANCE_LIGHT_YEARS);
   return bodyTrack(site, Body.Star1, nearMs);
 }
 
-export function targetAltitudeDeg(site: Site, target: Coordinates, atMs: number): number {
+export function targetAltitudeDeg(site: Site, target: Position, atMs: number): number {
   return targetTrack(site, target, atMs).altitudeDeg(atMs);
 }
 

@@ -1,6 +1,8 @@
-import { DAY_MS, MINUTE_MS } from "../time.ts";
-import { daysFromFullMoon, moonPath, moonUpSpans, type Site, type Track } from "./ephemeris.ts";
-import { mergeSpans, type Span, spansWhere } from "./spans.ts";
+import { mergeSpans, type Span, spansWhere } from "../base/spans.ts";
+import { DAY_MS, MINUTE_MS } from "../base/time.ts";
+import type { Rules } from "../model/rules.ts";
+import type { Site } from "../model/target.ts";
+import { daysFromFullMoon, moonPath, moonUpSpans, type Track } from "./ephemeris.ts";
 
 export type Band = "broadband" | "narrowband";
 
@@ -17,6 +19,17 @@ export const DEFAULT_MOON_LIMITS: MoonLimits = {
   broadband: { separationDeg: 120, widthDays: 14 },
   narrowband: { separationDeg: 60, widthDays: 7 },
 };
+
+/** Null when the Moon is to be ignored. */
+export function moonLimits({ moon_avoidance: rule }: Rules): MoonLimits | null {
+  if (rule === false) return null;
+  const given = rule === true ? undefined : rule;
+  const limit = (band: Band): MoonLimit => ({
+    separationDeg: given?.[`${band}_separation_deg`] ?? DEFAULT_MOON_LIMITS[band].separationDeg,
+    widthDays: given?.[`${band}_width_days`] ?? DEFAULT_MOON_LIMITS[band].widthDays,
+  });
+  return { broadband: limit("broadband"), narrowband: limit("narrowband") };
+}
 
 const EMISSION_LINE = "h ?(?:a|b|alpha|alfa|beta|ii|2)|[osn] ?(?:iii|ii|[23])|he ?ii|hydrogen|oxygen|sul(?:ph|f)ur";
 const NARROWBAND_NAMES = [

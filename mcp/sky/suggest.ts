@@ -1,8 +1,9 @@
-import { HOUR_MS } from "../time.ts";
+import { intersectSpans, type Span, totalMs } from "../base/spans.ts";
+import { HOUR_MS } from "../base/time.ts";
+import type { Site } from "../model/target.ts";
 import { type CatalogueObject, catalogueObjects, commonName, emitsLines } from "./catalogue.ts";
-import { type Site, type Span, targetTrack } from "./ephemeris.ts";
+import { targetTrack } from "./ephemeris.ts";
 import { DEFAULT_MOON_LIMITS, MoonNight } from "./moon-avoidance.ts";
-import { intersectSpans, totalMs } from "./spans.ts";
 import { type AltitudeLimits, trackWindows } from "./windows.ts";
 
 export interface SuggestionInput extends AltitudeLimits {

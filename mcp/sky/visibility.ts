@@ -1,15 +1,15 @@
-import { UserError } from "../errors.ts";
-import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG, type Rules } from "../night/rules.ts";
-import type { Rig } from "../nina/rig.ts";
-import { isoLocal } from "../time.ts";
+import { UserError } from "../base/errors.ts";
+import type { Span } from "../base/spans.ts";
+import { isoLocal } from "../base/time.ts";
+import type { Rig } from "../model/rig.ts";
+import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG, type Rules } from "../model/rules.ts";
+import type { Position } from "../model/target.ts";
 import { objectLabel, resolveName } from "./catalogue.ts";
 import {
-  type Coordinates,
   findNight,
   moonIllumination,
   moonTrack,
   moonUpSpans,
-  type Span,
   sunAltitudeDeg,
   targetTrack,
   TWILIGHT_SUN_ALTITUDE_DEG,
@@ -20,7 +20,7 @@ export type TargetRequest = string | { name?: string | null; ra_hours?: number |
 
 const rounded = (value: number): number => Number(value.toFixed(3));
 
-function locate(request: TargetRequest): Coordinates & { name: string; object?: string } {
+function locate(request: TargetRequest): Position & { name: string; object?: string } {
   const {
     name,
     ra_hours: raHours,

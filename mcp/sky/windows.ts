@@ -1,7 +1,8 @@
-import type { Horizon } from "../nina/profile.ts";
-import { MINUTE_MS, SECOND_MS } from "../time.ts";
-import { type Coordinates, type Site, targetTrack, type Track } from "./ephemeris.ts";
-import { type Span, spansWhere } from "./spans.ts";
+import { type Span, spansWhere } from "../base/spans.ts";
+import { MINUTE_MS, SECOND_MS } from "../base/time.ts";
+import type { Horizon } from "../model/profile.ts";
+import type { Position, Site } from "../model/target.ts";
+import { targetTrack, type Track } from "./ephemeris.ts";
 
 export interface AltitudeLimits {
   minAltitudeDeg: number;
@@ -48,6 +49,6 @@ export function trackWindows(track: Track, span: Span, limits: AltitudeLimits): 
 }
 
 /** The parts of `span` in which the target is above both the altitude floor and the horizon plus its offset. */
-export function targetWindows(site: Site, target: Coordinates, span: Span, limits: AltitudeLimits): Span[] {
+export function targetWindows(site: Site, target: Position, span: Span, limits: AltitudeLimits): Span[] {
   return trackWindows(targetTrack(site, target, (span.startMs + span.endMs) / 2), span, limits);
 }

@@ -4,17 +4,12 @@ import { digestHead, digestLine } from "../frames/digest.ts";
 import { type PlanProgress, planProgress } from "../frames/progress.ts";
 import { readCountingRig } from "../frames/rig.ts";
 import { metadataTable } from "../frames/table.ts";
+import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
+import { args, thresholdArgs } from "../model/args.ts";
+import { FRAME_TYPES } from "../model/plan.ts";
 import { readPlanFile } from "../plan/files.ts";
-import { FRAME_TYPES } from "../plan/schema.ts";
 import { type Paging, pagingArgs, tableAnswer } from "./paging.ts";
-import { type Answer, ANSWER_LIMIT, args, defineTool, type Tool } from "./tool.ts";
-
-/** Each overrides the plan's own `quality` limit of the same name. */
-export const thresholdArgs = {
-  max_hfr: z.number().min(0).nullish(),
-  min_detected_stars: z.int().min(0).nullish(),
-  max_guiding_rms_arcsec: z.number().min(0).nullish(),
-};
+import { defineTool, type Tool } from "./tool.ts";
 
 const withWarnings = (warnings: string[]): { warnings?: string[] } => (warnings.length > 0 ? { warnings } : {});
 

@@ -1,12 +1,14 @@
 import { z } from "zod";
-import { appendJournal, JOURNAL_FILE } from "../night/journal.ts";
-import { nightRequestShape } from "../night/planning/request.ts";
-import { describeEquipment, nightStatus } from "../night/status.ts";
+import { hostZone, isoLocal } from "../base/time.ts";
+import { ANSWER_LIMIT } from "../model/answer.ts";
+import { args } from "../model/args.ts";
 import { readRig } from "../nina/rig.ts";
-import { withSequenceLock } from "../observatory/lock.ts";
 import { stowOnRequest } from "../observatory/stow-request.ts";
-import { hostZone, isoLocal } from "../time.ts";
-import { ANSWER_LIMIT, args, defineTool, type Tool } from "./tool.ts";
+import { nightRequestShape } from "../planner/request.ts";
+import { appendJournal, JOURNAL_FILE } from "../store/journal.ts";
+import { withSequenceLock } from "../store/sequence-lock.ts";
+import { describeEquipment, nightStatus } from "../views/status.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 const MAX_ENTRY_CHARACTERS = 10_000;
 
@@ -30,8 +32,9 @@ export const nightTools: Tool[] = [
       resume: z.boolean().nullish().describe("The owner asks to go on after a stop, or to replace an idle sequence"),
     }),
     async run({ resume, ...request }, context) {
-      const { chartNight, describeNight } = await import("../night/planner.ts");
-      const { runNight } = await import("../night/run.ts");
+      const { chartNight } = await import("../views/chart/index.ts");
+      const { describeNight } = await import("../planner/index.ts");
+      const { runNight } = await import("../observatory/run-night.ts");
       const run = await withSequenceLock(context.projectDir, () => runNight(request, resume ?? false, context));
       const { outcome, summary, plan } = run;
       const preview = plan && describeNight(plan);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Answer, ANSWER_LIMIT } from "./tool.ts";
+import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
 
 export const pagingArgs = {
   limit: z.int().min(1).nullish().describe("Most rows to return"),

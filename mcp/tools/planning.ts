@@ -1,6 +1,7 @@
-import { nightRequestShape } from "../night/planning/request.ts";
+import { args } from "../model/args.ts";
 import { readRig } from "../nina/rig.ts";
-import { args, defineTool, type Tool } from "./tool.ts";
+import { nightRequestShape } from "../planner/request.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 export const planningTools: Tool[] = [
   defineTool({
@@ -11,7 +12,8 @@ export const planningTools: Tool[] = [
     effect: "reads",
     input: args(nightRequestShape),
     async run(request, context) {
-      const { chartNight, describeNight, planNight } = await import("../night/planner.ts");
+      const { chartNight } = await import("../views/chart/index.ts");
+      const { describeNight, planNight } = await import("../planner/index.ts");
       const night = planNight(context, await readRig(context.nina), request);
       return { ...describeNight(night), picture: request.chart ? await chartNight(night) : undefined };
     },

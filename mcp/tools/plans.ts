@@ -1,14 +1,16 @@
 import { z } from "zod";
+import { parseTypedJson } from "../base/json.ts";
+import { inFile, readUserFile } from "../base/user-file.ts";
 import type { Context } from "../context.ts";
+import type { Answer } from "../model/answer.ts";
+import { args } from "../model/args.ts";
+import { parsePlan, type Plan } from "../model/plan.ts";
 import { readProfile } from "../nina/profile.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { type PlanFile, readPlanFile, type WriteOptions, writePlanFile } from "../plan/files.ts";
-import { parseTypedJson } from "../plan/json.ts";
 import { toolSchemaFields } from "../plan/json-schema.ts";
 import { parseMosaic } from "../plan/mosaic.ts";
-import { parsePlan, type Plan } from "../plan/schema.ts";
-import { inFile, readUserFile } from "../plan/user-file.ts";
-import { type Answer, args, defineTool, type Tool } from "./tool.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 async function checkAndWrite(context: Context, plan: Plan, options?: WriteOptions): Promise<PlanFile> {
   checkPlan(plan, await readProfile(context.nina), context.settings);

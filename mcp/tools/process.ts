@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { startNina, stopNina } from "../host/lifecycle.ts";
 import { clockFields, ninaStatus } from "../host/status.ts";
+import { args } from "../model/args.ts";
 import { readTime } from "../nina/application.ts";
-import { args, defineTool, type Tool } from "./tool.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 export const processTools: Tool[] = [
   defineTool({

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { args, defineTool, type Tool } from "./tool.ts";
+import { args } from "../model/args.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 const MAX_NOTES_CHARACTERS = 20_000;
 
@@ -25,7 +26,7 @@ export const reportTools: Tool[] = [
         .describe("Plain text for the owner; kept if left out later"),
     }),
     async run({ date, notes }, context) {
-      const { writeReport } = await import("../night/report/index.ts");
+      const { writeReport } = await import("../views/report/index.ts");
       return writeReport(context, { date: date || undefined, notes });
     },
   }),
@@ -35,7 +36,7 @@ export const reportTools: Tool[] = [
     effect: "reads",
     input: args({}),
     async run(_input, { nina }) {
-      const { latestImage } = await import("../night/report/pictures.ts");
+      const { latestImage } = await import("../views/report/pictures.ts");
       return latestImage(nina);
     },
   }),

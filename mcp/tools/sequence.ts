@@ -1,16 +1,17 @@
 import { z } from "zod";
-import { UserError } from "../errors.ts";
-import { appendJournal } from "../night/journal.ts";
+import { UserError } from "../base/errors.ts";
+import { args } from "../model/args.ts";
 import { readTime } from "../nina/application.ts";
 import { isRunning, readRawTree } from "../nina/sequence.ts";
 import { noteStopRequest, refuseIfHeld } from "../observatory/hold.ts";
 import { loadSteps, stepRequestsSchema } from "../observatory/load-steps.ts";
-import { withSequenceLock } from "../observatory/lock.ts";
-import { remember } from "../observatory/memory.ts";
 import { outline, summarise } from "../observatory/outline.ts";
-import { isForeign, readStanding } from "../observatory/standing.ts";
+import { isForeign, readSequenceStatus } from "../observatory/sequence-status.ts";
 import { start, stop } from "../observatory/start.ts";
-import { args, defineTool, type Tool } from "./tool.ts";
+import { appendJournal } from "../store/journal.ts";
+import { withSequenceLock } from "../store/sequence-lock.ts";
+import { remember } from "../store/state.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 export const sequenceTools: Tool[] = [
   defineTool({
@@ -32,7 +33,7 @@ export const sequenceTools: Tool[] = [
     input: args({ ignore_issues: z.boolean().default(false).describe("Start even if no frame could be taken") }),
     run: ({ ignore_issues }, context) =>
       withSequenceLock(context.projectDir, async () => {
-        const standing = await readStanding(context);
+        const standing = await readSequenceStatus(context);
         if (standing.state === "running")
           throw new UserError("The sequence is already running. See get_sequence_state.");
         if (context.caller === "unattended") await refuseIfHeld(context, standing, await readTime(context.nina));
@@ -49,7 +50,7 @@ export const sequenceTools: Tool[] = [
     input: args({}),
     async run(_input, context) {
       if (context.caller === "unattended") {
-        const standing = await readStanding(context);
+        const standing = await readSequenceStatus(context);
         if (standing.state === "running" && (isForeign(standing) || standing.ours?.byPerson)) {
           throw new UserError(
             "A person started this sequence, and it is left alone. Call stow only if safety demands.",
@@ -73,7 +74,7 @@ export const sequenceTools: Tool[] = [
     effect: "reads",
     input: args({ detail: z.enum(["summary", "full"]).default("summary") }),
     async run({ detail }, context) {
-      const standing = await readStanding(context);
+      const standing = await readSequenceStatus(context);
       const { state } = standing;
       const data = { running: state === "running", state, summary: summarise(standing), outline: outline(standing) };
       if (detail === "full") return { data: { ...data, tree: await readRawTree(context.nina) } };

@@ -1,4 +1,5 @@
-import { args, defineTool, type Tool } from "./tool.ts";
+import { args } from "../model/args.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 export const setupTools: Tool[] = [
   defineTool({

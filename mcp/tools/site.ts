@@ -2,18 +2,19 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { UserError } from "../errors.ts";
+import { UserError } from "../base/errors.ts";
+import { hostZone, isoUtc, isoZoneless, SECOND_MS } from "../base/time.ts";
+import { args } from "../model/args.ts";
 import { captureDashboard, readLogs, readTime } from "../nina/application.ts";
-import { readEquipment } from "../nina/equipment.ts";
 import { equipmentReport, profileReport } from "../nina/equipment-report.ts";
+import { readEquipment, readWireEquipment } from "../nina/equipment.ts";
 import { readEventHistory } from "../nina/events.ts";
 import { listProfiles, readProfile, switchProfile } from "../nina/profile.ts";
 import { isRunning } from "../nina/sequence.ts";
 import { snakeCaseKeys } from "../nina/wire.ts";
 import { connectDevices } from "../observatory/connect.ts";
-import { hostZone, isoUtc, isoZoneless, SECOND_MS } from "../time.ts";
 import { pagingArgs, tableAnswer } from "./paging.ts";
-import { args, defineTool, type Tool } from "./tool.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 const recentArgs = args({
   since: z.number().min(0).default(300).describe("Seconds back, on N.I.N.A.'s clock"),
@@ -38,8 +39,8 @@ export const siteTools: Tool[] = [
     input: args({}),
     async run(_input, { nina }) {
       const [profile, before] = await Promise.all([readProfile(nina), readEquipment(nina)]);
-      const { equipment, missing } = await connectDevices(nina, { profile, equipment: before });
-      if (missing.length === 0) return { data: equipmentReport(equipment) };
+      const { missing } = await connectDevices(nina, { profile, equipment: before });
+      if (missing.length === 0) return { data: equipmentReport(await readWireEquipment(nina)) };
       const names = missing.map(({ device, reason }) => (reason ? `${device} (${reason})` : device));
       throw new UserError(
         `Not connected: ${names.join(", ")}. Retry in a few seconds; if it persists, check power and cables. ` +

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { readInstant } from "../night/planning/hours.ts";
-import { rulesSchema } from "../night/rules.ts";
+import { args } from "../model/args.ts";
+import { rulesSchema } from "../model/rules.ts";
 import { readRig } from "../nina/rig.ts";
+import { readInstant } from "../planner/hours.ts";
 import { tableAnswer } from "./paging.ts";
-import { args, defineTool, type Tool } from "./tool.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 const { min_altitude, horizon_offset_degrees, twilight } = rulesSchema.shape;
 const name = z.string().max(200);

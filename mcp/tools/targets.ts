@@ -1,14 +1,17 @@
 import { z } from "zod";
-import { readInstant } from "../night/planning/hours.ts";
-import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG } from "../night/rules.ts";
-import { fieldOfViewDeg } from "../nina/profile.ts";
-import { readRig, type Rig } from "../nina/rig.ts";
+import { isoLocal } from "../base/time.ts";
+import type { Answer } from "../model/answer.ts";
+import { args } from "../model/args.ts";
+import { fieldOfViewDeg } from "../model/profile.ts";
+import type { Rig } from "../model/rig.ts";
+import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG } from "../model/rules.ts";
+import { readRig } from "../nina/rig.ts";
+import { readInstant } from "../planner/hours.ts";
 import { type CatalogueObject, lookUp, searchCatalogue } from "../sky/catalogue.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { bandOf } from "../sky/moon-avoidance.ts";
 import { suggestTargets } from "../sky/suggest.ts";
-import { isoLocal } from "../time.ts";
-import { type Answer, args, defineTool, type Tool } from "./tool.ts";
+import { defineTool, type Tool } from "./tool.ts";
 
 const DEFAULT_LIMIT = 10;
 
@@ -29,9 +32,9 @@ function search(query: string, limit: number): Answer {
 }
 
 /** A connected camera knows its sensor better than the profile does. */
-function fieldOf({ profile, equipment: { Camera: camera } }: Rig): [number, number] | null {
-  const sensor = { widthPx: camera.XSize, heightPx: camera.YSize, pixelSizeMicrons: camera.PixelSize };
-  const measured = camera.Connected && fieldOfViewDeg({ ...profile, optics: { ...profile.optics, ...sensor } });
+function fieldOf({ profile, equipment: { camera } }: Rig): [number, number] | null {
+  const sensor = { widthPx: camera.widthPx, heightPx: camera.heightPx, pixelSizeMicrons: camera.pixelSizeMicrons };
+  const measured = camera.connected && fieldOfViewDeg({ ...profile, optics: { ...profile.optics, ...sensor } });
   return measured || fieldOfViewDeg(profile);
 }
 

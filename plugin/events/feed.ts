@@ -1,11 +1,11 @@
 import reconnectingWebSocket from "reconnecting-websocket";
 import { WebSocket as NodeWebSocket } from "ws";
-import { messageOf } from "../../mcp/errors.ts";
-import type { Log } from "../../mcp/log.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import type { Log } from "../../mcp/base/log.ts";
+import { sleep } from "../../mcp/base/time.ts";
+import { every } from "../../mcp/base/timers.ts";
 import type { NinaClient } from "../../mcp/nina/client.ts";
 import { type NinaEvent, parseSocketMessage, socketUrl } from "../../mcp/nina/events.ts";
-import { sleep } from "../../mcp/time.ts";
-import { every } from "../timers.ts";
 import { CatchUp } from "./catch-up.ts";
 
 // The package's types describe an ES module, while what loads is CommonJS that exports the class itself.

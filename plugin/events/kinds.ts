@@ -1,5 +1,5 @@
-import { type NinaEvent, STEP_STARTING } from "../../mcp/nina/events.ts";
-import { isExpectedFailure } from "../../mcp/sequence/names.ts";
+import { STEP_STARTING } from "../../mcp/model/container-names.ts";
+import { isExpectedFailure, type NinaEvent } from "../../mcp/nina/events.ts";
 
 /** Not N.I.N.A.'s own: the feed raises it when it reconnects to a new process. */
 export const NINA_RESTARTED = "NINA-RESTARTED";

@@ -1,6 +1,7 @@
-import { type NinaTime, readLogs } from "../../mcp/nina/application.ts";
+import { MINUTE_MS } from "../../mcp/base/time.ts";
+import type { NinaTime } from "../../mcp/model/rig.ts";
+import { readLogs } from "../../mcp/nina/application.ts";
 import type { NinaClient } from "../../mcp/nina/client.ts";
-import { MINUTE_MS } from "../../mcp/time.ts";
 import { NINA_RESTARTED } from "../events/kinds.ts";
 
 const LOOKBACK_MS = 10 * MINUTE_MS;

@@ -1,11 +1,11 @@
-import { keepEvidence } from "../../mcp/night/report/evidence.ts";
+import { MINUTE_MS } from "../../mcp/base/time.ts";
+import { CONTAINER } from "../../mcp/model/container-names.ts";
+import { walk } from "../../mcp/model/sequence-tree.ts";
 import { readEquipment } from "../../mcp/nina/equipment.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
-import { walk } from "../../mcp/nina/sequence.ts";
 import { connectDevices } from "../../mcp/observatory/connect.ts";
+import { keepEvidence } from "../../mcp/observatory/evidence.ts";
 import { summarise } from "../../mcp/observatory/outline.ts";
-import { CONTAINER } from "../../mcp/sequence/names.ts";
-import { MINUTE_MS } from "../../mcp/time.ts";
 import { FlipWatch } from "./flip.ts";
 import type { View } from "./lookout.ts";
 import type { Post } from "./post.ts";
@@ -22,9 +22,9 @@ const RECONNECTED = ["safety_monitor", "dome", "guider", "focuser"] as const;
 /** N.I.N.A. goes on exposing when the centring inside a drift trigger has failed. */
 function failedDrift({ standing, freshStanding }: View): string | undefined {
   const { stepIndex, tree, path } = standing!;
-  const step = stepIndex === undefined ? undefined : tree.areas[1]?.Items?.[stepIndex];
+  const step = stepIndex === undefined ? undefined : tree.areas[1]?.items[stepIndex];
   if (!freshStanding || !step || !path.includes(CONTAINER.frame)) return undefined;
-  const failed = [...walk([step])].some((node) => node.TargetDrift !== undefined && node.Status === "FAILED");
+  const failed = [...walk([step])].some((node) => node.isDriftTrigger && node.status === "FAILED");
   return failed ? "Centring after drift failed." : undefined;
 }
 

@@ -1,13 +1,13 @@
-import { messageOf } from "../../mcp/errors.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { SECOND_MS, sleep } from "../../mcp/base/time.ts";
+import { within } from "../../mcp/base/timers.ts";
+import { mountIsStowed } from "../../mcp/model/equipment.ts";
 import { NinaError } from "../../mcp/nina/client.ts";
-import { mountIsStowed } from "../../mcp/nina/equipment.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
 import { noticeEnding } from "../../mcp/observatory/hold.ts";
-import { sequenceIsChanging } from "../../mcp/observatory/lock.ts";
-import { readMemory, wishlistDigest } from "../../mcp/observatory/memory.ts";
 import { sunAltitudeDeg } from "../../mcp/sky/ephemeris.ts";
-import { SECOND_MS, sleep } from "../../mcp/time.ts";
-import { within } from "../timers.ts";
+import { sequenceIsChanging } from "../../mcp/store/sequence-lock.ts";
+import { readStoredState, wishlistDigest } from "../../mcp/store/state.ts";
 import { ImagingWatch } from "./imaging.ts";
 import { Lookout, type View } from "./lookout.ts";
 import { NightKeeper } from "./night.ts";
@@ -63,7 +63,7 @@ export function startGuard(setup: GuardSetup): Guard {
       const ending = await noticeEnding(context, view.standing, view, wishlistDigest(projectDir));
       if (ending) post.log(`the sequence has ended: ${ending}`);
       if (ending === "aborted" || ending === "lost in a restart") post.journal(`The sequence was ${ending}.`);
-      view.memory = readMemory(projectDir);
+      view.memory = readStoredState(projectDir);
     }
     if (await protector.afterNight(view)) return lookout.want("tree");
     stragglers.check(view);
@@ -99,7 +99,7 @@ export function startGuard(setup: GuardSetup): Guard {
     isQuietDay() {
       const view = lookout.last;
       if (!view || sunAltitudeDeg(view.profile.site, post.now().nowMs) < 0) return false;
-      return !view.running && (outage.isDown || !view.mount.Connected || mountIsStowed(view.mount));
+      return !view.running && (outage.isDown || !view.mount.connected || mountIsStowed(view.mount));
     },
     nightDate: () => lookout.last && post.date(),
     async stop() {

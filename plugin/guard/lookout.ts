@@ -1,21 +1,17 @@
-import { readNightRecord } from "../../mcp/night/record.ts";
-import { type NinaTime, readTime } from "../../mcp/nina/application.ts";
+import { DAY_MS, MINUTE_MS, nightDate, parseTime, SECOND_MS } from "../../mcp/base/time.ts";
+import { type Equipment, type Mount, mountIsStowed } from "../../mcp/model/equipment.ts";
+import type { Profile } from "../../mcp/model/profile.ts";
+import type { NinaTime } from "../../mcp/model/rig.ts";
+import { readTime } from "../../mcp/nina/application.ts";
 import { isFault } from "../../mcp/nina/client.ts";
-import {
-  type Equipment,
-  type Mount,
-  mountIsStowed,
-  readDome,
-  readIsSafe,
-  readMount,
-} from "../../mcp/nina/equipment.ts";
+import { readDome, readMonitor, readMount } from "../../mcp/nina/equipment.ts";
 import { readImageCount } from "../../mcp/nina/images.ts";
-import { type Profile, readProfile } from "../../mcp/nina/profile.ts";
+import { readProfile } from "../../mcp/nina/profile.ts";
 import { isRunning } from "../../mcp/nina/sequence.ts";
-import { type Memory, readMemory } from "../../mcp/observatory/memory.ts";
-import { readStanding, type Standing } from "../../mcp/observatory/standing.ts";
+import { readSequenceStatus, type SequenceStatus } from "../../mcp/observatory/sequence-status.ts";
 import { findSunCrossingMs, TWILIGHT_SUN_ALTITUDE_DEG } from "../../mcp/sky/ephemeris.ts";
-import { DAY_MS, MINUTE_MS, nightDate, parseTime, SECOND_MS } from "../../mcp/time.ts";
+import { readNightRecord } from "../../mcp/store/night-record.ts";
+import { readStoredState, type StoredState } from "../../mcp/store/state.ts";
 import type { Post } from "./post.ts";
 
 const LOOK_EVERY_MS = 20 * SECOND_MS;
@@ -39,11 +35,11 @@ export interface View extends NinaTime {
   /** Never, without a monitor. */
   unsafe: boolean;
   mount: Mount;
-  dome?: Equipment["Dome"];
+  dome?: Equipment["dome"];
   imageCount?: number;
-  memory: Memory;
+  memory: StoredState;
   /** Absent while the tree cannot be read. It is large, so it may be minutes old unless `freshStanding`. */
-  standing?: Standing;
+  standing?: SequenceStatus;
   freshStanding: boolean;
 }
 
@@ -92,11 +88,11 @@ export class Lookout {
     const [running, safe] = await Promise.all([
       // While the mount is stowed, a sequence that has died can wait for the next look.
       last && !out && !lookIsDue ? last.running : isRunning(nina).catch(falseWhileStarting),
-      !profile.has.safety_monitor || readIsSafe(nina),
+      !profile.has.safety_monitor || readMonitor(nina).then(({ safe }) => safe),
     ]);
     const changed = running !== last?.running || safe === last.unsafe;
     if (!safe && changed) this.#unsafeSinceHostMs = hostMs;
-    const closely = !safe && out && (hostMs - this.#unsafeSinceHostMs < CLOSE_WATCH_MS || last.mount.TrackingEnabled);
+    const closely = !safe && out && (hostMs - this.#unsafeSinceHostMs < CLOSE_WATCH_MS || last.mount.tracking);
     // With nothing running in unsafe conditions, a person may unpark at any moment.
     const uneventful = !lookIsDue && !changed && !closely;
     if (uneventful && (safe || running || out || mountIsStowed(await readMount(nina)))) return undefined;
@@ -109,7 +105,7 @@ export class Lookout {
     ]);
     this.#post.setClock(time);
     this.#lookedAtHostMs = hostMs;
-    const memory = readMemory(projectDir);
+    const memory = readStoredState(projectDir);
     const mayBeStalled = imageCount === this.#treeRead.imageCount && !mountIsStowed(mount);
     const pace = this.awaitingBoundary ? "boundary" : mayBeStalled ? "noFrames" : "usual";
     const needsTree =
@@ -120,7 +116,7 @@ export class Lookout {
       memory.loaded?.marker !== last.memory.loaded?.marker ||
       (running && Math.abs(time.nowMs - this.#treeRead.atMs) >= TREE_EVERY_MS[pace]);
     if (needsTree) this.#treeRead = { atMs: time.nowMs, imageCount };
-    const standing = needsTree ? await readStanding(this.#post.context).catch(() => undefined) : last.standing;
+    const standing = needsTree ? await readSequenceStatus(this.#post.context).catch(() => undefined) : last.standing;
     const date = nightDate(time.nowMs, time.zone);
     this.#view = {
       ...time,

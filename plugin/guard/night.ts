@@ -1,10 +1,11 @@
-import { describeMount, mountIsStowed } from "../../mcp/nina/equipment.ts";
-import { type NinaEvent, STEP_FINISHED } from "../../mcp/nina/events.ts";
+import { MINUTE_MS, SECOND_MS } from "../../mcp/base/time.ts";
+import { STEP_FINISHED } from "../../mcp/model/container-names.ts";
+import { describeMount, mountIsStowed } from "../../mcp/model/equipment.ts";
+import type { NinaEvent } from "../../mcp/nina/events.ts";
 import { currentHold } from "../../mcp/observatory/hold.ts";
-import { openNight, readMemory, remember, wishlistDigest } from "../../mcp/observatory/memory.ts";
-import { isObserving } from "../../mcp/observatory/standing.ts";
+import { isObserving } from "../../mcp/observatory/sequence-status.ts";
 import { stopToReplace } from "../../mcp/observatory/start.ts";
-import { MINUTE_MS, SECOND_MS } from "../../mcp/time.ts";
+import { openNight, readStoredState, remember, wishlistDigest } from "../../mcp/store/state.ts";
 import type { View } from "./lookout.ts";
 import type { Post } from "./post.ts";
 
@@ -96,7 +97,7 @@ export class NightKeeper {
   }
 
   #start({ nowMs, unsafe, dome, memory, day }: View): void {
-    const conditions = `${unsafe} ${dome?.ShutterStatus}`;
+    const conditions = `${unsafe} ${dome?.shutter}`;
     const changed = this.#tries > 0 && conditions !== this.#conditions;
     if (performance.now() < this.#tryAfter.hostMs || (nowMs < this.#tryAfter.ninaMs && !changed)) return;
     const first = this.#tries === 0;
@@ -117,7 +118,7 @@ export class NightKeeper {
     const { projectDir } = this.#post.context;
     const { text, isError, data } = await this.#post.call("run_night");
     this.#post.log(`run_night: ${text.split("\n", 1)[0]}`);
-    const { hold, night } = readMemory(projectDir);
+    const { hold, night } = readStoredState(projectDir);
     const blocked = isError || (data?.outcome === "held" && !hold);
     const date = this.#post.date();
     const complaint = blocked ? `${date} ${text.slice(0, 40)}` : "";

@@ -1,10 +1,10 @@
-import { messageOf } from "../../mcp/errors.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { MINUTE_MS, SECOND_MS } from "../../mcp/base/time.ts";
+import { describeMount, mountIsStowed } from "../../mcp/model/equipment.ts";
 import { isFault } from "../../mcp/nina/client.ts";
-import { describeMount, mountIsStowed } from "../../mcp/nina/equipment.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
-import { wishlistDigest } from "../../mcp/observatory/memory.ts";
 import { sunAltitudeDeg } from "../../mcp/sky/ephemeris.ts";
-import { MINUTE_MS, SECOND_MS } from "../../mcp/time.ts";
+import { wishlistDigest } from "../../mcp/store/state.ts";
 import type { View } from "./lookout.ts";
 import type { Post } from "./post.ts";
 
@@ -61,7 +61,7 @@ export class OutageWatch {
   }
 
   #matters(last: View | undefined): boolean {
-    if (last && (last.running || (last.mount.Connected && !mountIsStowed(last.mount)))) return true;
+    if (last && (last.running || (last.mount.connected && !mountIsStowed(last.mount)))) return true;
     const { nowMs } = this.#post.now();
     const nightIsOn =
       !last || (sunAltitudeDeg(last.profile.site, nowMs) < 0 && last.memory.settled?.date !== this.#post.date());

@@ -1,11 +1,12 @@
+import { messageOf } from "../../mcp/base/errors.ts";
+import type { Log } from "../../mcp/base/log.ts";
+import { hostZone, MINUTE_MS, nightDate, sleep } from "../../mcp/base/time.ts";
+import type { ToolCaller, ToolReply } from "../../mcp/base/tool-caller.ts";
 import type { Context } from "../../mcp/context.ts";
-import { messageOf } from "../../mcp/errors.ts";
-import type { Log } from "../../mcp/log.ts";
-import { appendJournal } from "../../mcp/night/journal.ts";
-import type { NinaTime } from "../../mcp/nina/application.ts";
-import { hostZone, MINUTE_MS, nightDate, sleep } from "../../mcp/time.ts";
-import type { ToolCaller, ToolReply } from "../../mcp/tool-caller.ts";
-import { type AlertKind, notify, titleOf } from "./notify.ts";
+import { type AlertKind, titleOf } from "../../mcp/model/alerts.ts";
+import type { NinaTime } from "../../mcp/model/rig.ts";
+import { appendJournal } from "../../mcp/store/journal.ts";
+import { notify } from "../notify.ts";
 
 export interface GuardSetup {
   context: Context;

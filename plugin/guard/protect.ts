@@ -1,11 +1,12 @@
-import { messageOf } from "../../mcp/errors.ts";
-import { describeMount, mountIsStowed, readEquipment, shutterBlocksSky } from "../../mcp/nina/equipment.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { MINUTE_MS, SECOND_MS } from "../../mcp/base/time.ts";
+import { CONTAINER } from "../../mcp/model/container-names.ts";
+import { describeMount, mountIsStowed, shutterBlocksSky } from "../../mcp/model/equipment.ts";
+import { readEquipment } from "../../mcp/nina/equipment.ts";
 import { connectDevices } from "../../mcp/observatory/connect.ts";
-import { remember } from "../../mcp/observatory/memory.ts";
-import { mentionsSafety } from "../../mcp/observatory/standing.ts";
+import { mayWatchMonitor } from "../../mcp/observatory/sequence-status.ts";
 import { stow, type StowResult } from "../../mcp/observatory/stow.ts";
-import { CONTAINER } from "../../mcp/sequence/names.ts";
-import { MINUTE_MS, SECOND_MS } from "../../mcp/time.ts";
+import { remember } from "../../mcp/store/state.ts";
 import type { View } from "./lookout.ts";
 import type { Post } from "./post.ts";
 
@@ -53,7 +54,7 @@ export class Protector {
 
   /** For the weather and the roof, which cannot wait. True if it acted. */
   async againstWeather(view: View): Promise<boolean> {
-    const exposed = view.unsafe && view.mount.Connected && !this.#isAtRest(view);
+    const exposed = view.unsafe && view.mount.connected && !this.#isAtRest(view);
     this.#unsafeSince = exposed ? (this.#unsafeSince ?? momentOf(view)) : undefined;
     const foreign = view.standing && !view.standing.ours;
     const lapsed = exposed && view.running && !foreign && !isStowing(view);
@@ -69,7 +70,7 @@ export class Protector {
 
   async #stowFor(reason: string | undefined, view: View): Promise<boolean> {
     // After a failure there is a pause, but not for a mount that is tracking in bad weather.
-    const paused = view.nowMs < this.#retryAtMs && !(view.unsafe && view.mount.TrackingEnabled);
+    const paused = view.nowMs < this.#retryAtMs && !(view.unsafe && view.mount.tracking);
     if (!reason || paused) return false;
     await this.#stow(reason, view);
     return true;
@@ -77,8 +78,8 @@ export class Protector {
 
   #isAtRest({ mount, dome, unsafe }: View): boolean {
     const { roof } = this.#post.context.settings;
-    if (mountIsStowed(mount)) return !(roof === "controlled" && unsafe && dome?.ShutterStatus === "ShutterOpen");
-    return this.#mustStayPut({ dome, unsafe }) && !mount.TrackingEnabled && !mount.Slewing;
+    if (mountIsStowed(mount)) return !(roof === "controlled" && unsafe && dome?.shutter === "open");
+    return this.#mustStayPut({ dome, unsafe }) && !mount.tracking && !mount.slewing;
   }
 
   #mustStayPut({ dome, unsafe }: Pick<View, "dome" | "unsafe">): boolean {
@@ -92,7 +93,7 @@ export class Protector {
     if (!running) return "Conditions are unsafe and no sequence protects the mount.";
     const unsafeMs = elapsedMs(this.#unsafeSince!, view);
     if (standing && !standing.ours) {
-      const graceMs = !mentionsSafety(standing.tree) ? 0 : mount.Slewing ? SLOW_PARK_MS : FOREIGN_GRACE_MS;
+      const graceMs = !mayWatchMonitor(standing.tree) ? 0 : mount.slewing ? SLOW_PARK_MS : FOREIGN_GRACE_MS;
       return unsafeMs >= graceMs
         ? "Conditions are unsafe and the running sequence does not protect the mount."
         : undefined;
@@ -100,33 +101,33 @@ export class Protector {
     if (this.#lapseSince) {
       // With the mount at a standstill, one look proves nothing: the sequence may be between two tries, newly loaded,
       // or winding down after a person's stop.
-      const waitedMs = mount.TrackingEnabled ? unsafeMs : elapsedMs(this.#lapseSince, view);
-      const urgent = mount.TrackingEnabled || standing?.path.includes(CONTAINER.onTarget);
+      const waitedMs = mount.tracking ? unsafeMs : elapsedMs(this.#lapseSince, view);
+      const urgent = mount.tracking || standing?.path.includes(CONTAINER.onTarget);
       if (waitedMs < (urgent ? WATCHDOG_MS : SLOW_PARK_MS)) return undefined;
       return `Conditions are unsafe and the sequence has ${urgent ? "not begun" : "failed"} to stow.`;
     }
     if (unsafeMs < SLOW_PARK_MS) return undefined;
     // The sequence keeps trying, and would resume by itself. It is stopped only if the mount still tracks.
-    if (mount.TrackingEnabled) return "Conditions are unsafe and the sequence has failed to stow.";
+    if (mount.tracking) return "Conditions are unsafe and the sequence has failed to stow.";
     const state = mountIsStowed(mount) ? "the roof is still open" : `the mount is ${describeMount(mount)}`;
     this.#alarm(`Conditions are unsafe and ${state}. The sequence keeps trying.`);
     return undefined;
   }
 
   #roofReason({ running, standing, mount, dome, unsafe }: View): string | undefined {
-    const blind = running && standing?.ours && !unsafe && mount.TrackingEnabled && dome && shutterBlocksSky(dome);
+    const blind = running && standing?.ours && !unsafe && mount.tracking && dome && shutterBlocksSky(dome);
     return blind ? "The roof is not open, although the monitor reads safe." : undefined;
   }
 
   #nightReason(view: View): string | undefined {
     const { running, standing, mount, memory, day, nowMs } = view;
-    const out = mount.Connected && !this.#isAtRest(view);
+    const out = mount.connected && !this.#isAtRest(view);
     const afterSunrise = nowMs > day.sunriseMs + AFTER_SUNRISE_MS;
     if (running) {
-      const stuck = standing?.ours && afterSunrise && mount.TrackingEnabled;
+      const stuck = standing?.ours && afterSunrise && mount.tracking;
       return stuck ? "The Sun is up and the sequence still has the mount out." : undefined;
     }
-    if (memory.stowOwed && (mountIsStowed(mount) || !mount.Connected || out))
+    if (memory.stowOwed && (mountIsStowed(mount) || !mount.connected || out))
       return "Our sequence is no longer running.";
 
     // Once a morning. Whoever takes the mount out after that knows that it is day.

@@ -1,10 +1,10 @@
-import { messageOf } from "../../mcp/errors.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { MINUTE_MS } from "../../mcp/base/time.ts";
 import { readEquipment } from "../../mcp/nina/equipment.ts";
 import { isRunning } from "../../mcp/nina/sequence.ts";
 import { connectDevices } from "../../mcp/observatory/connect.ts";
-import { type Memory, remember } from "../../mcp/observatory/memory.ts";
 import { restCamera, restPanel } from "../../mcp/observatory/stow.ts";
-import { MINUTE_MS } from "../../mcp/time.ts";
+import { remember, type StoredState } from "../../mcp/store/state.ts";
 import type { View } from "./lookout.ts";
 import type { Post } from "./post.ts";
 
@@ -46,11 +46,11 @@ export class StragglerWatch {
       .finally(() => (this.#busy = false));
   }
 
-  async #retry({ profile }: View, { date, devices }: NonNullable<Memory["unreached"]>): Promise<void> {
+  async #retry({ profile }: View, { date, devices }: NonNullable<StoredState["unreached"]>): Promise<void> {
     const { nina, projectDir } = this.#post.context;
     const rig = { profile, equipment: await readEquipment(nina) };
     const { equipment, missing } = await connectDevices(nina, rig, devices);
-    if (equipment.Camera.IsExposing || (await isRunning(nina))) return remember(projectDir, { unreached: undefined });
+    if (equipment.camera.exposing || (await isRunning(nina))) return remember(projectDir, { unreached: undefined });
 
     const stillAway = devices.filter((wanted) => missing.some(({ device }) => device === wanted));
     for (const device of devices) {

@@ -1,6 +1,6 @@
 // The agents and commands, read from the Markdown that ships with the package.
 import { join } from "node:path";
-import { packagePath, readText, readTextIfPresent } from "../../mcp/files.ts";
+import { packagePath, readText, readTextIfPresent } from "../../mcp/base/files.ts";
 
 export const WORKER_AGENT = "worker";
 export const CONSOLE_AGENT = "nina_planner";

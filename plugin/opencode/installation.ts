@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { messageOf } from "../../mcp/errors.ts";
-import { type Log, openLog, resolveLogPath } from "../../mcp/log.ts";
-import { pollUntil, SECOND_MS, sleep } from "../../mcp/time.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { type Log, openLog, resolveLogPath } from "../../mcp/base/log.ts";
+import { pollUntil, SECOND_MS, sleep } from "../../mcp/base/time.ts";
 import { type Options, parseOptions, unknownOptions } from "../options.ts";
 import { hasPlan } from "../plan-file.ts";
 import { supervise } from "../supervisor.ts";

@@ -1,6 +1,6 @@
-import { messageOf } from "../../mcp/errors.ts";
-import { pollUntil, SECOND_MS } from "../../mcp/time.ts";
-import { aborted } from "../timers.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { pollUntil, SECOND_MS } from "../../mcp/base/time.ts";
+import { aborted } from "../../mcp/base/timers.ts";
 import type { Worker, WorkerRun } from "../worker/worker.ts";
 import { WORKER_AGENT } from "./definitions.ts";
 import type { Installation } from "./installation.ts";

@@ -1,5 +1,5 @@
 import type { Config, Hooks, PluginInput, PluginOptions } from "@opencode-ai/plugin";
-import { MINUTE_MS } from "../../mcp/time.ts";
+import { MINUTE_MS } from "../../mcp/base/time.ts";
 import { serverCommand } from "../tool-server.ts";
 import { CONSOLE_AGENT, mentionsConsole, STOW_DESCRIPTION, WORKER_AGENT, WORKER_STEPS } from "./definitions.ts";
 import { type HostedServer, Installation } from "./installation.ts";

@@ -1,7 +1,7 @@
 import type { Plugin } from "@opencode/plugin";
-import { messageOf } from "../../mcp/errors.ts";
-import { MINUTE_MS } from "../../mcp/time.ts";
-import { every } from "../timers.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { MINUTE_MS } from "../../mcp/base/time.ts";
+import { every } from "../../mcp/base/timers.ts";
 import { serverCommand } from "../tool-server.ts";
 import { CONSOLE_AGENT, mentionsConsole, STOW_DESCRIPTION, WORKER_AGENT, WORKER_STEPS } from "./definitions.ts";
 import { type HostedServer, Installation } from "./installation.ts";

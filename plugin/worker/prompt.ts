@@ -1,5 +1,5 @@
+import { isoUtc } from "../../mcp/base/time.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
-import { isoUtc } from "../../mcp/time.ts";
 import { kindOf, Tally } from "../events/kinds.ts";
 import type { Trigger } from "./worker.ts";
 

@@ -1,12 +1,12 @@
-import { messageOf } from "../../mcp/errors.ts";
-import type { Log } from "../../mcp/log.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import type { Log } from "../../mcp/base/log.ts";
+import { MINUTE_MS, SECOND_MS } from "../../mcp/base/time.ts";
+import { within } from "../../mcp/base/timers.ts";
+import type { ToolCaller } from "../../mcp/base/tool-caller.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
-import { MINUTE_MS, SECOND_MS } from "../../mcp/time.ts";
-import type { ToolCaller } from "../../mcp/tool-caller.ts";
 import { Tally } from "../events/kinds.ts";
 import type { Options } from "../options.ts";
 import { hasPlan } from "../plan-file.ts";
-import { within } from "../timers.ts";
 import { buildPrompt } from "./prompt.ts";
 import type { Trigger, Worker } from "./worker.ts";
 

@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { packagePath, readText } from "../../mcp/files.ts";
+import { packagePath, readText } from "../../mcp/base/files.ts";
 import { toolsPage } from "../../scripts/tools-page.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
 

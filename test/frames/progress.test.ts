@@ -5,7 +5,7 @@ import { createContext } from "../../mcp/context.ts";
 import { readArchive } from "../../mcp/frames/archive.ts";
 import { judgeLights } from "../../mcp/frames/attribution.ts";
 import { readRig } from "../../mcp/nina/rig.ts";
-import { parsePlan } from "../../mcp/plan/schema.ts";
+import { parsePlan } from "../../mcp/model/plan.ts";
 import { header, ID, LIGHTS, line, PLAN, startArchive } from "./archive.ts";
 
 const DARKS = "2026-11-08/DARK";

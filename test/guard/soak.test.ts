@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { packagePath } from "../../mcp/files.ts";
+import { packagePath } from "../../mcp/base/files.ts";
 
 // Each of these once broke a rule.
 const REGRESSIONS = [16, 25, 69, 79, 87, 102, 108, 517, 760];

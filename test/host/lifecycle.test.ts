@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { toLocalPath } from "../../mcp/host/paths.ts";
+import { toLocalPath } from "../../mcp/base/paths.ts";
 import { lifecycleControlAvailable } from "../../mcp/host/programs.ts";
 import { connectTools, EVENING, startObservatory, tempDir } from "../support/observatory.ts";
 import { installStandIns, TEMP } from "./stand-ins.ts";

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { toLocalPath } from "../../mcp/host/paths.ts";
+import { toLocalPath } from "../../mcp/base/paths.ts";
 
 const STAND_IN = fileURLToPath(new URL("stand-in.mjs", import.meta.url));
 const PROGRAMS = ["tasklist", "taskkill", "schtasks", "powershell", "cmd", "whoami"].map((name) => `${name}.exe`);

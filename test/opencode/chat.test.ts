@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packagePath } from "../../mcp/files.ts";
+import { packagePath } from "../../mcp/base/files.ts";
 import { until } from "../support/opencode/host.ts";
 import { calls, type Script } from "../support/opencode/model.ts";
 import { lights, openChat, openProject, skipUntil, tool } from "../support/opencode/project.ts";

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { packagePath } from "../../mcp/files.ts";
+import { packagePath } from "../../mcp/base/files.ts";
 import { lockPath } from "../../plugin/lock.ts";
 import { type Observatory, startObservatory, tempDir } from "../support/observatory.ts";
 import { shipInto, until } from "../support/opencode/host.ts";

@@ -4,7 +4,7 @@ import { existsSync, lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { packagePath } from "../../mcp/files.ts";
+import { packagePath } from "../../mcp/base/files.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
 import { startHost, until } from "../support/opencode/host.ts";
 import { startModel } from "../support/opencode/model.ts";

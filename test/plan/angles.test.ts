@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseDegrees, parseRaHours } from "../../mcp/plan/angles.ts";
+import { parseDegrees, parseRaHours } from "../../mcp/base/angles.ts";
 
 const SOUTH = -(7 + 3 / 60 + 20 / 3600);
 

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { packagePath } from "../../mcp/files.ts";
-import { cameraSettings } from "../../mcp/plan/camera-settings.ts";
+import { packagePath } from "../../mcp/base/files.ts";
+import { cameraSettings } from "../../mcp/model/camera-settings.ts";
 import { readPlanFile } from "../../mcp/plan/files.ts";
-import { hashedText, planId } from "../../mcp/plan/id.ts";
-import { parseTypedJson } from "../../mcp/plan/json.ts";
+import { hashedText, planId } from "../../mcp/model/plan-id.ts";
+import { parseTypedJson } from "../../mcp/base/json.ts";
 import { editorSchema } from "../../mcp/plan/json-schema.ts";
-import { parsePlan } from "../../mcp/plan/schema.ts";
-import { targetName, tokenReader } from "../../mcp/plan/target-name.ts";
+import { parsePlan } from "../../mcp/model/plan.ts";
+import { targetName, tokenReader } from "../../mcp/model/target-name.ts";
 import { ETA_CARINAE, ETA_CARINAE_ID, HEART, HEART_ID, MINIMAL, MINIMAL_ID } from "./plans.ts";
 
 const planOf = (input: unknown) => parsePlan(input).plan;

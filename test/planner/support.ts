@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createContext } from "../../mcp/context.ts";
-import { planNight } from "../../mcp/night/planner.ts";
+import { planNight } from "../../mcp/planner/index.ts";
 import { readRig } from "../../mcp/nina/rig.ts";
 import { writePlanFile } from "../../mcp/plan/files.ts";
 import { type ObservatoryOptions, startObservatory } from "../support/observatory.ts";

@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { livingHolder, lockPath, tryLock } from "../../plugin/lock.ts";
-import { aborted } from "../../plugin/timers.ts";
+import { aborted } from "../../mcp/base/timers.ts";
 
 /** Only a name: nothing connects to it. */
 function endpoint() {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { packagePath } from "../../mcp/files.ts";
+import { packagePath } from "../../mcp/base/files.ts";
 import { lockPath } from "../../plugin/lock.ts";
 import { type Observatory, startObservatory } from "../support/observatory.ts";
 import { until } from "../support/opencode/host.ts";

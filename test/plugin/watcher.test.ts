@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { createContext } from "../../mcp/context.ts";
-import { sleep } from "../../mcp/time.ts";
+import { sleep } from "../../mcp/base/time.ts";
 import { startGuard } from "../../plugin/guard/index.ts";
 import { parseOptions } from "../../plugin/options.ts";
 import { startWatcher } from "../../plugin/watcher.ts";

@@ -2,14 +2,17 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { describeMount } from "../../mcp/model/equipment.ts";
+import { allNodes, runningPath } from "../../mcp/model/sequence-tree.ts";
 import { readApiVersion, readNinaVersion, readPlugins, readStartedAt } from "../../mcp/nina/application.ts";
 import { NinaClient } from "../../mcp/nina/client.ts";
-import { DEVICE_WIRE, describeMount, equipmentSchema, readEquipment, readMount } from "../../mcp/nina/equipment.ts";
 import { equipmentReport } from "../../mcp/nina/equipment-report.ts";
+import { DEVICE_WIRE, equipmentSchema } from "../../mcp/nina/equipment-wire.ts";
+import { readEquipment, readMount, readWireEquipment } from "../../mcp/nina/equipment.ts";
 import { parseSocketMessage, readEventHistory } from "../../mcp/nina/events.ts";
 import { readImageHistory, readLatestImage, savedImageSchema } from "../../mcp/nina/images.ts";
 import { listProfiles, readHorizon } from "../../mcp/nina/profile.ts";
-import { allNodes, readTree, runningPath } from "../../mcp/nina/sequence.ts";
+import { readTree } from "../../mcp/nina/sequence.ts";
 import { describePlaceholders } from "../../mcp/observatory/load.ts";
 import { referencePath } from "../support/reference.ts";
 
@@ -33,7 +36,7 @@ async function check(name: string) {
     return expect(await nina.read("info", equipmentSchema.shape[device.key])).toMatchObject({
       Connected: raw.Connected,
     });
-  if (file.startsWith("equipment-info")) return expect((await readEquipment(nina)).Camera.Temperature).toBe(35.2);
+  if (file.startsWith("equipment-info")) return expect((await readEquipment(nina)).camera.temperatureC).toBe(35.2);
   if (file.startsWith("socket-")) {
     return expect(savedImageSchema.parse(parseSocketMessage(text(name))!.payload.ImageStatistics).hfr).toBeNull();
   }
@@ -79,7 +82,9 @@ test("the traps in them are avoided", async () => {
   await expect(readTree(replying("2.2.15/error-sequence-not-initialized.json"))).rejects.toMatchObject({
     fault: "starting",
   });
-  expect(equipmentReport(await readEquipment(replying("2.2.15/equipment-info-partly-connected.json")))).toMatchObject({
+  expect(
+    equipmentReport(await readWireEquipment(replying("2.2.15/equipment-info-partly-connected.json"))),
+  ).toMatchObject({
     mount: null,
     weather: { sky_quality_mpsas: null, humidity_pct: 65 },
   });

@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { describe, expect, it } from "vitest";
-import { readText } from "../../mcp/files.ts";
-import { parseDegrees, parseRaHours } from "../../mcp/plan/angles.ts";
+import { readText } from "../../mcp/base/files.ts";
+import { parseDegrees, parseRaHours } from "../../mcp/base/angles.ts";
 import { lookUp } from "../../mcp/sky/catalogue.ts";
 import { referencePath } from "../support/reference.ts";
 

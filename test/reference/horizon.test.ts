@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { scheduleNight } from "../../mcp/night/schedule/index.ts";
+import { scheduleNight } from "../../mcp/schedule/index.ts";
 import { horizonSchema } from "../../mcp/nina/profile.ts";
 import { targetTrack } from "../../mcp/sky/ephemeris.ts";
 import { horizonAltitudeDeg, targetWindows } from "../../mcp/sky/windows.ts";

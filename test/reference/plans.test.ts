@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { readText } from "../../mcp/files.ts";
+import { readText } from "../../mcp/base/files.ts";
 import { parseMetadataFile } from "../../mcp/frames/metadata-file.ts";
 import { parseMosaic } from "../../mcp/plan/mosaic.ts";
 import { ID, startArchive } from "../frames/archive.ts";

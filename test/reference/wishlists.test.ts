@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { readText } from "../../mcp/files.ts";
-import { parseWishlist } from "../../mcp/night/wishlist/index.ts";
+import { readText } from "../../mcp/base/files.ts";
+import { parseWishlist } from "../../mcp/wishlist/index.ts";
 import { startObservatory } from "../support/observatory.ts";
 import { referencePath } from "../support/reference.ts";
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { intersectSpans, mergeSpans, totalMs } from "../../mcp/base/spans.ts";
 import { createContext } from "../../mcp/context.ts";
-import { splitDarkTime, USES } from "../../mcp/night/report/dark-time.ts";
-import { keepEvidence } from "../../mcp/night/report/evidence.ts";
-import { intersectSpans, mergeSpans, totalMs } from "../../mcp/sky/spans.ts";
+import { keepEvidence } from "../../mcp/observatory/evidence.ts";
+import { splitDarkTime, USES } from "../../mcp/views/report/dark-time.ts";
 import type { ScenarioInput } from "../../simulator/index.ts";
 import type { Observatory } from "../support/observatory.ts";
 import { at, beginNight, FULL_NIGHT, lightsOf, report, WISHLIST } from "./support.ts";

@@ -3,7 +3,7 @@ import { marked } from "marked";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { appendJournal } from "../../mcp/night/journal.ts";
+import { appendJournal } from "../../mcp/store/journal.ts";
 import { startObservatory } from "../support/observatory.ts";
 import { at, beginNight, FULL_NIGHT, HOSTILE, HOSTILE_NOTES, hostileNight } from "./support.ts";
 import { lightsOf, loadByHand, report } from "./support.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { rulesSchema } from "../../mcp/night/rules.ts";
-import { scheduleNight, type ScheduleInput } from "../../mcp/night/schedule/index.ts";
-import { parseTieBreak } from "../../mcp/night/schedule/tie-break.ts";
+import { rulesSchema } from "../../mcp/model/rules.ts";
+import { scheduleNight, type ScheduleInput } from "../../mcp/schedule/index.ts";
+import { parseTieBreak } from "../../mcp/model/tie-break.ts";
 import { moonUpSpans } from "../../mcp/sky/ephemeris.ts";
-import { HOUR_MS, MINUTE_MS } from "../../mcp/time.ts";
+import { HOUR_MS, MINUTE_MS } from "../../mcp/base/time.ts";
 import { BARE_RULES, candidate, expectFeasible, frames, problem, TEXAS } from "./problems.ts";
 
 const m31 = (more = {}) => candidate("M31", 0.712, 41.27, more);

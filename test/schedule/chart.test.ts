@@ -1,8 +1,8 @@
 import { DOMParser } from "linkedom";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
-import { chartPng, chartSvg, scheduleChart } from "../../mcp/night/chart/index.ts";
-import { scheduleNight } from "../../mcp/night/schedule/index.ts";
+import { chartPng, chartSvg, scheduleChart } from "../../mcp/views/chart/index.ts";
+import { scheduleNight } from "../../mcp/schedule/index.ts";
 import { candidate, problem } from "./problems.ts";
 
 const NAME = '<script>&amp;"M31"</script>';

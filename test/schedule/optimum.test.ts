@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scheduleNight } from "../../mcp/night/schedule/index.ts";
+import { scheduleNight } from "../../mcp/schedule/index.ts";
 import { findNight } from "../../mcp/sky/ephemeris.ts";
-import { DAY_MS, HOUR_MS } from "../../mcp/time.ts";
+import { DAY_MS, HOUR_MS } from "../../mcp/base/time.ts";
 import { BARE_RULES, candidate, expectFeasible, frames, siteOf, skyFixture } from "./problems.ts";
 
 /** Shares of the optimum, scored from the blocks and the fixture's own altitudes. */

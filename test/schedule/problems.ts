@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import type { Candidate, FrameGroup, Schedule, ScheduleInput } from "../../mcp/night/schedule/types.ts";
+import type { Candidate, FrameGroup, Schedule, ScheduleInput } from "../../mcp/schedule/types.ts";
 import { findNight, moonTrack, targetTrack, daysFromFullMoon } from "../../mcp/sky/ephemeris.ts";
 import { bandOf } from "../../mcp/sky/moon-avoidance.ts";
 import { floorAltitudeDeg } from "../../mcp/sky/windows.ts";

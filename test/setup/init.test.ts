@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { packagePath } from "../../mcp/files.ts";
+import { packagePath } from "../../mcp/base/files.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
 import { startHost } from "../support/opencode/host.ts";
 import { startModel } from "../support/opencode/model.ts";

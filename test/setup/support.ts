@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { packagePath } from "../../mcp/files.ts";
+import { packagePath } from "../../mcp/base/files.ts";
 import type { Observatory } from "../support/observatory.ts";
 
 /** Runs the built command line. */

@@ -3,7 +3,7 @@ import { findNight, findSunCrossingMs, moonPath, moonTrack, targetTrack } from "
 import { describeVisibility } from "../../mcp/sky/visibility.ts";
 import { bandOf, DEFAULT_MOON_LIMITS, requiredSeparationDeg } from "../../mcp/sky/moon-avoidance.ts";
 import { targetWindows } from "../../mcp/sky/windows.ts";
-import { DAY_MS, HOUR_MS } from "../../mcp/time.ts";
+import { DAY_MS, HOUR_MS } from "../../mcp/base/time.ts";
 import { problem, siteOf, skyFixture, TEXAS } from "../schedule/problems.ts";
 
 const near = (actual: number, expected: number, within: number) =>

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createContext } from "../../mcp/context.ts";
 import { createServer } from "../../mcp/server.ts";
-import { toolCaller } from "../../mcp/tool-caller.ts";
+import { toolCaller } from "../../mcp/base/tool-caller.ts";
 import { type ScenarioInput, serve, Simulator } from "../../simulator/index.ts";
 import { checkSequence } from "./checker/bin/check-sequence.mjs";
 

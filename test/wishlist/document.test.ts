@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { packagePath, readText } from "../../mcp/files.ts";
-import { parseWishlist } from "../../mcp/night/wishlist/index.ts";
+import { packagePath, readText } from "../../mcp/base/files.ts";
+import { parseWishlist } from "../../mcp/wishlist/index.ts";
 
 const PLAN = `# Tonight - 2026-11-14
 

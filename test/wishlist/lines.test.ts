@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { matchFilter } from "../../mcp/night/wishlist/filters.ts";
-import { parseWishlist } from "../../mcp/night/wishlist/index.ts";
+import { matchFilter } from "../../mcp/wishlist/filters.ts";
+import { parseWishlist } from "../../mcp/wishlist/index.ts";
 
 const FILTERS = ["L", "R", "G", "B", "Ha", "OIII", "SII", "L-eXtreme"];
 

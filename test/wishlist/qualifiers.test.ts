@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { startObservatory } from "../support/observatory.ts";
 import { lookUp } from "../../mcp/sky/catalogue.ts";
-import { parseWishlist } from "../../mcp/night/wishlist/index.ts";
+import { parseWishlist } from "../../mcp/wishlist/index.ts";
 
 const parse = (text: string) => parseWishlist(text, ["L", "R", "G", "B", "Ha", "OIII"]);
 const first = (text: string) => parse(text).wishes[0]!;

@@ -6,7 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { packagePath } from "../../../mcp/files.ts";
+import { packagePath } from "../../../mcp/base/files.ts";
 import { installOpencode, type Major } from "../../../scripts/install-opencode.ts";
 
 /** Polls until `check` gives something truthy, and returns it. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { onTestFailed, onTestFinished } from "vitest";
-import { readTextIfPresent } from "../../../mcp/files.ts";
+import { readTextIfPresent } from "../../../mcp/base/files.ts";
 import type { Major } from "../../../scripts/install-opencode.ts";
 import { type Observatory, type ObservatoryOptions, startObservatory } from "../observatory.ts";
 import { type Host, shipInto, startHost, until } from "./host.ts";

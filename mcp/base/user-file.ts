@@ -1,0 +1,37 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { messageOf, UserError } from "./errors.ts";
+import { readText } from "./files.ts";
+import { toLocalPath } from "./paths.ts";
+
+/** Far above real use, so that a runaway input is refused before any work is done on it. */
+export const MAX_USER_FILE_BYTES = 2_000_000;
+
+/** The text of a file that a user named, with its absolute path. `what` names it in errors: "plan file". */
+export function readUserFile(projectDir: string, name: string, what: string): { path: string; text: string } {
+  const path = resolve(projectDir, toLocalPath(name));
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new UserError(`${path} is not a file. Give the path of the ${what}.`);
+    if (stats.size > MAX_USER_FILE_BYTES) {
+      throw new UserError(`${path} is over the limit of ${MAX_USER_FILE_BYTES / 1e6} MB for a ${what}.`);
+    }
+    return { path, text: readText(path) };
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
+    const cause = missing ? "not found" : messageOf(error).slice(0, 200);
+    throw new UserError(
+      `Cannot read the ${what} ${path.slice(0, 500)} (${cause}). Give its path, absolute or relative to ${projectDir}.`,
+    );
+  }
+}
+
+/** Runs `read`, putting the file's name before any complaint about its content. */
+export function inFile<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${path}: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,25 @@
+/**
+ * Container names are all that N.I.N.A.'s tree keeps of what we sent. People follow the night by them, and code
+ * recognises these.
+ */
+export const CONTAINER = {
+  stow: "Stow",
+  shelter: "Shelter while unsafe",
+  onTarget: "While above the horizon",
+  getReady: "Get on target",
+  frame: "Take one good frame",
+  retry: "Pause, then try again",
+  skyFlats: "Sky flats while safe",
+  firstFlat: "First flat",
+  calibration: "Calibration frames",
+} as const;
+
+/** `night` is run_night's; `steps` is load_sequence's. */
+export type SequenceKind = "night" | "steps";
+
+/** The name of the first container in the Start area, by which we know a sequence for our own. */
+export const markerName = (kind: SequenceKind, id: string): string => `nina-planner ${kind} ${id}`;
+
+/** The messages that our sequences send around each step. They reach the socket, never the history. */
+export const STEP_STARTING = "ACQUISITION-STARTING";
+export const STEP_FINISHED = "ACQUISITION-FINISHED";

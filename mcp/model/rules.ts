@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { args } from "./args.ts";
+import { parseTieBreak, TIE_BREAK_KEYS } from "./tie-break.ts";
+
+export const DEFAULT_MIN_ALTITUDE_DEG = 30;
+export const DEFAULT_HORIZON_OFFSET_DEG = 2;
+export const DEFAULT_SWITCH_SECONDS = 300;
+
+const separationDeg = z.number().min(0).max(180).nullish();
+const widthDays = z.number().positive().nullish();
+const seconds = z.number().min(0).max(7200).nullish();
+
+const moonLimitsSchema = args({
+  broadband_separation_deg: separationDeg,
+  broadband_width_days: widthDays,
+  narrowband_separation_deg: separationDeg,
+  narrowband_width_days: widthDays,
+});
+
+const tieBreakSchema = z
+  .preprocess((order) => (Array.isArray(order) ? order.join(", ") : order), z.string().max(300))
+  .superRefine((order, context) => {
+    const { unknown } = parseTieBreak(order);
+    if (unknown.length === 0) return;
+    const message = `"${unknown.join('", "')}" is not a known order. Use any of: ${TIE_BREAK_KEYS.join(", ")}`;
+    context.addIssue({ code: "custom", message });
+  });
+
+/** Every rule is optional and no default is filled in, so that rules from several places can be laid over each other. */
+export const rulesSchema = args({
+  min_altitude: z.number().min(0).max(90).nullish(),
+  horizon_offset_degrees: z.number().min(0).max(10).nullish(),
+  tie_break: tieBreakSchema.nullish().describe('Literal order instead of the best night, e.g. "priority, altitude"'),
+  twilight: z.enum(["astronomical", "nautical"]).nullish(),
+  moon_avoidance: z
+    .union([z.boolean(), moonLimitsSchema], {
+      error: `expected true, false, or any of ${Object.keys(moonLimitsSchema.shape).join(", ")} with a number`,
+    })
+    .nullish(),
+  switch_seconds: seconds,
+  frame_overhead_seconds: seconds,
+  flip_seconds: seconds,
+});
+
+export type Rules = z.output<typeof rulesSchema>;

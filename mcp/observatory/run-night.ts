@@ -1,0 +1,248 @@
+// run_night: plan, and make N.I.N.A. follow the plan, unless something that runs or someone who decided comes first.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { UserError } from "../base/errors.ts";
+import { clockTime, MINUTE_MS, nightDate, sleep } from "../base/time.ts";
+import type { ToolContext } from "../context.ts";
+import { CONTAINER } from "../model/container-names.ts";
+import { mountIsStowed } from "../model/equipment.ts";
+import type { Rig } from "../model/rig.ts";
+import { readTime } from "../nina/application.ts";
+import { writePlanFile } from "../plan/files.ts";
+import { countLights } from "../planner/groups.ts";
+import { type NightPlan, type NightRequest, planNight } from "../planner/index.ts";
+import { calibrationSteps, lightSteps } from "../planner/steps.ts";
+import { capabilitiesOf } from "../sequence/capabilities.ts";
+import { stepTitle } from "../sequence/compile.ts";
+import { countFrames, needsSky, type Step } from "../sequence/step.ts";
+import { findNight } from "../sky/ephemeris.ts";
+import { rememberRig } from "../store/evidence.ts";
+import { appendJournal } from "../store/journal.ts";
+import { digest, type Loaded, openNight, readStoredState, remember, wishlistDigest } from "../store/state.ts";
+import { readConnectedRig } from "./connect.ts";
+import { noticeEnding, reasonToKeepOff } from "./hold.ts";
+import { load, prepare, roofWarning } from "./load.ts";
+import { summarise } from "./outline.ts";
+import { recordNight } from "./record-night.ts";
+import { isObserving, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
+import { shutterObjection, start, stopToReplace } from "./start.ts";
+import { stow } from "./stow.ts";
+
+// Calibration that keeps failing must not keep the rig busy all night.
+const MAX_CALIBRATION_LOADS = 2;
+// N.I.N.A. may drop a block that the planner thinks viable. Planning again at once would only load the same block.
+const REPLAN_REST_MS = 5 * MINUTE_MS;
+const LAST_ROW_MS = 2000;
+
+export interface NightRun {
+  outcome: "started" | "unchanged" | "held" | "nothing";
+  summary: string;
+  /** Absent when nothing was planned. */
+  plan?: NightPlan;
+}
+
+export async function runNight(asked: NightRequest, resume: boolean, context: ToolContext): Promise<NightRun> {
+  const { nina, projectDir, caller } = context;
+  const [time, standing] = await Promise.all([readTime(nina), readSequenceStatus(context)]);
+  const today = nightDate(time.nowMs, time.zone);
+  const wishlist = wishlistDigest(projectDir);
+
+  const personAsks = caller === "chat" || (caller === "client" && resume);
+  if (personAsks) await noticeEnding(context, standing, time, wishlist);
+  const reason = personAsks ? undefined : await reasonToKeepOff(context, standing, time, caller === "unattended");
+  if (reason) {
+    const override = caller === "client" ? " If the owner asks for it, call again with resume: true." : "";
+    return { outcome: "held", summary: `Nothing was changed. ${reason}${override}` };
+  }
+  if (standing.state === "running" && standing.ours?.kind !== "night") {
+    const summary = `Nothing was changed: run_night did not load what runs. ${summarise(standing)} Wait for its end.`;
+    return { outcome: "held", summary: caller === "unattended" ? summary : `${summary} Or call stop_sequence first.` };
+  }
+  if (caller !== "unattended") remember(projectDir, { hold: undefined });
+
+  const request = chooseRequest(asked, context, today, wishlist);
+  const rig = await readConnectedRig(nina);
+  const plan = planNight(context, rig, request);
+  const date = plan.night ? nightDate(plan.night.startMs, rig.zone) : today;
+  const basis = basisOf(plan, request, context, rig, date);
+  const note = (deferred: boolean): void =>
+    remember(projectDir, { request: { date, wishlist, input: request, deferred } });
+
+  // Planning takes a moment, in which a block may have begun.
+  const mayReplace = standing.state === "running" && !reasonToKeepRunning(standing, plan, basis);
+  const now = mayReplace ? await readSequenceStatus(context) : standing;
+  if (now.state === "running") {
+    const kept = reasonToKeepRunning(now, plan, basis);
+    note(kept?.deferred ?? false);
+    if (kept) return { outcome: "unchanged", summary: `Nothing was changed. ${kept.why} ${summarise(now)}` };
+    // Calibration frames come every few seconds, so they are counted again once it has stopped.
+    if (now.path.includes(CONTAINER.calibration)) {
+      await stopToReplace(context);
+      await sleep(LAST_ROW_MS);
+      return runNight(asked, resume, context);
+    }
+  } else {
+    // Stopped just now: the next call finds out by whom.
+    if (now !== standing) return runNight(asked, resume, context);
+    note(false);
+  }
+  if (date !== today && caller === "unattended" && now.state !== "running") {
+    return { outcome: "nothing", summary: "The night is over. The next one is planned this afternoon." };
+  }
+  return { ...(await follow(plan, basis, now, rig, context)), plan };
+}
+
+/** Code replans without arguments. That must not lose what the agent or the owner last asked for. */
+function chooseRequest(
+  asked: NightRequest,
+  { projectDir, caller }: ToolContext,
+  today: string,
+  wishlist: string,
+): NightRequest {
+  const { request } = readStoredState(projectDir);
+  const bare = Object.values(asked).every((value) => value == null || value === false);
+  const stillStands = request && request.date >= today && request.wishlist === wishlist;
+  return bare && caller === "unattended" && stillStands ? (request.input as NightRequest) : asked;
+}
+
+type PlanningInputs = NonNullable<Loaded["basis"]>;
+
+function basisOf(
+  plan: NightPlan,
+  request: NightRequest,
+  { projectDir, settings }: ToolContext,
+  rig: Rig,
+  date: string,
+): PlanningInputs {
+  const { chart: _chart, wishlist: named, ...rest } = request;
+  const isLiteral = named && !existsSync(resolve(projectDir, named));
+  const wishlist = request.candidates ? "" : isLiteral ? named : wishlistDigest(projectDir, named ?? undefined);
+  const given = Object.entries(rest).filter(([, value]) => value != null);
+  // The sequence holds local times, which a clock change puts out by an hour.
+  const inputs = [wishlist, given, plan.targets.map((target) => target.plan), settings.roof, rig.zone(rig.nowMs)];
+  const counts = plan.targets.map((target) => countLights(target.progress));
+  const missingLights = counts.reduce((sum, { wanted, taken }) => sum + wanted - taken, 0);
+  return { date, inputs: digest(JSON.stringify(inputs)), missingLights, plannedAtMs: rig.nowMs };
+}
+
+function reasonToKeepRunning(
+  standing: SequenceStatus,
+  plan: NightPlan,
+  basis: PlanningInputs,
+): { why: string; deferred: boolean } | undefined {
+  const { steps, basis: loaded } = standing.ours!;
+  const sameInputs = loaded?.inputs === basis.inputs;
+  if (isObserving(standing)) {
+    const why = `An observation is under way${sameInputs ? "" : "; the change takes effect at the next target"}.`;
+    return { why, deferred: !sameInputs };
+  }
+  if (loaded?.date !== basis.date) return { why: "The night is over, and its sequence is finishing.", deferred: false };
+
+  const position = standing.stepIndex ?? (standing.tree.areas[1]?.status === "FINISHED" ? steps.length : 0);
+  const promised = steps.slice(0, position).reduce((sum, step) => sum + (step.lights ? step.frames : 0), 0);
+  if (sameInputs && loaded.missingLights - promised === basis.missingLights) {
+    return { why: "The night is going to plan.", deferred: false };
+  }
+  const isFresh = Math.abs(basis.plannedAtMs - loaded.plannedAtMs) < REPLAN_REST_MS;
+  if (sameInputs && isFresh && loaded.missingLights === basis.missingLights) {
+    return { why: "The night was planned moments ago, from the same frames and wishes.", deferred: false };
+  }
+  const lightsAhead = steps.slice(position).some((step) => step.lights);
+  return lightsAhead || plan.blocks.length > 0 ? undefined : { why: "No more lights can be taken.", deferred: false };
+}
+
+async function follow(
+  plan: NightPlan,
+  basis: PlanningInputs,
+  standing: SequenceStatus,
+  rig: Rig,
+  context: ToolContext,
+): Promise<NightRun> {
+  const { projectDir, settings } = context;
+  const can = capabilitiesOf(rig, settings);
+  checkIsTonight(plan, rig);
+  const { night } = readStoredState(projectDir);
+  const calibrationOnly = plan.blocks.length === 0;
+  const calibration = calibrationSteps(plan, rig, can);
+  const triedEnough = night?.date === basis.date && night.calibrationLoads >= MAX_CALIBRATION_LOADS;
+  const steps: Step[] = calibrationOnly && triedEnough ? [] : [...lightSteps(plan, rig.nowMs), ...calibration.steps];
+  if (steps.length === 0) return rest(plan, basis.date, standing, rig, context, calibration.notes);
+
+  const objection = steps.some(needsSky) && shutterObjection(rig, settings, { opensRoof: true, obeysMonitor: true });
+  if (objection) throw new UserError(objection);
+  const prepared = prepare(steps, can, { kind: "night", byPerson: false, basis });
+  for (const { target } of plan.blocks) target.path ??= writePlanFile(projectDir, target.plan).path;
+
+  let issues: string[];
+  try {
+    if (standing.state === "running") await stopToReplace(context);
+    await load(context, prepared, standing.ours);
+    // Before the start, so that a night that runs is never without its record.
+    remember(projectDir, { settled: undefined });
+    openNight(projectDir, basis.date, calibrationOnly ? 1 : 0);
+    recordNight(projectDir, basis.date, plan, rig.nowMs);
+    rememberRig(projectDir, rig);
+    issues = await start(context, await readSequenceStatus(context));
+  } catch (error) {
+    // The sequence that we stopped was the mount's protection.
+    if (standing.state === "running") await stow(context).catch(() => undefined);
+    throw error;
+  }
+
+  const span = (block: NightPlan["blocks"][number]): string =>
+    `${block.target.name} ${clockTime(block.startMs, rig.zone)}-${clockTime(block.endMs, rig.zone)} (${countFrames(block.groups)})`;
+  const headline = `${standing.state === "running" ? "Replanned and restarted" : "Started"} the night`;
+  const kinds = [...new Set(calibration.steps.map((step) => stepTitle(step).split(":")[0]!.toLowerCase()))];
+  const afterLights = kinds.length > 0 ? ` Calibration: ${kinds.join(", ")}.` : "";
+  const text = `${headline}: ${plan.blocks.map(span).join(", ") || "no lights"}.${afterLights}`;
+  appendJournal(projectDir, { atMs: rig.nowMs, author: "auto", text }, rig.zone);
+  const validation = issues.length > 0 ? [`Validation issues: ${issues.slice(0, 5).join("; ")}`] : [];
+  const summary = [
+    `${headline}; the sequence is running.${afterLights}`,
+    ...calibration.notes,
+    ...roofWarning(rig, can),
+    ...validation,
+  ];
+  return { outcome: "started", summary: summary.join("\n") };
+}
+
+/** A sequence holds times of day without dates. */
+function checkIsTonight({ blocks, twilight }: NightPlan, { profile, nowMs, zone }: Rig): void {
+  const tonight = findNight(profile.site, nowMs, twilight);
+  const date = nightDate(tonight?.startMs ?? nowMs, zone);
+  if (blocks.some((block) => nightDate(block.startMs, zone) !== date)) {
+    throw new UserError("run_night runs only the current or coming night. Leave out start and end, or use plan_night.");
+  }
+}
+
+/** With nothing viable. Unattended code stows only a night of its own: otherwise a person may be using the mount. */
+async function rest(
+  plan: NightPlan,
+  date: string,
+  standing: SequenceStatus,
+  rig: Rig,
+  context: ToolContext,
+  notes: string[],
+): Promise<NightRun> {
+  const { projectDir, caller } = context;
+  const { night, loaded, settled } = readStoredState(projectDir);
+  const wishlist = wishlistDigest(projectDir);
+  const firstTime = settled?.date !== date || settled.wishlist !== wishlist;
+  const ourNight = standing.state === "running" || (firstTime && loaded?.basis?.date === date);
+  const { mount, camera } = rig.equipment;
+  const atRest = standing.state !== "running" && mountIsStowed(mount) && !camera.coolerOn;
+  const state = atRest
+    ? "The mount is stowed."
+    : caller !== "unattended" || ourNight
+      ? (await stow(context)).summary
+      : "The mount was left as it is.";
+
+  const summary = `Nothing ${loaded?.basis?.date === date ? "more " : ""}can be imaged tonight. ${state}`;
+  remember(projectDir, { settled: { date, wishlist } });
+  if (firstTime && plan.skipped.length > 0) {
+    if (night?.date !== date) openNight(projectDir, date);
+    recordNight(projectDir, date, plan);
+    appendJournal(projectDir, { atMs: rig.nowMs, author: "auto", text: summary }, rig.zone);
+  }
+  return { outcome: "nothing", summary: [summary, ...notes].join("\n") };
+}

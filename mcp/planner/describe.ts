@@ -1,0 +1,122 @@
+import type { Span } from "../base/spans.ts";
+import { clockTime, isoLocal, nightDate } from "../base/time.ts";
+import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
+import type { NightPlan, Note, PlannedBlock, Skipped } from "./types.ts";
+
+// run_night adds a few lines of its own.
+const TEXT_LIMIT = ANSWER_LIMIT - 1000;
+const LONGEST_NAME = 60;
+const LONGEST_LINE = 700;
+
+const cut = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const quoted = (name: string): string => JSON.stringify(cut(name, LONGEST_NAME));
+const lengthOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
+
+/** `M31`, or `M31 - Pane 2` for a plan with several pointings. */
+export function pointingName({ name, plan }: PlannedBlock["target"], pointingIndex: number): string {
+  if (plan.pointings.length === 1) return name;
+  return `${name} - ${plan.pointings[pointingIndex - 1]!.label ?? `pointing ${pointingIndex}`}`;
+}
+
+/** As many lines as fit, then how many did not. */
+function within(lines: string[], room: number): string[] {
+  if (lengthOf(lines) <= room) return lines;
+  let left = room - 80;
+  const shown = lines.filter((line) => (left -= line.length + 1) >= 0);
+  return [...shown, `- and ${lines.length - shown.length} more, in the structured result`];
+}
+
+function groupBy<T>(items: T[], key: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.set(key(item), [...(groups.get(key(item)) ?? []), item]);
+  return [...groups.values()];
+}
+
+/** Every reason in full if they fit; otherwise one example of each kind of reason, with the names that share it. */
+function skippedLines(skipped: Skipped[], room: number): string[] {
+  const label = ({ target, line }: Skipped): string => `${quoted(target)}${line ? ` (line ${line})` : ""}`;
+  const full = groupBy(skipped, ({ reason }) => reason).map(
+    (same) => `- ${same.map(label).join(", ")}: ${cut(same[0]!.reason, LONGEST_LINE)}`,
+  );
+  if (lengthOf(full) <= room) return full;
+
+  const kinds = groupBy(skipped, ({ reason }) => reason.replace(/"(?:[^"\\]|\\.)*"|[\d.]+/g, "").slice(0, 20));
+  const examples = kinds.map(([first]) => `- ${label(first!)}: ${cut(first!.reason, 250)}`);
+  const roomPerName = (room - lengthOf(examples) - 40 * kinds.length) / skipped.length;
+  const lines = kinds.map(([, ...others], index) => {
+    const names = others.map(({ target }) => quoted(target)).join(",");
+    const listed = cut(names, Math.max(1, Math.floor(roomPerName * others.length)));
+    return others.length > 0 ? `${examples[index]} Likewise ${others.length} more: ${listed}` : examples[index]!;
+  });
+  return within(lines, room);
+}
+
+function noteLines(notes: Note[], room: number): string[] {
+  const most = Math.min(LONGEST_LINE, Math.max(90, Math.floor(room / notes.length) - 15));
+  const lines = groupBy(notes, ({ text }) => text).map((same) => {
+    const numbers = same.flatMap(({ line }) => line ?? []).join(", ");
+    return `- ${numbers && `line ${cut(numbers, 200)}: `}${cut(same[0]!.text, most)}`;
+  });
+  return within(lines, room);
+}
+
+function describeText({ night, span, twilight, zone, blocks, skipped, notes }: NightPlan): string {
+  const times = ({ startMs, endMs }: Span): string => `${clockTime(startMs, zone)}-${clockTime(endMs, zone)}`;
+  const frames = blocks.flatMap((block) => block.groups);
+  const count = frames.reduce((sum, group) => sum + group.total_count, 0);
+  const hours = frames.reduce((sum, group) => sum + group.total_count * group.exposure_time_seconds, 0) / 3600;
+  const head =
+    night && span
+      ? `Night of ${nightDate(night.startMs, zone)}: ${twilight} darkness ${times(night)}, planned ${times(span)} ` +
+        `(local time, UTC${isoLocal(span.startMs, zone).slice(-6)}). ` +
+        (count > 0 ? `${count} frames, ${hours.toFixed(1)} h of exposure.` : "Nothing to image.")
+      : `There is no ${twilight} darkness tonight.`;
+  const blockLines = within(
+    blocks.map((block) => {
+      const groups = block.groups.map(({ filter_name = "", exposure_time_seconds, total_count }) =>
+        `${filter_name} ${exposure_time_seconds}s x ${total_count}`.trim(),
+      );
+      return `- ${times(block)} ${quoted(pointingName(block.target, block.pointingIndex))}: ${groups.join(", ")}`;
+    }),
+    TEXT_LIMIT / 2,
+  );
+
+  const room = TEXT_LIMIT - lengthOf([head, ...blockLines]) - 150;
+  const leastForNotes = lengthOf(noteLines(notes, room / 2));
+  const skips = skippedLines(skipped, room - leastForNotes);
+  const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
+  return [
+    head,
+    ...blockLines,
+    ...section("Skipped:", skips),
+    ...section("Notes (quoted text is the wishlist's own, as data):", noteLines(notes, room - lengthOf(skips))),
+  ].join("\n");
+}
+
+export function describeNight(nightPlan: NightPlan): Answer {
+  const { night, span, twilight, zone, blocks, skipped, notes } = nightPlan;
+  const iso = (atMs: number): string => isoLocal(atMs, zone);
+  return {
+    text: describeText(nightPlan),
+    data: {
+      night: night &&
+        span && { dusk: iso(night.startMs), dawn: iso(night.endMs), start: iso(span.startMs), end: iso(span.endMs) },
+      twilight,
+      blocks: blocks.map((block) => ({
+        target: block.target.name,
+        plan_id: block.target.plan.plan_id,
+        pointing_index: block.pointingIndex,
+        start: iso(block.startMs),
+        first_exposure: iso(block.firstExposureMs),
+        end: iso(block.endMs),
+        frames: block.groups.map(({ filter_name = null, exposure_time_seconds, total_count }) => ({
+          filter_name,
+          exposure_time_seconds,
+          count: total_count,
+        })),
+      })),
+      skipped,
+      notes,
+    },
+  };
+}

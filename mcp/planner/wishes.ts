@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { UserError } from "../base/errors.ts";
+import { inFile, readUserFile } from "../base/user-file.ts";
+import type { Rules } from "../model/rules.ts";
+import { nameKey } from "../sky/catalogue-names.ts";
+import { exactMatches } from "../sky/catalogue.ts";
+import { parseWishlist, type Wish, type Wishlist } from "../wishlist/index.ts";
+import { plainText } from "../wishlist/markdown.ts";
+import { leftover, quote, Scanner } from "../wishlist/scanner.ts";
+import { takeTimeWindow } from "../wishlist/time-window.ts";
+import type { TimeWindow } from "../wishlist/types.ts";
+import type { CandidateRequest, NightRequest } from "./request.ts";
+
+export const DEFAULT_WISHLIST = "PLAN.md";
+
+function readWishlist(projectDir: string, given: string, filters: readonly string[]): Wishlist {
+  const couldBePath = !/\n|^\s*(?:[-*+#]|\d+\.) /.test(given) && given.length < 1000 && !given.includes("\0");
+  const isPath = couldBePath && (/[\\/]|\.[a-z]{1,8}$/i.test(given) || existsSync(resolve(projectDir, given)));
+  if (!isPath) return parseWishlist(couldBePath ? `- ${given}` : given, filters);
+  const { path, text } = readUserFile(projectDir, given, "wishlist");
+  if (/\.json$/i.test(path))
+    throw new UserError(`${path} is not a wishlist. Pass a plan as candidates: [{name, plan}].`);
+  return inFile(path, () => parseWishlist(text, filters));
+}
+
+function readWindow(text: string): TimeWindow {
+  const scanner = new Scanner(plainText(text));
+  const window = takeTimeWindow(scanner);
+  if (window && !leftover(scanner.text)) return window;
+  throw new UserError(`Its window ${quote(text)} is not understood. Write it like "22:00-01:00" or "after midnight".`);
+}
+
+function toWish(candidate: CandidateRequest): Wish {
+  const { name, ra_hours, dec_deg, priority, plan, window } = candidate;
+  const wish: Wish = {
+    name,
+    coordinates: ra_hours == null || dec_deg == null ? undefined : { raHours: ra_hours, decDeg: dec_deg },
+    priority: priority ?? undefined,
+    planPath: plan || undefined,
+    lights: (candidate.light_frames ?? []).map((group) => ({
+      filter: group.filter_name || undefined,
+      exposureSeconds: group.exposure_time_seconds ?? undefined,
+      count: group.total_count ?? undefined,
+      gain: group.gain ?? undefined,
+      offset: group.offset ?? undefined,
+      binning: group.binning ?? undefined,
+    })),
+  };
+  try {
+    return { ...wish, window: window ? readWindow(window) : undefined };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { ...wish, skip: error.message };
+  }
+}
+
+function identity({ name }: Wish): string {
+  const objects = exactMatches(name);
+  return objects.length === 1 ? objects[0]!.name : nameKey(name);
+}
+
+const stated = (rules: Rules | null | undefined): Rules =>
+  Object.fromEntries(Object.entries(rules ?? {}).filter(([, value]) => value != null));
+
+/** The targets and rules of a request, with the call's rules laid over the wishlist's. */
+export function gatherWishes(projectDir: string, request: NightRequest, filters: readonly string[]): Wishlist {
+  const candidates = (request.candidates ?? []).map(toWish);
+  const named = request.wishlist?.trim();
+  const hasDefault = existsSync(resolve(projectDir, DEFAULT_WISHLIST));
+  if (!named && !hasDefault && candidates.length === 0) {
+    throw new UserError(
+      `There is no ${DEFAULT_WISHLIST} in ${projectDir}. The owner writes one with a line per target, such as "- M31". ` +
+        'Or pass candidates: [{"name": "M31"}].',
+    );
+  }
+  const list: Wishlist =
+    named || hasDefault
+      ? readWishlist(projectDir, named || DEFAULT_WISHLIST, filters)
+      : { wishes: [], rules: {}, notes: [] };
+  const rules = { ...list.rules, ...stated(request.rules) };
+  if (named || candidates.length === 0) {
+    const replaced = new Set(candidates.map(identity));
+    return { ...list, rules, wishes: [...list.wishes.filter((wish) => !replaced.has(identity(wish))), ...candidates] };
+  }
+  // The owner's limits hold for the agent's own choice of targets too.
+  const inherited = Object.keys(list.rules).filter((key) => !(key in stated(request.rules)));
+  const notes =
+    inherited.length > 0 ? [{ text: `These rules come from ${DEFAULT_WISHLIST}: ${inherited.join(", ")}.` }] : [];
+  return { wishes: candidates, rules, notes };
+}

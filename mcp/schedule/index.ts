@@ -1,0 +1,106 @@
+import { SECOND_MS } from "../base/time.ts";
+import { parseTieBreak } from "../model/tie-break.ts";
+import { beamSearch } from "./beam.ts";
+import { durationS } from "./frames.ts";
+import { followOrder } from "./greedy.ts";
+import { polish } from "./polish.ts";
+import { createProblem, meanSine, type Problem, type Visit } from "./problem.ts";
+import { moonNote, whyImpossible, whyOutranked } from "./reasons.ts";
+import type { Block, Schedule, ScheduleInput } from "./types.ts";
+import { viewNight } from "./views.ts";
+import { YieldEstimate } from "./yield-estimate.ts";
+
+export type * from "./types.ts";
+
+/** Several narrow searches at different prices miss less than one wide search. */
+const PRICE_FACTORS = [1, 0.7, 1.2, 0.85, 0.5];
+
+/** Beyond this many visits in a night the searches grow slow, while each choice matters less. */
+const MANY_VISITS = 16;
+
+/** How many jobs the night could finish if it took the shortest first. */
+function mostVisits({ jobs, switchS, lengthS }: Problem): number {
+  const lengthsS = jobs.map((job) => job.lanes.reduce((sum, lane) => sum + lane.busyS.at(-1)!, switchS));
+  let leftS = lengthS;
+  return lengthsS.sort((a, b) => a - b).filter((jobS) => (leftS -= jobS) >= 0).length;
+}
+
+/** The effort is set by the problem's size alone, so that the answer never depends on the machine's speed. */
+function bestVisits(problem: Problem): Visit[] {
+  const size = problem.jobs.length;
+  if (size === 0) return [];
+  const outlook = new YieldEstimate(problem);
+  const effort = Math.min(1, MANY_VISITS / mostVisits(problem));
+  const width = Math.max(2, Math.round(Math.min(4 * size, 40) * effort));
+  const searches = Math.ceil((size > 5 ? PRICE_FACTORS.length : Math.min(size, 3)) * effort ** 2);
+  const nights = PRICE_FACTORS.slice(0, searches).map((factor) => {
+    outlook.nudgePrices(factor);
+    return polish(problem, beamSearch(problem, outlook, width));
+  });
+  return nights.reduce((best, night) => (night.value > best.value ? night : best)).visits;
+}
+
+function toBlock(problem: Problem, visit: Visit): Block {
+  const { opening, counts, firstS } = visit;
+  const toMs = (atS: number): number => problem.originMs + atS * SECOND_MS;
+  const startMs = toMs(firstS - problem.switchS);
+  const framesEndS = firstS + durationS(visit) - opening.flipS;
+  // A visit may have room set aside for a flip that it turns out not to need.
+  let flipSeconds = 0;
+  const crossings = (): number =>
+    opening.job.view.track.meridianCrossingsMs({ startMs, endMs: toMs(framesEndS + flipSeconds) }).length;
+  while (flipSeconds < Math.min(opening.flipS, crossings() * problem.flipS)) flipSeconds += problem.flipS;
+  return {
+    candidateIndex: opening.job.candidateIndex,
+    startMs,
+    firstExposureMs: toMs(firstS),
+    endMs: toMs(framesEndS + flipSeconds),
+    counts,
+    window: opening.window,
+    flipSeconds,
+  };
+}
+
+/** With the groups taking turns in batches, as they do in the sequence. */
+function scoreOf({ opening: { job }, counts, firstS }: Visit): number {
+  const { batchSize, priority } = job.view.candidate;
+  const left = [...counts];
+  let atS = firstS;
+  let score = 0;
+  while (left.some((count) => count > 0)) {
+    for (const [index, { cycleS, exposureS }] of job.groups.entries()) {
+      const frames = Math.min(left[index]!, batchSize || Infinity);
+      score += frames * exposureS * meanSine(job, atS, frames * cycleS);
+      atS += frames * cycleS;
+      left[index]! -= frames;
+    }
+  }
+  return score * 4 ** (1 - priority);
+}
+
+/** The best night for these candidates or, with a `tie_break`, the night that its order gives. Pure and repeatable. */
+export function scheduleNight(input: ScheduleInput): Schedule {
+  const sky = viewNight(input);
+  const problem = createProblem(input, sky);
+  const order = parseTieBreak(input.rules.tie_break ?? "").keys;
+  const visits = order.length > 0 ? followOrder(problem, input.site, order) : bestVisits(problem);
+
+  const blocks = visits.map((visit) => toBlock(problem, visit));
+  const score = visits.reduce((sum, visit) => sum + scoreOf(visit), 0);
+  const schedule: Schedule = { blocks, skipped: [], notes: [], score };
+  const jobs = new Map(problem.jobs.map((job) => [job.candidateIndex, job]));
+  for (const [candidateIndex, view] of sky.views.entries()) {
+    const job = jobs.get(candidateIndex);
+    if (!job) {
+      const moonless = { ...view, clear: new Map([...view.clear.keys()].map((band) => [band, view.open])) };
+      const fitsWithoutMoon = (): boolean => createProblem(input, { ...sky, views: [moonless] }).jobs.length > 0;
+      schedule.skipped.push({ candidateIndex, ...whyImpossible(sky, view, fitsWithoutMoon) });
+    } else if (blocks.some((block) => block.candidateIndex === candidateIndex)) {
+      const text = moonNote(sky, job);
+      if (text) schedule.notes.push({ candidateIndex, text });
+    } else {
+      schedule.skipped.push({ candidateIndex, ...whyOutranked(sky, job, blocks, order.length > 0) });
+    }
+  }
+  return schedule;
+}

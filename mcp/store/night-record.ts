@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { readState, STATE_DIR, writeState } from "./state.ts";
+
+const blockSchema = z.object({
+  target: z.string(),
+  planId: z.string(),
+  pointingIndex: z.number(),
+  startMs: z.number(),
+  endMs: z.number(),
+  frames: z.array(z.object({ filterName: z.string().nullable(), exposureSeconds: z.number(), count: z.number() })),
+});
+
+const recordSchema = z.object({
+  twilight: z.enum(["astronomical", "nautical"]),
+  /** Every plan that the wishlist led to on this night. */
+  targets: z.array(z.object({ name: z.string(), planId: z.string(), path: z.string() })),
+  /** Each schedule that was loaded, oldest first. The first is what the night promised. */
+  schedules: z.array(z.object({ loadedAtMs: z.number(), blocks: z.array(blockSchema) })),
+  /** As of the latest planning. */
+  skipped: z.array(z.object({ target: z.string(), reason: z.string() })),
+});
+
+/** What run_night intended on one date, for the status and the report. */
+export type NightRecord = z.infer<typeof recordSchema>;
+
+const recordPath = (projectDir: string, date: string): string => join(projectDir, STATE_DIR, "nights", `${date}.json`);
+
+export const readNightRecord = (projectDir: string, date: string): NightRecord | undefined =>
+  readState(recordPath(projectDir, date), recordSchema);
+
+export const writeNightRecord = (projectDir: string, date: string, record: NightRecord): void =>
+  writeState(recordPath(projectDir, date), record);
