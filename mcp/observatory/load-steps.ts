@@ -6,15 +6,15 @@ import type { ToolContext } from "../context.ts";
 import { type Archive, readArchive } from "../frames/archive.ts";
 import { planProgress } from "../frames/progress.ts";
 import { args, thresholdArgs } from "../model/args.ts";
+import { countFrames } from "../model/exposure.ts";
 import { type FrameType, type Plan, pointingAt } from "../model/plan.ts";
 import type { Rig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
-import { groupsToShoot } from "../planner/groups.ts";
+import { shotsToTake } from "../planner/groups.ts";
 import { DARK_FILTER } from "../sequence/calibration.ts";
 import { capabilitiesOf, type RigCapabilities } from "../sequence/capabilities.ts";
-import type { Group } from "../sequence/devices.ts";
-import { countFrames, type LightStep, positionOf, type Step } from "../sequence/step.ts";
+import { type LightStep, positionOf, type Step } from "../sequence/step.ts";
 import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
 import { targetWindows } from "../sky/windows.ts";
 import { rememberRig } from "../store/evidence.ts";
@@ -74,13 +74,13 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   const step = shapeStep(action, typed === action ? request.variant : typed.slice(0, 4), request, plan, setting);
   const notes = [...warnings];
   if (mode === "full") {
-    step.groups = groupsToShoot(plan, action, pointingIndex);
+    step.shots = shotsToTake(plan, action, pointingIndex);
   } else {
     const progress = planProgress(plan, setting.archive(), rig, request);
     notes.push(...(progress.warnings ?? []));
     const uncountable = action === "light" ? undefined : progress.uncountable?.[action];
     if (uncountable) throw new UserError(uncountable);
-    step.groups = groupsToShoot(plan, action, pointingIndex, progress);
+    step.shots = shotsToTake(plan, action, pointingIndex, progress);
     const counted = progress.pointings[pointingIndex - 1]!.frame_types[action];
     if (
       counted.some((group) => "window_open" in group && !group.window_open && group.acquired_count < group.total_count)
@@ -91,7 +91,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
     }
   }
   if (plan[`${action}_frames`].length === 0) notes.push(`The plan lists no ${action} frames.`);
-  if (step.action === "light" && step.groups.length > 0) notes.push(...fitToSky(step, rig));
+  if (step.action === "light" && step.shots.length > 0) notes.push(...fitToSky(step, rig));
   return { step, notes };
 }
 
@@ -102,7 +102,7 @@ function shapeStep(
   plan: Plan,
   { rig, can }: Setting,
 ): Step {
-  const common = { plan, pointingIndex: request.pointing_index, groups: [] as Group[] };
+  const common = { plan, pointingIndex: request.pointing_index, shots: [] };
   const noMount = "The profile names no mount. Choose one in N.I.N.A.'s Equipment tab.";
   if (action === "light") {
     if (variant) throw new UserError("A light step takes no variant.");
@@ -172,7 +172,7 @@ export async function loadSteps(requests: Request[], context: ToolContext): Prom
   const lines = requests.map((request, index) => {
     try {
       const { step, notes } = planStep(request, setting);
-      const frames = countFrames(step.groups);
+      const frames = countFrames(step.shots);
       if (frames > 0) steps.push(step);
       const outcome = frames > 0 ? `${frames} frame(s) to acquire` : "complete, skipped";
       return [`request[${index}]: \`${step.action}\` pointing ${step.pointingIndex} — ${outcome}`, ...notes].join(". ");
@@ -182,7 +182,7 @@ export async function loadSteps(requests: Request[], context: ToolContext): Prom
   });
   if (requests.length > 0 && steps.length === 0)
     return { text: [...lines, "Nothing to load."].join("\n"), loaded: false };
-  if (countFrames(steps.flatMap((step) => step.groups)) > MAX_FRAMES) {
+  if (countFrames(steps.flatMap((step) => step.shots)) > MAX_FRAMES) {
     throw new UserError(`A sequence holds at most ${MAX_FRAMES} frames. Load fewer steps.`);
   }
 

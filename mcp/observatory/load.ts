@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { UserError } from "../base/errors.ts";
 import type { Context } from "../context.ts";
 import { markerName } from "../model/container-names.ts";
+import { countFrames } from "../model/exposure.ts";
 import type { Rig } from "../model/rig.ts";
 import { allNodes, type SequenceNode } from "../model/sequence-tree.ts";
 import { readStartedAt } from "../nina/application.ts";
@@ -10,7 +11,7 @@ import { readTree, sendLoad } from "../nina/sequence.ts";
 import type { RigCapabilities } from "../sequence/capabilities.ts";
 import { compile } from "../sequence/compile.ts";
 import { type Entity, serialise } from "../sequence/json.ts";
-import { countFrames, needsSky, type Step } from "../sequence/step.ts";
+import { needsSky, type Step } from "../sequence/step.ts";
 import { type Loaded, remember } from "../store/state.ts";
 
 export const ALREADY_RUNNING = "A sequence is running, and a load never stops one. Call stop_sequence() first.";
@@ -36,10 +37,10 @@ export function prepare(
   if (json.length > MAX_SEQUENCE_BYTES) {
     throw new UserError("This sequence is over the limit of 20 MB. Load fewer steps or filters, or set batch_size 0.");
   }
-  const summaries = steps.map(({ action, groups }) => ({
+  const summaries = steps.map(({ action, shots }) => ({
     lights: action === "light",
-    frames: countFrames(groups),
-    longestExposureSeconds: Math.max(0, ...groups.map((group) => group.exposure_time_seconds ?? 0)),
+    frames: countFrames(shots),
+    longestExposureSeconds: Math.max(0, ...shots.map(({ exposure }) => exposure.seconds ?? 0)),
   }));
   return {
     root,

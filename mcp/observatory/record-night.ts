@@ -7,16 +7,16 @@ export function recordNight(projectDir: string, date: string, plan: NightPlan, l
   const targets = plan.targets.flatMap(({ name, plan: { plan_id }, path }) =>
     path ? [{ name, planId: plan_id, path }] : [],
   );
-  const blocks = plan.blocks.map(({ target, pointingIndex, startMs, endMs, groups }) => ({
+  const blocks = plan.blocks.map(({ target, pointingIndex, startMs, endMs, shots }) => ({
     target: target.name,
     planId: target.plan.plan_id,
     pointingIndex,
     startMs,
     endMs,
-    frames: groups.map((group) => ({
-      filterName: group.filter_name ?? null,
-      exposureSeconds: group.exposure_time_seconds,
-      count: group.total_count,
+    frames: shots.map(({ exposure, count }) => ({
+      filterName: exposure.filter ?? null,
+      exposureSeconds: exposure.seconds ?? 0,
+      count,
     })),
   }));
   const dropped = earlier?.targets.filter(({ planId }) => !targets.some((target) => target.planId === planId)) ?? [];

@@ -6,6 +6,7 @@ import { clockTime, MINUTE_MS, nightDate, sleep } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { CONTAINER } from "../model/container-names.ts";
 import { mountIsStowed } from "../model/equipment.ts";
+import { countFrames } from "../model/exposure.ts";
 import type { Rig } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
 import { writePlanFile } from "../plan/files.ts";
@@ -14,7 +15,7 @@ import { type NightPlan, type NightRequest, planNight } from "../planner/index.t
 import { calibrationSteps, lightSteps } from "../planner/steps.ts";
 import { capabilitiesOf } from "../sequence/capabilities.ts";
 import { stepTitle } from "../sequence/compile.ts";
-import { countFrames, needsSky, type Step } from "../sequence/step.ts";
+import { needsSky, type Step } from "../sequence/step.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { rememberRig } from "../store/evidence.ts";
 import { appendJournal } from "../store/journal.ts";
@@ -190,7 +191,7 @@ async function follow(
   }
 
   const span = (block: NightPlan["blocks"][number]): string =>
-    `${block.target.name} ${clockTime(block.startMs, rig.zone)}-${clockTime(block.endMs, rig.zone)} (${countFrames(block.groups)})`;
+    `${block.target.name} ${clockTime(block.startMs, rig.zone)}-${clockTime(block.endMs, rig.zone)} (${countFrames(block.shots)})`;
   const headline = `${standing.state === "running" ? "Replanned and restarted" : "Started"} the night`;
   const kinds = [...new Set(calibration.steps.map((step) => stepTitle(step).split(":")[0]!.toLowerCase()))];
   const afterLights = kinds.length > 0 ? ` Calibration: ${kinds.join(", ")}.` : "";

@@ -1,18 +1,23 @@
 import type { PlanProgress } from "../frames/progress.ts";
 import { cameraSettings } from "../model/camera-settings.ts";
+import type { Exposure, Shots } from "../model/exposure.ts";
 import type { FrameGroup, FrameType, Plan } from "../model/plan.ts";
-import type { Group } from "../sequence/devices.ts";
+
+export const exposureOf = (plan: Plan, type: FrameType, group: FrameGroup): Exposure => ({
+  filter: group.filter_name,
+  seconds: group.exposure_time_seconds,
+  ...cameraSettings(plan, type, group),
+});
 
 /** A plan's groups of one type as they are to be shot: all of each, or with `progress` what is still missing. */
-export function groupsToShoot(plan: Plan, type: FrameType, pointingIndex: number, progress?: PlanProgress): Group[] {
+export function shotsToTake(plan: Plan, type: FrameType, pointingIndex: number, progress?: PlanProgress): Shots[] {
   const counted = progress?.pointings[pointingIndex - 1]?.frame_types[type];
   return (plan[`${type}_frames`] as FrameGroup[])
     .map((group, index) => ({
-      ...group,
-      ...cameraSettings(plan, type, group),
-      total_count: counted?.[index]?.remaining_count ?? group.total_count,
+      exposure: exposureOf(plan, type, group),
+      count: counted?.[index]?.remaining_count ?? group.total_count,
     }))
-    .filter((group) => group.total_count > 0);
+    .filter(({ count }) => count > 0);
 }
 
 /** Lights on disk and lights wanted, over all of a plan's pointings. Frames beyond a group's count are left out. */

@@ -13,6 +13,7 @@ import { quote } from "../wishlist/scanner.ts";
 import { type Wish, WISHLIST_LIMITS } from "../wishlist/types.ts";
 import { sameFrames, wheelFilters } from "./defaults.ts";
 import { pointingName } from "./describe.ts";
+import { exposureOf } from "./groups.ts";
 import { findHours, type Hours, readInstant, WindowClock } from "./hours.ts";
 import { defaultSwitchSeconds, frameOverheadSeconds } from "./overheads.ts";
 import type { NightRequest } from "./request.ts";
@@ -142,8 +143,12 @@ function fillNight(context: Context, rig: Rig, hours: Hours, rules: Rules, entri
     const groups = target.plan.light_frames
       .map((group, index) => ({ ...group, total_count: counts[index]! }))
       .filter((group) => group.total_count > 0);
+    const shots = groups.map((group) => ({
+      exposure: exposureOf(target.plan, "light", group),
+      count: group.total_count,
+    }));
     const times = { startMs, firstExposureMs, endMs, window };
-    result.blocks.push({ target, pointingIndex, ...times, minAltitudeDeg, horizonOffsetDeg, groups });
+    result.blocks.push({ target, pointingIndex, ...times, minAltitudeDeg, horizonOffsetDeg, shots, groups });
   }
   for (const { candidateIndex, reason } of schedule.skipped) {
     const { wish, candidate, pointingIndex } = panes[candidateIndex]!;

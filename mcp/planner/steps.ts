@@ -1,13 +1,14 @@
 // From a schedule to the steps of one sequence.
+import { sumBy } from "es-toolkit";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../base/time.ts";
+import type { Shots } from "../model/exposure.ts";
 import type { CalibrationType } from "../model/plan.ts";
 import type { Rig } from "../model/rig.ts";
 import { DARK_FILTER, flatTwilight, SKY_FLAT_SUN_DEG } from "../sequence/calibration.ts";
 import type { RigCapabilities } from "../sequence/capabilities.ts";
-import type { Group } from "../sequence/devices.ts";
 import type { DarkStep, FlatStep, LightStep, Step } from "../sequence/step.ts";
 import { findSunCrossingMs } from "../sky/ephemeris.ts";
-import { countLights, groupsToShoot } from "./groups.ts";
+import { countLights, shotsToTake } from "./groups.ts";
 import type { NightPlan, PlannedTarget } from "./index.ts";
 
 // A block may begin this much early when the one before it ends early. It keeps the time that it gains.
@@ -17,14 +18,14 @@ const COOLING_ALLOWANCE_MS = 15 * MINUTE_MS;
 
 export function lightSteps({ blocks, twilight }: NightPlan, nowMs: number): LightStep[] {
   return blocks.map((block, index) => {
-    const { target, pointingIndex, groups, minAltitudeDeg, horizonOffsetDeg, window, startMs, endMs } = block;
+    const { target, pointingIndex, shots, minAltitudeDeg, horizonOffsetDeg, window, startMs, endMs } = block;
     const followsDirectly = startMs - (blocks[index - 1]?.endMs ?? -Infinity) < EARLY_START_MS;
     const notBeforeMs = Math.max(window.startMs, followsDirectly ? startMs - EARLY_START_MS : startMs);
     // The schedule lets a block set up before its window opens. The sequence waits, and makes that time up at the end.
     const ownEndMs = endMs + Math.max(0, window.startMs - startMs);
     const deadlineMs = Math.min(window.endMs, Math.max(ownEndMs, blocks[index + 1]?.startMs ?? Infinity));
     const limits = { twilight, minAltitudeDeg, horizonOffsetDeg, deadlineMs };
-    const step: LightStep = { action: "light", plan: target.plan, pointingIndex, groups, ...limits };
+    const step: LightStep = { action: "light", plan: target.plan, pointingIndex, shots, ...limits };
     return notBeforeMs > nowMs ? { ...step, notBeforeMs } : step;
   });
 }
@@ -71,39 +72,38 @@ function chooseDarkVariant({ profile, equipment }: Rig, can: RigCapabilities): D
   return equipment.camera.hasShutter ? "shutter" : undefined;
 }
 
-type Due = Pick<Step, "plan" | "pointingIndex" | "groups">;
+type Due = Pick<Step, "plan" | "pointingIndex" | "shots">;
 
 /** Calibration is shared between plans, so equal frames are taken once, for the plan that lacks the most. */
 function owed(targets: PlannedTarget[], type: CalibrationType, notes: Set<string>): Due[] {
-  const largest = new Map<string, { target: PlannedTarget; group: Group }>();
+  const largest = new Map<string, { target: PlannedTarget; shots: Shots }>();
   for (const target of targets) {
     const { plan, progress } = target;
     const uncountable = progress.uncountable?.[type];
     if (uncountable) notes.add(uncountable);
-    const groups = uncountable
+    const missing = uncountable
       ? []
-      : plan.pointings.flatMap((_, index) => groupsToShoot(plan, type, index + 1, progress));
-    for (const group of groups) {
-      const match = type === "flat" ? group.filter_name : [type === "dark" && group.exposure_time_seconds, plan.cooler];
-      const key = JSON.stringify([match, group.gain, group.offset, group.binning ?? 1]);
-      if (group.total_count > (largest.get(key)?.group.total_count ?? 0)) largest.set(key, { target, group });
+      : plan.pointings.flatMap((_, index) => shotsToTake(plan, type, index + 1, progress));
+    for (const shots of missing) {
+      const { filter, seconds, gain, offset, binning = 1 } = shots.exposure;
+      const match = type === "flat" ? filter : [type === "dark" && seconds, plan.cooler];
+      const key = JSON.stringify([match, gain, offset, binning]);
+      if (shots.count > (largest.get(key)?.shots.count ?? 0)) largest.set(key, { target, shots });
     }
   }
   return targets.flatMap((target) => {
-    const groups = [...largest.values()].filter((entry) => entry.target === target).map(({ group }) => group);
-    return groups.length > 0 ? [{ plan: target.plan, pointingIndex: 1, groups }] : [];
+    const shots = [...largest.values()].filter((entry) => entry.target === target).map((entry) => entry.shots);
+    return shots.length > 0 ? [{ plan: target.plan, pointingIndex: 1, shots }] : [];
   });
 }
 
 /** Twilight does not wait, so darks go first only if they fit before it. */
 function aroundDawnFlats(darks: DarkStep[], flats: FlatStep[], lightsEndMs: number, { site }: RigCapabilities): Step[] {
   const flatsStartMs = findSunCrossingMs(site, lightsEndMs, SKY_FLAT_SUN_DEG, "rising", DAY_MS) ?? lightsEndMs;
-  const darkSeconds = darks
-    .flatMap((step) => step.groups)
-    .reduce(
-      (sum, group) => sum + group.total_count * ((group.exposure_time_seconds ?? 0) + CALIBRATION_OVERHEAD_SECONDS),
-      0,
-    );
+  const darkSeconds = sumBy(
+    darks.flatMap((step) => step.shots),
+    ({ exposure, count }) => count * ((exposure.seconds ?? 0) + CALIBRATION_OVERHEAD_SECONDS),
+  );
   const fits = lightsEndMs + darkSeconds * SECOND_MS + COOLING_ALLOWANCE_MS < flatsStartMs;
   return fits ? [...darks.map((step) => ({ ...step, deadlineMs: flatsStartMs })), ...flats] : [...flats, ...darks];
 }

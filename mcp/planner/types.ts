@@ -1,6 +1,7 @@
 import type { Span } from "../base/spans.ts";
 import type { Zone } from "../base/time.ts";
 import type { PlanProgress } from "../frames/progress.ts";
+import type { Shots } from "../model/exposure.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Twilight } from "../model/target.ts";
 import type { Schedule, ScheduleInput } from "../schedule/types.ts";
@@ -31,6 +32,7 @@ export interface PlannedBlock {
   window: Span;
   minAltitudeDeg: number;
   horizonOffsetDeg: number;
+  shots: Shots[];
   /** `total_count` is the number of frames in this block. */
   groups: Plan["light_frames"];
 }

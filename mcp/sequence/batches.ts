@@ -1,25 +1,25 @@
-import type { Group } from "./devices.ts";
+import type { Shots } from "../model/exposure.ts";
 
-/** `turns` identical rounds, each of which takes these groups' counts in order. */
+/** `turns` identical rounds, each of which takes these batches in order. */
 export interface Round {
   turns: number;
-  groups: Group[];
+  batches: Shots[];
 }
 
 /**
- * Groups take turns, `batchSize` frames at a time, until each has its count. Equal rounds are folded into one loop,
- * so a sequence's size depends on the number of groups and not on the number of frames.
+ * Exposures take turns, `batchSize` frames at a time, until each has its count. Equal rounds are folded into one loop,
+ * so a sequence's size depends on the number of exposures and not on the number of frames.
  */
-export function interleave(groups: Group[], batchSize: number): Round[] {
+export function interleave(shots: Shots[], batchSize: number): Round[] {
   const rounds: Round[] = [];
-  let left = groups.filter((group) => group.total_count > 0);
+  let left = shots.filter(({ count }) => count > 0);
   while (left.length > 1 && batchSize > 0) {
-    const turns = Math.max(1, Math.floor(Math.min(...left.map((group) => group.total_count)) / batchSize));
-    const batch = (group: Group): number => Math.min(batchSize, group.total_count);
-    rounds.push({ turns, groups: left.map((group) => ({ ...group, total_count: batch(group) })) });
+    const turns = Math.max(1, Math.floor(Math.min(...left.map(({ count }) => count)) / batchSize));
+    const batch = (count: number): number => Math.min(batchSize, count);
+    rounds.push({ turns, batches: left.map(({ exposure, count }) => ({ exposure, count: batch(count) })) });
     left = left
-      .map((group) => ({ ...group, total_count: group.total_count - turns * batch(group) }))
-      .filter((group) => group.total_count > 0);
+      .map(({ exposure, count }) => ({ exposure, count: count - turns * batch(count) }))
+      .filter(({ count }) => count > 0);
   }
-  return left.length > 0 ? [...rounds, { turns: 1, groups: left }] : rounds;
+  return left.length > 0 ? [...rounds, { turns: 1, batches: left }] : rounds;
 }

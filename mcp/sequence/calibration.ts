@@ -3,12 +3,13 @@ import * as flow from "./flow.ts";
 import { UserError } from "../base/errors.ts";
 import { DAY_MS } from "../base/time.ts";
 import { CONTAINER } from "../model/container-names.ts";
+import type { Shots } from "../model/exposure.ts";
 import { findSunCrossingMs } from "../sky/ephemeris.ts";
 import type { RigCapabilities } from "./capabilities.ts";
 import { block, leaveLoop, onceWhile, type Parts, required, times, untilLeft } from "./flow.ts";
 import type { Entity } from "./json.ts";
 import { ifSafe, openUp, shelter, stowAndClose, stowMount, waitProtected } from "./protection.ts";
-import { type DarkStep, describeGroup, filterOf, type FlatStep, setTemperature, type Step } from "./step.ts";
+import { type DarkStep, describeShots, filterOf, type FlatStep, setTemperature, type Step } from "./step.ts";
 
 export const DARK_FILTER = "Dark";
 export const SKY_FLAT_SUN_DEG = -8;
@@ -29,17 +30,18 @@ export function darks(step: DarkStep, can: RigCapabilities): Parts {
     can.panel !== "no" && device.panelOff,
     step.variant === "wheel" && required(device.switchFilter(DARK_FILTER)),
     step.variant === "cover" && required(device.closeCover),
-    step.groups.map((group) => block(describeGroup(group), [device.expose(type, group)], [times(group.total_count)])),
+    step.shots.map((shots) => block(describeShots(shots), [device.expose(type, shots.exposure)], [times(shots.count)])),
   ]);
   return [frames, step.variant === "cover" && device.openCover];
 }
 
-const flatTitle = (group: device.Group): string => describeGroup({ ...group, exposure_time_seconds: null });
+const flatTitle = (shots: Shots): string =>
+  describeShots({ count: shots.count, exposure: { filter: shots.exposure.filter } });
 
 export function flats(step: FlatStep, can: RigCapabilities): Parts {
   if (step.variant !== "panel") return [twilightFlats(step, can), stowMount(can)];
-  const perFilter = step.groups.map((group) =>
-    device.panelFlats(flatTitle(group), group, filterOf(can, group), can.panelBrightness),
+  const perFilter = step.shots.map((shots) =>
+    device.panelFlats(flatTitle(shots), shots, filterOf(can, shots.exposure), can.panelBrightness),
   );
   // An interruption leaves the light on.
   return [indoors(step, can, perFilter), device.panelOff];
@@ -59,7 +61,7 @@ function twilightFlats(step: FlatStep, can: RigCapabilities): Entity {
 
   if (step.variant === "dusk") {
     const limits = [flow.before({ event: `${twilight}Dusk` }), flow.whileSunAbove(SKY_FLAT_SUN_DEG)];
-    const shoot = step.groups.toReversed().map((group) => skyFlatGroup(step, can, group));
+    const shoot = step.shots.toReversed().map((shots) => skyFlatGroup(step, can, shots));
     return onceWhile("Until the sky is too dark", limits, [waitProtected(can, temperature), shoot]);
   }
   const untilTwilight = [
@@ -67,12 +69,12 @@ function twilightFlats(step: FlatStep, can: RigCapabilities): Entity {
     temperature,
     flow.waitForSunAbove(SKY_FLAT_SUN_DEG),
   ];
-  const shoot = step.groups.map((group) => skyFlatGroup(step, can, group));
+  const shoot = step.shots.map((shots) => skyFlatGroup(step, can, shots));
   return onceWhile("Until sunrise", [flow.before({ event: "Sunrise" })], [waitProtected(can, untilTwilight), shoot]);
 }
 
 /** Bad weather forfeits the rest of one filter: entered again, sky flats would start over from frame 1. */
-function skyFlatGroup(step: FlatStep, can: RigCapabilities, group: device.Group): Parts {
+function skyFlatGroup(step: FlatStep, can: RigCapabilities, shots: Shots): Parts {
   const dawn = step.variant === "dawn";
   return [
     shelter(can),
@@ -82,8 +84,8 @@ function skyFlatGroup(step: FlatStep, can: RigCapabilities, group: device.Group)
       // The slew leaves tracking on. Without it, stars trail and stack away.
       device.stopTracking,
       dawn
-        ? onceBrightEnough(group, filterOf(can, group))
-        : device.skyFlats(flatTitle(group), group, filterOf(can, group)),
+        ? onceBrightEnough(shots, filterOf(can, shots.exposure))
+        : device.skyFlats(flatTitle(shots), shots, filterOf(can, shots.exposure)),
     ]),
   ];
 }
@@ -92,12 +94,12 @@ function skyFlatGroup(step: FlatStep, can: RigCapabilities, group: device.Group)
  * N.I.N.A. fails sky flats while the sky is too dim, and gives up after one frame when it is only just bright enough.
  * At dawn both cure themselves, so the first frame is tried until it succeeds with time to spare.
  */
-function onceBrightEnough(group: device.Group, filterName: string | undefined): Parts {
-  const first = device.skyFlats(CONTAINER.firstFlat, { ...group, total_count: 1 }, filterName, FIRST_FLAT_MAX_SECONDS);
-  const rest = { ...group, total_count: group.total_count - 1 };
+function onceBrightEnough(shots: Shots, filterName: string | undefined): Parts {
+  const first = device.skyFlats(CONTAINER.firstFlat, { ...shots, count: 1 }, filterName, FIRST_FLAT_MAX_SECONDS);
+  const rest = { ...shots, count: shots.count - 1 };
   const tries = [block("Try", [required(first), leaveLoop]), flow.pause(DIM_SKY_PAUSE_SECONDS)];
   return [
     untilLeft("Until the sky is bright enough", tries, DIM_SKY_TRIES),
-    rest.total_count > 0 && device.skyFlats(flatTitle(rest), rest, filterName),
+    rest.count > 0 && device.skyFlats(flatTitle(rest), rest, filterName),
   ];
 }

@@ -1,4 +1,5 @@
 // Instructions and triggers that act on equipment.
+import type { Exposure, Shots } from "../model/exposure.ts";
 import type { Position } from "../model/target.ts";
 import { equatorial, horizontal } from "./coordinates.ts";
 import { block, flatten, instruction, type Parts, times } from "./flow.ts";
@@ -62,24 +63,14 @@ export function switchFilter(name: string | undefined): Entity {
 
 export type ImageType = "LIGHT" | "DARK" | "BIAS" | "FLAT";
 
-/** Frames to take, in a plan's own terms. */
-export interface Group {
-  total_count: number;
-  filter_name?: string | null;
-  exposure_time_seconds?: number | null;
-  gain?: number | null;
-  offset?: number | null;
-  binning?: number | null;
-}
-
 const PROFILE_DEFAULT = -1;
 
-export const expose = (type: ImageType, group: Group): Entity =>
+export const expose = (type: ImageType, exposure: Exposure): Entity =>
   instruction("Imaging.TakeExposure", {
-    ExposureTime: type === "BIAS" ? 0 : (group.exposure_time_seconds ?? 0),
-    Gain: group.gain ?? PROFILE_DEFAULT,
-    Offset: group.offset ?? PROFILE_DEFAULT,
-    Binning: binningMode(group.binning ?? 1),
+    ExposureTime: type === "BIAS" ? 0 : (exposure.seconds ?? 0),
+    Gain: exposure.gain ?? PROFILE_DEFAULT,
+    Offset: exposure.offset ?? PROFILE_DEFAULT,
+    Binning: binningMode(exposure.binning ?? 1),
     ImageType: type,
     ExposureCount: 0,
   });
@@ -89,20 +80,20 @@ function flatComposite(name: string, properties: Entity["properties"], title: st
   return { role: "composite", type: sequencerType(`SequenceItem.FlatDevice.${name}`), name: title, properties, items };
 }
 
-const flatLoop = (group: Group): Entity =>
-  block("Flats", [expose("FLAT", { ...group, exposure_time_seconds: 0 })], [times(group.total_count)]);
+const flatLoop = ({ exposure, count }: Shots): Entity =>
+  block("Flats", [expose("FLAT", { ...exposure, seconds: 0 })], [times(count)]);
 
 const HALF_FULL = { HistogramTargetPercentage: 0.5, HistogramTolerancePercentage: 0.1 };
 
-export function skyFlats(title: string, group: Group, filterName: string | undefined, maxSeconds = 10): Entity {
+export function skyFlats(title: string, shots: Shots, filterName: string | undefined, maxSeconds = 10): Entity {
   const unused = instruction("Utility.Annotation", { Text: "" });
   const search = { MinExposure: 0, MaxExposure: maxSeconds, ...HALF_FULL };
   const noDither = { ShouldDither: false, DitherPixels: 0, DitherSettleTime: 0 };
-  const items = [unused, unused, switchFilter(filterName), unused, flatLoop(group)];
+  const items = [unused, unused, switchFilter(filterName), unused, flatLoop(shots)];
   return flatComposite("SkyFlat", { ...search, ...noDither }, title, items);
 }
 
-export function panelFlats(title: string, group: Group, filterName: string | undefined, brightness: number): Entity {
+export function panelFlats(title: string, shots: Shots, filterName: string | undefined, brightness: number): Entity {
   return flatComposite(
     "AutoExposureFlat",
     { KeepPanelClosed: true, MinExposure: 0, MaxExposure: 30, ...HALF_FULL },
@@ -112,7 +103,7 @@ export function panelFlats(title: string, group: Group, filterName: string | und
       instruction("FlatDevice.ToggleLight", { OnOff: true }),
       switchFilter(filterName),
       instruction("FlatDevice.SetBrightness", { Brightness: brightness }),
-      flatLoop(group),
+      flatLoop(shots),
       panelOff,
       openCover,
     ],

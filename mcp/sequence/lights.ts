@@ -2,12 +2,13 @@ import * as device from "./devices.ts";
 import * as flow from "./flow.ts";
 import { clockTime, MINUTE_MS } from "../base/time.ts";
 import { CONTAINER } from "../model/container-names.ts";
+import type { Exposure } from "../model/exposure.ts";
 import { interleave } from "./batches.ts";
 import type { RigCapabilities } from "./capabilities.ts";
 import { block, leaveLoop, onceWhile, type Parts, required, times, untilLeft } from "./flow.ts";
 import type { Entity } from "./json.ts";
 import { ifSafe, openUp, shelter, standStill, stowMount, waitProtected } from "./protection.ts";
-import { describeGroup, filterOf, type LightStep, pointingOf, positionOf, setTemperature } from "./step.ts";
+import { describeShots, filterOf, type LightStep, pointingOf, positionOf, setTemperature } from "./step.ts";
 
 const DARKNESS = {
   astronomical: { dusk: "Dusk", dawn: "Dawn", sunDeg: -18 },
@@ -85,9 +86,9 @@ function getReady(step: LightStep, can: RigCapabilities, { focus }: { focus: boo
 
 function frames(step: LightStep, can: RigCapabilities): Entity {
   const { guiding, batch_size } = step.plan;
-  const rounds = interleave(step.groups, batch_size).map(({ turns, groups }): Parts => {
-    const batches = groups.map((group) =>
-      block(describeGroup(group), [oneFrame(step, can, group)], [times(group.total_count)]),
+  const rounds = interleave(step.shots, batch_size).map(({ turns, batches: round }): Parts => {
+    const batches = round.map((batch) =>
+      block(describeShots(batch), [oneFrame(step, can, batch.exposure)], [times(batch.count)]),
     );
     return turns === 1 ? batches : [block(`${turns} rounds`, batches, [times(turns)])];
   });
@@ -104,9 +105,9 @@ function frames(step: LightStep, can: RigCapabilities): Entity {
  * Ends only when a frame has been completed in safe weather. Recovery happens inside it, so the count around it
  * neither restarts after bad weather nor is used up by frames that failed.
  */
-function oneFrame(step: LightStep, can: RigCapabilities, group: device.Group): Entity {
+function oneFrame(step: LightStep, can: RigCapabilities, taken: Exposure): Entity {
   const { autofocus, guiding } = step.plan;
-  const filterName = filterOf(can, group);
+  const filterName = filterOf(can, taken);
   // On an outer container the flip could fire ahead of a park. The others hold back for a flip only if they see it.
   const triggers = [
     can.flips && device.flipAtMeridian,
@@ -120,7 +121,7 @@ function oneFrame(step: LightStep, can: RigCapabilities, group: device.Group): E
   ];
   const exposure = [
     filterName !== undefined && required(device.switchFilter(filterName)),
-    required(device.expose("LIGHT", group)),
+    required(device.expose("LIGHT", taken)),
     leaveLoop,
   ];
   return untilLeft(CONTAINER.frame, [

@@ -1,14 +1,15 @@
+import type { Exposure, Shots } from "../model/exposure.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Position, Twilight } from "../model/target.ts";
 import type { RigCapabilities } from "./capabilities.ts";
-import { cool, type Group, warm } from "./devices.ts";
+import { cool, warm } from "./devices.ts";
 import type { Parts } from "./flow.ts";
 
 interface Common {
   plan: Plan;
   /** From 1. */
   pointingIndex: number;
-  groups: Group[];
+  shots: Shots[];
   /** Nothing begins that would end later, so that a late step cannot push out the next. */
   deadlineMs?: number;
 }
@@ -37,8 +38,6 @@ export type Step = LightStep | DarkStep | FlatStep;
 export const needsSky = (step: Step): boolean =>
   step.action === "light" || (step.action === "flat" && step.variant !== "panel");
 
-export const countFrames = (groups: Group[]): number => groups.reduce((sum, group) => sum + group.total_count, 0);
-
 export const pointingOf = (step: Step): Plan["pointings"][number] => step.plan.pointings[step.pointingIndex - 1]!;
 
 export function positionOf(step: Step): Position {
@@ -47,13 +46,13 @@ export function positionOf(step: Step): Position {
 }
 
 /** Without a wheel there is nothing to select, whatever the plan calls its filter. */
-export const filterOf = (can: RigCapabilities, group: Group): string | undefined =>
-  (can.wheel && group.filter_name) || undefined;
+export const filterOf = (can: RigCapabilities, exposure: Exposure): string | undefined =>
+  (can.wheel && exposure.filter) || undefined;
 
 /** `5 x Ha 300 s` */
-export function describeGroup({ total_count, filter_name, exposure_time_seconds }: Group): string {
-  const what = [filter_name, exposure_time_seconds && `${exposure_time_seconds} s`].filter(Boolean).join(" ");
-  return `${total_count} x ${what || "frame"}`;
+export function describeShots({ count, exposure: { filter, seconds } }: Shots): string {
+  const what = [filter, seconds && `${seconds} s`].filter(Boolean).join(" ");
+  return `${count} x ${what || "frame"}`;
 }
 
 export function setTemperature(can: RigCapabilities, { cooler }: Plan): Parts {

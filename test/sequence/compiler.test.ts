@@ -62,11 +62,11 @@ test("batches give every group its count, at most a batch at a time while others
         );
       }
       const rounds = interleave(
-        totals.map((total_count, index) => ({ filter_name: `F${index}`, total_count })),
+        totals.map((count, index) => ({ exposure: { filter: `F${index}` }, count })),
         batch,
       );
-      const round = ({ groups }: any) =>
-        groups.flatMap((group: any) => Array(group.total_count).fill(group.filter_name));
+      const round = ({ batches }: any) =>
+        batches.flatMap(({ count, exposure }: any) => Array(count).fill(exposure.filter));
       expect(rounds.flatMap((one) => Array(one.turns).fill(round(one)).flat())).toEqual(expected);
     }),
     { seed: 7 },
