@@ -102,6 +102,8 @@ export class Clock {
   }
 }
 
+/** A real poll falls a little later each time round, so at the same instant it comes last. */
 function isEarlier(a: Timer, b: Timer): boolean {
-  return a.atMs < b.atMs || (a.atMs === b.atMs && a.order < b.order);
+  if (a.atMs !== b.atMs) return a.atMs < b.atMs;
+  return !a.poll === !b.poll ? a.order < b.order : !a.poll;
 }

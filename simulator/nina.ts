@@ -6,6 +6,7 @@ import { Accessories } from "./rig/accessories.ts";
 import { Camera } from "./rig/camera.ts";
 import { Dome } from "./rig/dome.ts";
 import { Mount } from "./rig/mount.ts";
+import { Solver } from "./rig/solver.ts";
 import { CANCELLED, Token } from "./token.ts";
 import type { World } from "./world/world.ts";
 
@@ -16,6 +17,7 @@ export class Nina implements Host {
   readonly history = new ImagingHistory();
   readonly mount: Mount;
   readonly camera: Camera;
+  readonly solver: Solver;
   readonly accessories: Accessories;
   readonly dome: Dome;
   readonly images: ImageStore;
@@ -32,6 +34,7 @@ export class Nina implements Host {
     this.journal = new Journal(world, broadcast);
     this.mount = new Mount(world, this.journal);
     this.camera = new Camera(world, this.journal);
+    this.solver = new Solver(world, this.journal);
     this.accessories = new Accessories(world, this.journal);
     this.dome = new Dome(world, this.journal, this.mount);
     this.images = new ImageStore(world, this.journal, imagesDir);

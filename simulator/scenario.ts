@@ -58,6 +58,8 @@ const rig = group({
     parked: on,
     /** With `locationSync: "PROMPT"`, connecting such a mount hangs on a dialog. */
     siteDiffers: off,
+    /** N.I.N.A. takes an ASCOM mount's failed park for a success. */
+    ascom: on,
     /** False: its driver gives the side of pier as unknown. */
     reportsPierSide: on,
     driftArcminPerHour: z.number().min(0).default(3),

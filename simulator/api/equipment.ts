@@ -1,5 +1,5 @@
+import type { FocusRun } from "../engine/procedures/autofocus.ts";
 import type { Nina } from "../nina.ts";
-import type { FocusRun } from "../rig/camera.ts";
 import type { Device } from "../scenario.ts";
 import { durationText } from "../world/units.ts";
 import { deviceInfo, driverOf } from "./device-info.ts";
@@ -55,8 +55,7 @@ function listDevices({ world }: Nina, device: Device): object[] {
   const none = entry(device === "guider" ? "No_Guider" : "No_Device", "No device", "", false);
   if (!world.scenario.rig[device]) return [none];
   const { id, name } = driverOf(device, world.scenario);
-  const isAway = world.faults.all("disconnect").some((fault) => fault.device === device);
-  return isAway
+  return world.faults.isAway(device)
     ? [entry(id, `${name} (OFFLINE)`, "OFFLINE", false), none]
     : [none, entry(id, name, "ASCOM", world.state.connected[device])];
 }
@@ -188,7 +187,7 @@ export const equipmentRoutes: Routes = {
     return "Guiding stopped";
   },
   "equipment/focuser/last-af"({ nina }) {
-    if (!nina.camera.lastFocusRun) throw new ApiError(500, "No AF available");
-    return focusReport(nina, nina.camera.lastFocusRun);
+    if (!nina.history.lastFocusRun) throw new ApiError(500, "No AF available");
+    return focusReport(nina, nina.history.lastFocusRun);
   },
 };

@@ -1,6 +1,8 @@
+import { FOCUS_STEP, POINTS_PER_SIDE } from "../engine/procedures/autofocus.ts";
 import { TELESCOPE_NAME } from "../files/naming.ts";
 import type { Nina } from "../nina.ts";
 import type { Device } from "../scenario.ts";
+import { FOCUS_EXPOSURE_SECONDS, SOLVE_EXPOSURE_SECONDS } from "../world/steps.ts";
 import { pad } from "../world/units.ts";
 import { driverOf } from "./device-info.ts";
 import type { Routes } from "./route.ts";
@@ -68,9 +70,9 @@ function deviceSettings({ world }: Nina): object {
     FilterWheelSettings: { ...named("filterWheel"), FilterWheelFilters: world.filters().map(describeFilter) },
     FocuserSettings: {
       ...named("focuser"),
-      AutoFocusExposureTime: 4,
-      AutoFocusInitialOffsetSteps: 4,
-      AutoFocusStepSize: 60,
+      AutoFocusExposureTime: FOCUS_EXPOSURE_SECONDS,
+      AutoFocusInitialOffsetSteps: POINTS_PER_SIDE,
+      AutoFocusStepSize: FOCUS_STEP,
       AutoFocusDisableGuiding: profile.autofocusStopsGuiding,
     },
     GuiderSettings: {
@@ -149,7 +151,7 @@ function activeProfile(nina: Nina): object {
       PlateSolverType: "ASTAP",
       BlindSolverType: "ASTAP",
       BlindFailoverEnabled: true,
-      ExposureTime: 2,
+      ExposureTime: SOLVE_EXPOSURE_SECONDS,
       Gain: -1,
       Binning: 1,
       Threshold: 1,

@@ -1,12 +1,9 @@
-import type { Clock } from "../clock.ts";
-import { CANCELLED, sleep, Token } from "../token.ts";
+import { CANCELLED, Token } from "../token.ts";
 import type { Condition } from "./condition.ts";
 import type { Entity, Failure } from "./entity.ts";
 import { Item } from "./item.ts";
+import { SpinWatch } from "./spin.ts";
 import type { Trigger } from "./trigger.ts";
-
-/** Virtual time charged so far to loops that spin, so that a loop around them can tell that it spins too. */
-const spinCostMs = new WeakMap<Clock, number>();
 
 export class Container extends Item {
   readonly items: Item[] = [];
@@ -79,12 +76,10 @@ export class Container extends Item {
     for (const entity of [...this.conditions, ...this.triggers]) entity.behaviour.blockBegan?.();
     for (const condition of this.conditions) condition.startWatchdog("entry");
     try {
-      let instantPasses = 0;
+      const spin = new SpinWatch(this);
       while (this.nextToRun()) {
-        if (instantPasses > 0) await this.chargeForSpinning(instantPasses, token);
-        const beganMs = this.workedMs();
+        if (spin.countPass()) await spin.letTimePass(token);
         await this.runPass(token);
-        instantPasses = this.workedMs() === beganMs ? instantPasses + 1 : 0;
       }
       for (const item of this.items) if (item.status === "CREATED") item.skip();
     } finally {
@@ -128,21 +123,5 @@ export class Container extends Item {
       holds = false;
     }
     return holds && (this.parent?.mayGo(next) ?? true);
-  }
-
-  private workedMs(): number {
-    const { clock } = this.host.world;
-    return Math.round(clock.nowMs - (spinCostMs.get(clock) ?? 0));
-  }
-
-  /** A loop that takes no time would stop the clock, so its passes soon cost up to a second each. */
-  private async chargeForSpinning(instantPasses: number, token: Token): Promise<void> {
-    const isCounted = this.conditions.some((condition) => condition.type.className === "LoopCondition");
-    const freePasses = isCounted ? 1000 : 10;
-    if (instantPasses <= freePasses) return;
-    const { clock } = this.host.world;
-    const costMs = Math.min(1000, instantPasses - freePasses);
-    await sleep(clock, costMs, token);
-    spinCostMs.set(clock, (spinCostMs.get(clock) ?? 0) + costMs);
   }
 }

@@ -1,4 +1,5 @@
 import { CANCELLED, Token } from "../token.ts";
+import { modulo } from "../world/units.ts";
 import type { Container } from "./container.ts";
 import { Entity, messageOf, Skipped, type ContainerBehaviour } from "./entity.ts";
 
@@ -14,6 +15,7 @@ const CONSEQUENCES = [
   "Aborting Sequence!",
   "Skipping to end of sequence instructions.",
 ];
+const ABANDON_AFTER_MS = 120_000;
 const ORIGIN = "SequenceItem.Run";
 
 /** An instruction, and the base of containers. */
@@ -76,12 +78,34 @@ export class Item extends Entity<ContainerBehaviour> {
   }
 
   protected async execute(token: Token): Promise<void> {
-    await this.behaviour.run?.(token);
+    const work = this.behaviour.run?.(token);
+    if (work) await this.abandonIfDeaf(work, token);
     token.throwIfCancelled();
   }
 
   protected describe(): string {
     return `Category: ${this.type.path.split(".").at(-2)}, Item: ${this.type.className}`;
+  }
+
+  /** N.I.N.A. looks at the token every second. Two minutes after it sees it cancelled, it leaves the work running. */
+  private abandonIfDeaf(work: Promise<unknown>, token: Token): Promise<unknown> {
+    const { clock } = this.host.world;
+    const beganMs = clock.nowMs;
+    return new Promise((resolve, reject) => {
+      let cancelTimer: (() => void) | undefined;
+      const forget = token.onCancel(() => {
+        cancelTimer = clock.after(modulo(beganMs - clock.nowMs, 1000) + ABANDON_AFTER_MS, () => {
+          const message = `Execution for ${this.describe()} did not finish after being cancelled for over 2 minutes!`;
+          this.log("ERROR", ORIGIN, message);
+          this.raiseFailure("error", message);
+          resolve(undefined);
+        });
+      });
+      void work.then(resolve, reject).finally(() => {
+        forget();
+        cancelTimer?.();
+      });
+    });
   }
 
   private applyErrorBehavior(): void {

@@ -162,7 +162,7 @@ export class SessionMetadata {
     this.finishRow?.();
     if (!existsSync(path)) writeFileSync(path, csvLine(Object.keys(row)));
     const line = csvLine(Object.values(row));
-    const [fault] = faults.all("halfWrittenRow");
+    const fault = faults.strike("halfWrittenRow");
     const cut = fault ? Math.floor(line.length / 2) : line.length;
     appendFileSync(path, line.slice(0, cut));
     if (!fault) return;

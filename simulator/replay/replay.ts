@@ -5,10 +5,12 @@ import { NotModelled } from "../engine/loader.ts";
 import { Sequencer } from "../engine/sequencer.ts";
 import { Journal } from "../journal.ts";
 import { DEVICES, parseScenario } from "../scenario.ts";
+import { Token } from "../token.ts";
 import { SUNSET_DEG } from "../world/sky.ts";
 import { DAY_MS, HOUR_MS, modulo, round } from "../world/units.ts";
 import { World } from "../world/world.ts";
-import { standIns } from "./stand-ins.ts";
+import { zoneFor } from "../world/zone.ts";
+import { StandIns } from "./stand-ins.ts";
 import { parseTraceWorld, type TraceWorld } from "./trace.ts";
 
 export interface Observed {
@@ -28,11 +30,16 @@ function listEntities(entity: Entity, path = ""): [string, Entity][] {
 }
 
 function buildWorld(trace: TraceWorld): World {
-  const startMs = Date.parse(`${trace.startTime.replace(/Z$/, "")}Z`);
-  // N.I.N.A.'s default profile stands at 0, 0.
-  const site = { latitudeDeg: 0, longitudeDeg: 0, elevationM: 0 };
-  const rig = { rotator: true, dome: true, filterWheel: { filters: trace.filters }, focuser: { thermometer: false } };
-  const world = new World(parseScenario({ site, timeZone: "UTC", rig }), startMs);
+  const { site, timeZone, horizon, flip, plateSolve } = trace;
+  const scenario = parseScenario({
+    site: { ...site, elevationM: 0 },
+    timeZone,
+    horizon,
+    profile: { flip, plateSolve, autofocusStopsGuiding: trace.autofocus?.stopsGuiding },
+    rig: { rotator: true, dome: true, filterWheel: { filters: trace.filters }, focuser: { thermometer: false } },
+  });
+  const startWallMs = Date.parse(`${trace.startTime.replace(/Z$/, "")}Z`);
+  const world = new World(scenario, zoneFor(scenario).fromWall(startWallMs));
   const { state, sky, clock } = world;
   for (const device of DEVICES) state.connected[device] = trace.connected.includes(device);
   state.mount.atPark = trace.parked;
@@ -48,7 +55,7 @@ function buildWorld(trace: TraceWorld): World {
     const computed = sky.sunCrossing.bind(sky);
     sky.sunCrossing = (direction, altitudeDeg, atMs) =>
       direction === 1 && altitudeDeg === SUNSET_DEG
-        ? sky.zone.noonBefore(atMs) + modulo(sunriseMs - 12 * HOUR_MS, DAY_MS)
+        ? sky.zone.fromWall(sky.zone.wallMs(sky.zone.noonBefore(atMs)) + modulo(sunriseMs - 12 * HOUR_MS, DAY_MS))
         : computed(direction, altitudeDeg, atMs);
   }
   return world;
@@ -62,7 +69,9 @@ export async function replay(sequenceText: string, traceFile: unknown): Promise<
   const startMs = clock.nowMs;
   const seconds = (atMs = clock.nowMs): number => round((atMs - startMs) / 1000, 1);
   const journal = new Journal(world, () => undefined);
-  const sequencer = new Sequencer({ world, journal, history: new ImagingHistory(), ...standIns(world, trace) });
+  const standIns = new StandIns(world, trace);
+  const history = new ImagingHistory();
+  const sequencer = new Sequencer({ world, journal, history, lifetime: new Token(), ...standIns.equipment() });
   try {
     sequencer.load(JSON.parse(sequenceText));
   } catch (error) {
@@ -96,7 +105,8 @@ export async function replay(sequenceText: string, traceFile: unknown): Promise<
     cancelStop();
     if (sequencer.isRunning) throw new Error("The sequence was still running after two days. Give the run a stopAt.");
 
-    const calls = world.calls.splice(0).map(({ atMs, call, detail, outcome, untilMs }) => ({
+    const listed = world.calls.splice(0).filter(({ detail }) => standIns.listed.has(detail));
+    const calls = listed.map(({ atMs, call, detail, outcome, untilMs }) => ({
       at: seconds(atMs),
       call,
       ...detail,
@@ -110,7 +120,8 @@ export async function replay(sequenceText: string, traceFile: unknown): Promise<
       completedIterations: props.CompletedIterations,
       exposureCount: props.ExposureCount,
     }));
-    runs.push({ startedAt, endedAt, end, issuesAtStart, calls, failureEvents, statuses });
+    const savedCaptures = trace.aduPerSecond && standIns.savedCaptures.splice(0);
+    runs.push({ startedAt, endedAt, end, issuesAtStart, calls, savedCaptures, failureEvents, statuses });
   }
   const unknown = entities.filter(([, entity]) => entity.type.className.startsWith("Unknown")).map(([path]) => path);
   return { load: { ok: true, unknown }, runs };

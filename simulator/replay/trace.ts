@@ -15,6 +15,17 @@ const worldSchema = z.object({
   runs: z.array(z.object({ startAt: z.number(), stopAt: z.number().optional() })),
   startTime: z.iso.datetime({ local: true }).default("2025-11-15T22:00:00"),
   sun: z.object({ sunrise: z.iso.time() }).optional(),
+  site: z.object({ latitudeDeg: z.number().default(0), longitudeDeg: z.number().default(0) }).prefault({}),
+  timeZone: z.string().default("UTC"),
+  horizon: z.array(z.tuple([z.number(), z.number()])).default([]),
+  /** Checked as a scenario's settings of the same names. */
+  flip: z.looseObject({}).optional(),
+  plateSolve: z.looseObject({}).optional(),
+  autofocus: z.object({ stopsGuiding: z.boolean().default(false) }).optional(),
+  driftArcmin: z.array(z.number()).default([]),
+  solveErrorArcmin: z.array(z.number()).default([]),
+  aduPerSecond: z.array(z.object({ at: z.number(), value: z.number() })).optional(),
+  uncancellable: z.array(z.string()).default([]),
 });
 export type TraceWorld = z.output<typeof worldSchema>;
 

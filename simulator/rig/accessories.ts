@@ -16,6 +16,9 @@ export function foldIntoRange(angleDeg: number, { range, rangeStartDeg }: Scenar
 
 /** The guider, wheel, rotator and flat device, and the connections of every device. */
 export class Accessories extends Driver {
+  /** The latest connect of each device, for as long as it runs or waits. */
+  private readonly connecting = new Map<Device, Promise<boolean>>();
+
   async startGuiding(token: Token): Promise<boolean> {
     const { state, world } = this;
     if (!state.connected.guider) return false;
@@ -61,6 +64,11 @@ export class Accessories extends Driver {
     this.journal.emit("FILTERWHEEL-CHANGED", { Previous: describe(previous), New: describe(slot) });
   }
 
+  /** The change that a flat's own capture makes. A trace does not list it. */
+  changeFilterForCapture(slot: number, token: Token): Promise<void> {
+    return this.changeFilter(slot, token);
+  }
+
   /** Moves to a mechanical angle, which is first folded into the profile's range. */
   async rotate(wantedDeg: number, token: Token): Promise<void> {
     const angleDeg = foldIntoRange(wantedDeg, this.scenario.profile.rotator);
@@ -102,22 +110,33 @@ export class Accessories extends Driver {
     this.journal.emit("FLAT-BRIGHTNESS-CHANGED", { Previous: previous, New: brightness });
   }
 
-  /** N.I.N.A. disconnects first, even a device that is working. Only the guider is spared. */
+  /** A connect that finds another under way waits for it, and then connects all over again. */
   async connect(device: Device, token: Token): Promise<boolean> {
+    const begin = (): Promise<boolean> => this.reconnect(device, token);
+    const turn = this.connecting.get(device)?.then(begin) ?? begin();
+    this.connecting.set(device, turn);
+    try {
+      return await turn;
+    } finally {
+      if (this.connecting.get(device) === turn) this.connecting.delete(device);
+    }
+  }
+
+  disconnect(device: Device): void {
+    this.setConnected(device, false);
+  }
+
+  /** N.I.N.A. disconnects first, even a device that is working. Only the guider is spared. */
+  private async reconnect(device: Device, token: Token): Promise<boolean> {
     const { rig, profile, durations } = this.scenario;
     if (device !== "guider") this.disconnect(device);
     const connected = await this.call("connect", { device }, async () => {
       const asksAboutSite = device === "mount" && rig.mount?.siteDiffers && profile.locationSync === "PROMPT";
       await this.wait(asksAboutSite ? Infinity : durations.connect, token);
-      const isAway = this.world.faults.all("disconnect").some((fault) => fault.device === device);
-      return rig[device] !== null && !isAway;
+      return rig[device] !== null && !this.world.faults.isAway(device);
     });
     if (connected) this.setConnected(device, true);
     return connected;
-  }
-
-  disconnect(device: Device): void {
-    this.setConnected(device, false);
   }
 
   private setConnected(device: Device, connected: boolean): void {

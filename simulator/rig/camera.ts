@@ -5,46 +5,43 @@ import { round } from "../world/units.ts";
 import { Driver } from "./driver.ts";
 import { mountPlace, pointingErrorArcmin, rotatorSkyDeg } from "./state.ts";
 
-export interface FocusRun {
-  atMs: number;
-  filter: string;
-  temperatureC: number;
-  fromPosition: number;
-  position: number;
-  hfr: number;
-  points: { position: number; hfr: number }[];
-}
-
 const WARM_C = 20;
 const COOLER_REACH_C = 45;
-const FOCUS_STEPS = [4, 3, 2, 1, 0, -1, -2, -3, -4];
 
 export class Camera extends Driver {
-  lastFocusRun: FocusRun | undefined;
-
   capture(request: ExposureRequest, token: Token): Promise<Exposure> {
-    token.throwIfCancelled();
-    const { world, state } = this;
+    const { world } = this;
     const { profile, durations } = this.scenario;
-    const { type, exposureSeconds } = request;
     const gain = request.gain < 0 ? profile.gain : request.gain;
     const offset = request.offset < 0 ? profile.offset : request.offset;
-    const settings = `Filter: ${world.filterName()}; Gain: ${gain}; Offset ${offset}; Binning: ${request.binning}x${request.binning};`;
-    this.journal.log("INFO", "CameraVM.Capture", `Starting Exposure - Exposure Time: ${exposureSeconds}s; ${settings}`);
-    return this.call("capture", { type, exposureSeconds, filter: world.filterName() }, async () => {
-      const begun = this.conditionsNow();
-      state.camera.exposingUntilMs = begun.startMs + exposureSeconds * 1000;
-      try {
-        await this.wait(exposureSeconds, token);
-      } finally {
-        state.camera.exposingUntilMs = null;
-      }
-      const statistics = measure(world, type, exposureSeconds, begun.startMs);
+    const begun = { ...request, gain, offset, ...this.conditionsNow() };
+    return this.expose(begun, token, async () => {
+      const statistics = measure(world, request.type, request.exposureSeconds, begun.startMs);
       await this.wait(durations.download, token);
-      if (!state.connected.camera) throw new Error("Camera connection lost");
+      this.needLink();
       if (world.faults.strike("exposureFails")) throw new Error("Camera download failed");
-      this.journal.send({ Event: "IMAGE-PREPARED" });
-      return { ...request, gain, offset, ...begun, ...statistics };
+      return { ...begun, ...statistics };
+    });
+  }
+
+  /** A frame of a centring or an autofocus, which is not saved. Gives its HFR, or 0 without stars. */
+  snapshot(exposureSeconds: number, token: Token): Promise<number> {
+    const { world } = this;
+    const { gain, offset } = this.scenario.profile;
+    return this.expose({ type: "SNAPSHOT", exposureSeconds, gain, offset, binning: 1 }, token, async () => {
+      this.needLink();
+      return seesStars(world) ? hfrAt(world, this.state.focuserPosition) : 0;
+    });
+  }
+
+  async moveFocuser(position: number, token: Token): Promise<void> {
+    const { state } = this;
+    token.throwIfCancelled();
+    if (!state.connected.focuser) throw new Error("Focuser not connected");
+    if (position === state.focuserPosition) return;
+    await this.call("moveFocuser", { position }, async () => {
+      await this.wait(this.world.stepSeconds.moveFocuser, token);
+      state.focuserPosition = position;
     });
   }
 
@@ -80,36 +77,28 @@ export class Camera extends Driver {
     });
   }
 
-  async autofocus(afterFlip: boolean, token: Token): Promise<boolean> {
-    const { world, state, journal } = this;
+  private needLink(): void {
+    if (!this.state.connected.camera) throw new Error("Camera connection lost");
+  }
+
+  private async expose<T>(request: ExposureRequest, token: Token, download: () => Promise<T>): Promise<T> {
+    const { type, exposureSeconds, gain, offset, binning } = request;
+    const { camera } = this.state;
+    const filter = this.world.filterName();
     token.throwIfCancelled();
-    journal.emit("AUTOFOCUS-STARTING");
-    return this.call("autofocus", { afterFlip }, async () => {
-      if (afterFlip && world.faults.strike("autofocusHangsAtFlip")) await this.wait(Infinity, token);
-      const fromPosition = state.focuserPosition;
-      const points: FocusRun["points"] = [];
-      for (const step of FOCUS_STEPS) {
-        await this.wait(this.scenario.durations.autofocus / FOCUS_STEPS.length, token);
-        const position = fromPosition + step * 60;
-        const hfr = seesStars(world) ? round(hfrAt(world, position), 4) : 0;
-        points.push({ position, hfr });
-        journal.emit("AUTOFOCUS-POINT-ADDED", { Position: position, HFR: hfr });
+    this.needLink();
+    const settings = `Filter: ${filter}; Gain: ${gain}; Offset ${offset}; Binning: ${binning}x${binning};`;
+    this.journal.log("INFO", "CameraVM.Capture", `Starting Exposure - Exposure Time: ${exposureSeconds}s; ${settings}`);
+    return this.call("capture", { type, exposureSeconds, filter }, async () => {
+      camera.exposingUntilMs = this.world.clock.nowMs + exposureSeconds * 1000;
+      try {
+        await this.wait(exposureSeconds, token);
+      } finally {
+        camera.exposingUntilMs = null;
       }
-      const equipped = state.connected.camera && state.connected.focuser;
-      if (world.faults.strike("autofocusFails") || !equipped || !seesStars(world)) {
-        journal.log(
-          "WARNING",
-          "AutoFocusVM.StartAutoFocus",
-          "Potentially bad auto-focus. Restoring original focus position.",
-        );
-        return false;
-      }
-      const position = world.bestFocus();
-      state.focuserPosition = position;
-      const conditions = { atMs: world.clock.nowMs, filter: world.filterName(), temperatureC: world.focuserC() };
-      this.lastFocusRun = { ...conditions, fromPosition, position, hfr: hfrAt(world, position), points };
-      journal.emit("AUTOFOCUS-FINISHED");
-      return true;
+      const result = await download();
+      this.journal.send({ Event: "IMAGE-PREPARED" });
+      return result;
     });
   }
 

@@ -108,6 +108,11 @@ export function expectedPierSide(place: Equatorial, siderealHours: number): Pier
   return modulo(place.raHours - siderealHours, 24) < 12 ? "pierWest" : "pierEast";
 }
 
+/** The side on which a slew to this place would leave the mount now. */
+export function usualSide({ sky, clock }: World, place: Equatorial): PierSide {
+  return expectedPierSide(place, sky.siderealHours(clock.nowMs));
+}
+
 export function rotatorSkyDeg({ rotatorDeg, rotatorSyncDeg }: RigState): number {
   return modulo(rotatorDeg + rotatorSyncDeg, 360);
 }

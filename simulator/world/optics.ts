@@ -3,7 +3,7 @@ import { round } from "./units.ts";
 import type { World } from "./world.ts";
 
 export const FULL_SCALE_ADU = 65_535;
-const BIAS_ADU = 500;
+export const BIAS_ADU = 500;
 
 export interface Statistics {
   meanAdu: number;

@@ -1,6 +1,7 @@
 import * as Astronomy from "astronomy-engine";
 import type { Scenario } from "../scenario.ts";
-import { clamp, DAY_MS, HOUR_MS, modulo } from "./units.ts";
+import { findCrossings, type Crossings } from "./twilight.ts";
+import { clamp, HOUR_MS, modulo } from "./units.ts";
 import type { Zone } from "./zone.ts";
 
 export interface Equatorial {
@@ -33,9 +34,10 @@ export class Sky {
   private readonly epochMs: number;
   private readonly epochSiderealHours: number;
   private readonly precession: Astronomy.RotationMatrix;
+  private readonly earth: Astronomy.StateVector;
   private readonly precessed = new WeakMap<Equatorial, Equatorial>();
   private readonly places = { Sun: new Map<number, Equatorial>(), Moon: new Map<number, Equatorial>() };
-  private readonly crossings = new Map<number, Map<number, number | null>>();
+  private readonly crossings = new Map<number, Map<number, Crossings>>();
 
   constructor(scenario: Pick<Scenario, "site" | "horizon">, zone: Zone, epochMs: number) {
     this.site = scenario.site;
@@ -44,6 +46,7 @@ export class Sky {
     this.observer = new Astronomy.Observer(this.site.latitudeDeg, this.site.longitudeDeg, this.site.elevationM);
     this.epochMs = epochMs;
     this.epochSiderealHours = Astronomy.SiderealTime(new Date(epochMs)) + this.site.longitudeDeg / 15;
+    this.earth = Astronomy.HelioState(Astronomy.Body.Earth, new Date(epochMs));
     this.precession = Astronomy.Rotation_EQJ_EQD(new Date(epochMs));
   }
 
@@ -51,17 +54,19 @@ export class Sky {
     return modulo(this.epochSiderealHours + ((atMs - this.epochMs) / HOUR_MS) * SIDEREAL_RATE, 24);
   }
 
-  /** J2000 to the equinox of date. */
+  /** J2000 to the apparent place in the equinox of date. */
   ofDate(j2000: Equatorial): Equatorial {
     let place = this.precessed.get(j2000);
     if (!place) {
-      const sphere = new Astronomy.Spherical(j2000.decDeg, j2000.raHours * 15, 1);
-      const vector = Astronomy.VectorFromSphere(sphere, new Date(this.epochMs));
-      const { ra, dec } = Astronomy.EquatorFromVector(Astronomy.RotateVector(this.precession, vector));
-      place = { raHours: ra, decDeg: dec };
+      place = this.toPlace(Astronomy.RotateVector(this.precession, this.aberrated(this.toVector(j2000), 1)));
       this.precessed.set(j2000, place);
     }
     return place;
+  }
+
+  toJ2000(ofDate: Equatorial): Equatorial {
+    const back = Astronomy.InverseRotation(this.precession);
+    return this.toPlace(this.aberrated(Astronomy.RotateVector(back, this.toVector(ofDate)), -1));
   }
 
   /** From -12 to 12; negative east of the meridian. */
@@ -92,15 +97,17 @@ export class Sky {
     return Astronomy.Illumination(Astronomy.Body.Moon, new Date(atMs)).phase_fraction * 100;
   }
 
-  /** When the Sun rises (1) or sets (-1) through an altitude, in the night that began at the latest local noon. */
+  /** When N.I.N.A. has the Sun rise (1) or set (-1) through an altitude, in the night from the latest local noon. */
   sunCrossing(direction: 1 | -1, altitudeDeg: number, atMs: number): number | null {
-    const noonMs = this.zone.noonBefore(atMs);
-    const night = remember(this.crossings, noonMs, () => new Map<number, number | null>());
-    return remember(night, direction * (altitudeDeg + 100), () => {
-      const { Sun } = Astronomy.Body;
-      const time = Astronomy.SearchAltitude(Sun, this.observer, direction, new Date(noonMs), 1, altitudeDeg);
-      return time && time.date.getTime() < noonMs + DAY_MS ? time.date.getTime() : null;
-    });
+    const { zone } = this;
+    const noonMs = zone.noonBefore(atMs);
+    const night = remember(this.crossings, noonMs, () => new Map<number, Crossings>());
+    // N.I.N.A. counts its hours on the local clock.
+    const { riseMs, setMs } = remember(night, altitudeDeg, () =>
+      findCrossings(zone.wallMs(noonMs), (wallMs) => this.altitudeOf("Sun", zone.fromWall(wallMs)) - altitudeDeg),
+    );
+    const wallMs = direction === 1 ? riseMs : setMs;
+    return wallMs === null ? null : zone.fromWall(wallMs);
   }
 
   horizonAt(azimuthDeg: number): number {
@@ -109,6 +116,22 @@ export class Sky {
     const to = this.horizon[index];
     if (!from || !to) return 0;
     return from[1] + ((to[1] - from[1]) * (azimuthDeg - from[0])) / (to[0] - from[0]);
+  }
+
+  private toVector({ raHours, decDeg }: Equatorial): Astronomy.Vector {
+    return Astronomy.VectorFromSphere(new Astronomy.Spherical(decDeg, raHours * 15, 1), this.earth.t);
+  }
+
+  private toPlace(vector: Astronomy.Vector): Equatorial {
+    const { ra, dec } = Astronomy.EquatorFromVector(vector);
+    return { raHours: ra, decDeg: dec };
+  }
+
+  /** Adds (1) or removes (-1) the tilt from the Earth's motion. It moves a transit by a second or so. */
+  private aberrated({ x, y, z, t }: Astronomy.Vector, sign: 1 | -1): Astronomy.Vector {
+    const { vx, vy, vz } = this.earth;
+    const scale = sign / Astronomy.C_AUDAY;
+    return new Astronomy.Vector(x + vx * scale, y + vy * scale, z + vz * scale, t);
   }
 
   private place(body: "Sun" | "Moon", step: number): Equatorial {

@@ -5,10 +5,11 @@ import { initialState, type RigState } from "../rig/state.ts";
 import type { Scenario } from "../scenario.ts";
 import { ActiveFaults } from "./faults.ts";
 import { Sky } from "./sky.ts";
+import { stepSecondsOf, type StepSeconds } from "./steps.ts";
 import { clamp, HOUR_MS, seededRandom } from "./units.ts";
 import { zoneFor } from "./zone.ts";
 
-/** One command to a device. `untilMs` and `outcome` are set when it ends. */
+/** One command to a device, or a whole centring or autofocus around its steps. `untilMs` and `outcome` are set when it ends. */
 export interface DeviceCall {
   call: string;
   atMs: number;
@@ -34,6 +35,7 @@ export class World extends EventEmitter<Happenings> {
   readonly scenario: Scenario;
   readonly clock: Clock;
   readonly sky: Sky;
+  readonly stepSeconds: StepSeconds;
   readonly state: RigState;
   readonly faults = new ActiveFaults();
   readonly calls: DeviceCall[] = [];
@@ -45,6 +47,7 @@ export class World extends EventEmitter<Happenings> {
     this.scenario = scenario;
     this.clock = new Clock(startMs);
     this.sky = new Sky(scenario, zoneFor(scenario), startMs);
+    this.stepSeconds = stepSecondsOf(scenario);
     this.random = seededRandom(scenario.seed);
     this.state = initialState(this);
   }

@@ -28,6 +28,10 @@ export class Zone {
     return atMs + this.offsetMs(atMs);
   }
 
+  fromWall(wallMs: number): number {
+    return wallMs - this.offsetMs(wallMs - this.offsetMs(wallMs));
+  }
+
   timeOfDayMs(atMs: number): number {
     return modulo(this.wallMs(atMs), DAY_MS);
   }
@@ -35,8 +39,7 @@ export class Zone {
   /** The latest local noon. */
   noonBefore(atMs: number): number {
     const wallMs = this.wallMs(atMs);
-    const noonWallMs = wallMs - modulo(wallMs - 12 * HOUR_MS, DAY_MS);
-    return noonWallMs - this.offsetMs(noonWallMs - this.offsetMs(atMs));
+    return this.fromWall(wallMs - modulo(wallMs - 12 * HOUR_MS, DAY_MS));
   }
 
   /** 2026-10-08T22:15:07.482 */

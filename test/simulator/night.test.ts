@@ -75,13 +75,32 @@ describe("time", () => {
     expect(await night.get("time")).toBe("2026-11-01T04:00:00-06:00");
   });
 
-  test("a loop that spins does not stop the clock, and its deadline ends it", async () => {
+  test("a night with 49 dark minutes has no dusk, and a longer one has", async () => {
+    const site = { latitudeDeg: 50.1, longitudeDeg: 8.7 };
+    const issuesOn = async (start: string) => {
+      const night = rehearse({ start, site, timeZone: "Europe/Berlin" });
+      await night.run(sequence([at("WaitForTime", "DuskProvider")]), 1);
+      return (await night.get("sequence/state"))[2].Items[0].Issues;
+    };
+    expect(await issuesOn("2027-05-29T22:00:00+02:00")).toEqual([expect.stringContaining("no astronomical dusk")]);
+    expect(await issuesOn("2027-05-27T22:00:00+02:00")).toEqual([]);
+  });
+
+  test.each([
+    ["with nothing to wait for spins", node("Annotation"), ["2 loop-spins"]],
+    ["that waits a second does not spin", wait(1), []],
+  ])("a loop %s, and its deadline ends it", async (_, step, codes) => {
     const night = rehearse();
-    await night.run(
-      sequence([block([node("TimeSpanCondition", { Hours: 1, Minutes: 0 })], [node("Annotation")])]),
-      2 * HOURS,
-    );
+    await night.run(sequence([block([node("TimeSpanCondition", { Hours: 1, Minutes: 0 })], [step])]), 2 * HOURS);
     expect(night.secondsAt(night.calls("warmCamera")[0].atMs)).toBeCloseTo(HOURS, -1);
+    expect(night.codes()).toEqual(codes);
+  });
+
+  test("a counted loop that runs through its count at once does not spin", async () => {
+    const night = rehearse();
+    await night.run(sequence([block([loop(999)], [node("Annotation")])]), 60);
+    expect(night.secondsAt(night.calls("warmCamera")[0].atMs)).toBe(0);
+    expect(night.codes()).toEqual([]);
   });
 });
 
@@ -131,6 +150,7 @@ describe("targets", () => {
         target(
           [node("AltitudeCondition", limit), loop(1)],
           [node("WaitForAltitude", limit), ...acquire(), frames(500, 60)],
+          [trigger("MeridianFlipTrigger")],
         ),
       ]),
       8 * HOURS,
@@ -199,23 +219,8 @@ describe("targets", () => {
     ["a closed cover", node("CloseCover")],
   ])("centring fails behind %s", async (_, step) => {
     const night = rehearse();
-    await night.run(sequence([target([], [step, ...acquire()])]), 600);
+    await night.run(sequence([target([], [step, ...acquire()])]), 1800);
     expect(night.calls("center")).toMatchObject([{ outcome: "failed" }]);
-  });
-
-  test("a slew waits for an interrupted park, and is then refused", async () => {
-    const night = rehearse({
-      rig: { mount: { parked: false } },
-      faults: [{ kind: "slowPark" }, { kind: "unsafe", until: 8 }],
-    });
-    await night.run(sequence([target([], weatherproof(1, 10))]), 600);
-    expect(night.sim.calls.slice(0, 5).map(({ call, outcome }) => `${call} ${outcome}`)).toEqual([
-      "park cancelled",
-      "center failed",
-      "unpark ok",
-      "slew ok",
-      "center ok",
-    ]);
   });
 });
 

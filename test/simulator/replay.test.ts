@@ -15,7 +15,7 @@ function splitTimes(observed) {
   return { times, rest: JSON.parse(rest) };
 }
 
-test("there are 36 traces", () => expect(names).toHaveLength(36));
+test("there are 49 traces", () => expect(names).toHaveLength(49));
 
 test.each(names)("replays %s as N.I.N.A. ran it", async (name) => {
   const trace = JSON.parse(readFileSync(join(TRACES, `${name}.expected.json`), "utf8"));

@@ -1,5 +1,4 @@
 import { DEVICES, type Device } from "../../scenario.ts";
-import type { Token } from "../../token.ts";
 import { define } from "../entity.ts";
 import { text } from "../fields.ts";
 import type { Host } from "../host.ts";
@@ -33,10 +32,11 @@ function notInProfile(host: Host, label: string | null): string[] {
   ];
 }
 
-async function connect(host: Host, devices: Device[], token: Token): Promise<void> {
+/** Connecting takes no token in N.I.N.A., so a cancelled instruction still tries every device. */
+async function connect(host: Host, devices: Device[]): Promise<void> {
   const failures: string[] = [];
   for (const device of devices) {
-    if (host.world.state.connected[device] || (await host.accessories.connect(device, token))) continue;
+    if (host.world.state.connected[device] || (await host.accessories.connect(device, host.lifetime))) continue;
     failures.push(`Failed to connect to ${LABELS[device]}`);
   }
   if (failures.length > 0) throw new Error(failures.join(", "));
@@ -49,11 +49,10 @@ export const connectAll = define(
   {},
   (_, host) => ({
     issues: () => [],
-    run: (token) =>
+    run: () =>
       connect(
         host,
         DEVICES.filter((device) => host.world.scenario.rig[device]),
-        token,
       ),
   }),
 );
@@ -65,7 +64,7 @@ export const connectOne = define(
   FIELDS,
   (props, host) => ({
     issues: () => notInProfile(host, props.SelectedDevice),
-    run: (token) => connect(host, [deviceNamed(props.SelectedDevice)], token),
+    run: () => connect(host, [deviceNamed(props.SelectedDevice)]),
   }),
 );
 

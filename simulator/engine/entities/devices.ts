@@ -2,6 +2,7 @@ import { MINUTE_MS } from "../../world/units.ts";
 import { define, Skipped, type ItemBehaviour } from "../entity.ts";
 import { boolean, filter, integer, number } from "../fields.ts";
 import type { Host } from "../host.ts";
+import { runAutofocus } from "../procedures/autofocus.ts";
 import { missing, orFail, unable } from "./needs.ts";
 
 /** From the default profile: 10 points of 4 s and 2 s settling, and the guider's settle timeout. */
@@ -88,7 +89,9 @@ export const autofocus = define(
     issues: () => missing(host, "camera", "focuser"),
     estimateMs: () => Math.min(10, self.attempts) * AUTOFOCUS_ESTIMATE_MS,
     async run(token) {
-      await orFail(host.camera.autofocus(false, token), "Autofocus failed to run");
+      const isFocused = await runAutofocus(host, false, token);
+      token.throwIfCancelled();
+      if (!isFocused) throw new Error("Autofocus failed to run");
       host.history.noteFocus(host.world);
     },
   }),

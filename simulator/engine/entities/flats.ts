@@ -1,14 +1,13 @@
 import type { Exposure } from "../../files/frame.ts";
-import { CANCELLED, type Token } from "../../token.ts";
-import { FULL_SCALE_ADU } from "../../world/optics.ts";
-import { fitLine } from "../../world/units.ts";
+import { sleep, type Token } from "../../token.ts";
 import type { Container } from "../container.ts";
 import { define, propsOf, type ContainerBehaviour } from "../entity.ts";
 import { boolean, integer, number } from "../fields.ts";
 import type { Item } from "../item.ts";
 import { setBrightness, switchFilter } from "./devices.ts";
-import { FlatRun, isWellExposed, type Histogram } from "./flat-search.ts";
+import { FlatRun, isWellExposed, SearchFailed } from "./flat-search.ts";
 import { requestOf } from "./imaging.ts";
+import { SkyFlatTimes } from "./sky-flat-times.ts";
 
 const HISTOGRAM = { HistogramTargetPercentage: number(0.5), HistogramTolerancePercentage: number(0.1) };
 const EXPOSURE_RANGE = { MinExposure: number(0), MaxExposure: number(10) };
@@ -27,19 +26,15 @@ function flatComposite(self: Container, run: (token: Token) => Promise<void>): C
   };
 }
 
-/** The time that would have given the wanted level. */
-function idealSeconds(exposure: Exposure, histogram: Histogram): number {
-  return (exposure.exposureSeconds * histogram.HistogramTargetPercentage * FULL_SCALE_ADU) / exposure.meanAdu;
-}
-
-/** Twilight changes exponentially, so the last five frames give the rate. */
-function predictSeconds(shots: { atMs: number; seconds: number }[], nowMs: number): number {
-  const last = shots.at(-1)!;
-  const { slope } = fitLine(shots.slice(-5).map(({ atMs, seconds }) => [(atMs - nowMs) / 1000, Math.log(seconds)]));
-  let seconds = last.seconds;
-  for (let pass = 0; pass < 4; pass++)
-    seconds = last.seconds * Math.exp(slope * ((nowMs - last.atMs) / 1000 + seconds));
-  return seconds;
+/** However a composite with a search ends, it then waits half a second. */
+function searchingComposite(self: Container, work: (run: FlatRun, token: Token) => Promise<void>): ContainerBehaviour {
+  return flatComposite(self, async (token) => {
+    try {
+      await work(new FlatRun(self, token), token);
+    } finally {
+      await sleep(self.host.world.clock, 500, self.host.lifetime);
+    }
+  });
 }
 
 /** Its children are only settings and never run, so no trigger fires and no condition is checked. */
@@ -48,25 +43,16 @@ export const skyFlat = define(
   "SequenceItem.FlatDevice.SkyFlat",
   "Twilight Sky Flats",
   { ...EXPOSURE_RANGE, ...HISTOGRAM, ShouldDither: boolean(), DitherPixels: number(), DitherSettleTime: number() },
-  (props, { world: { clock }, journal }, self) =>
-    flatComposite(self, async (token) => {
-      const run = new FlatRun(self, token);
-      const search = async (firstSeconds?: number): Promise<number> => {
-        const hit = await run.search(
-          props,
-          [props.MinExposure, props.MaxExposure],
-          (time) => run.shoot(time),
-          firstSeconds,
-        );
-        run.settings.ExposureTime = hit.exposureSeconds;
-        return idealSeconds(hit, props);
-      };
+  (props, { world, journal }, self) =>
+    searchingComposite(self, async (run) => {
+      const search = async (firstSeconds?: number): Promise<SkyFlatTimes> =>
+        new SkyFlatTimes(world, props, await run.findTime(props, firstSeconds), run.isLinear);
       run.counter.CompletedIterations = 0;
-      let seconds = await search();
-      let shots: { atMs: number; seconds: number }[] = [];
+      let times = await search();
       run.counter.CompletedIterations = 1;
       for (let index = 1; index < run.counter.Iterations; index++) {
         run.counter.CompletedIterations++;
+        const seconds = times.next(run.isLinear);
         if (seconds > props.MaxExposure || seconds < props.MinExposure) {
           const limit =
             seconds > props.MaxExposure ? `longer than ${props.MaxExposure}` : `shorter than ${props.MinExposure}`;
@@ -75,12 +61,8 @@ export const skyFlat = define(
         const exposure = await run.shoot(seconds);
         if (isWellExposed(exposure, props)) {
           run.save(exposure, index);
-          shots.push({ atMs: clock.nowMs, seconds: idealSeconds(exposure, props) });
-          seconds = predictSeconds(shots, clock.nowMs);
-        } else {
-          shots = [];
-          seconds = await search(seconds);
-        }
+          times.add(exposure);
+        } else times = await search(seconds);
       }
     }),
 );
@@ -95,25 +77,26 @@ function preparePanelSteps(self: Container, keepClosed: boolean): void {
 }
 
 /** A search that fails switches the light off. One that is interrupted leaves it on. */
-async function searchThenShoot(
+function panelSearch(
   self: Container,
-  keepClosed: boolean,
-  token: Token,
-  search: (run: FlatRun) => Promise<Exposure>,
-): Promise<void> {
-  const run = new FlatRun(self, token);
-  preparePanelSteps(self, keepClosed);
-  for (const position of [0, 1, 3]) await self.items[position]?.run(token);
-  run.counter.CompletedIterations = 0;
-  try {
-    run.settings.ExposureTime = (await search(run)).exposureSeconds;
-  } catch (error) {
-    if (error !== CANCELLED) await self.items[5]?.run(token);
-    throw error;
-  }
-  run.counter.CompletedIterations = 1;
-  run.settings.ExposureCount = 1;
-  await self.runChildren(token);
+  props: { KeepPanelClosed: boolean },
+  firstSteps: number[],
+  search: (run: FlatRun, token: Token) => Promise<Exposure>,
+): ContainerBehaviour {
+  return searchingComposite(self, async (run, token) => {
+    preparePanelSteps(self, props.KeepPanelClosed);
+    for (const position of firstSteps) await self.items[position]?.run(token);
+    run.counter.CompletedIterations = 0;
+    try {
+      await search(run, token);
+    } catch (error) {
+      if (error instanceof SearchFailed) await self.items[5]?.run(token);
+      throw error;
+    }
+    run.counter.CompletedIterations = 1;
+    run.settings.ExposureCount = 1;
+    await self.runChildren(token);
+  });
 }
 
 export const autoExposureFlat = define(
@@ -121,12 +104,7 @@ export const autoExposureFlat = define(
   "SequenceItem.FlatDevice.AutoExposureFlat",
   "Auto Exposure Flat",
   { ...PANEL, ...EXPOSURE_RANGE, ...HISTOGRAM },
-  (props, _, self) =>
-    flatComposite(self, (token) =>
-      searchThenShoot(self, props.KeepPanelClosed, token, (run) =>
-        run.search(props, [props.MinExposure, props.MaxExposure], (seconds) => run.shoot(seconds)),
-      ),
-    ),
+  (props, _, self) => panelSearch(self, props, [0, 1, 3], (run) => run.findTime(props)),
 );
 
 export const autoBrightnessFlat = define(
@@ -134,15 +112,14 @@ export const autoBrightnessFlat = define(
   "SequenceItem.FlatDevice.AutoBrightnessFlat",
   "Auto Brightness Flat",
   { ...PANEL, MinBrightness: integer(20), MaxBrightness: integer(100), ...HISTOGRAM },
-  (props, host, self) =>
-    flatComposite(self, (token) =>
-      searchThenShoot(self, props.KeepPanelClosed, token, (run) =>
-        run.search(props, [props.MinBrightness, props.MaxBrightness], async (brightness) => {
-          propsOf(setBrightness, self.items[3]).Brightness = Math.round(brightness);
-          await host.accessories.setBrightness(Math.round(brightness));
-          return run.shoot(run.settings.ExposureTime);
-        }),
-      ),
+  (props, _, self) =>
+    panelSearch(self, props, [0, 1], (run, token) =>
+      run.findBrightness(props, [props.MinBrightness, props.MaxBrightness], async (brightness) => {
+        const step = self.items[3];
+        propsOf(setBrightness, step).Brightness = brightness;
+        step?.reset();
+        await step?.run(token);
+      }),
     ),
 );
 

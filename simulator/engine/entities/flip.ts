@@ -1,11 +1,15 @@
-import { expectedPierSide, hoursToFlip, mountPlace, usesPierSide } from "../../rig/state.ts";
+import { expectedPierSide, hoursToFlip, usesPierSide } from "../../rig/state.ts";
 import { CANCELLED, sleep, type Token } from "../../token.ts";
 import { separationArcmin, type Equatorial } from "../../world/sky.ts";
 import { HOUR_MS, MINUTE_MS } from "../../world/units.ts";
 import type { World } from "../../world/world.ts";
-import { define } from "../entity.ts";
+import { define, messageOf } from "../entity.ts";
 import type { Host } from "../host.ts";
+import { runAutofocus } from "../procedures/autofocus.ts";
+import { centre } from "../procedures/centring.ts";
 import { missing } from "./needs.ts";
+
+const ORIGIN = "MeridianFlipVM.DoMeridianFlip";
 
 function msToEarliestFlip(world: World): number {
   const { minutesAfterMeridian, maxMinutesAfterMeridian } = world.scenario.profile.flip;
@@ -33,44 +37,43 @@ function isFlipDue(world: World, nextMs: number): boolean {
   return latestMs <= 12 * HOUR_MS && latestMs >= missedSinceMs;
 }
 
-const SLEW_RETRIES = 20;
-
-/** The mount tracks on, past its limit, for as long as N.I.N.A. keeps trying. */
-async function slewToOtherSide({ world, mount, journal }: Host, place: Equatorial, token: Token): Promise<void> {
-  const origin = "AscomTelescope.MeridianFlip";
-  for (let retry = 1; world.faults.strike("flipFails"); retry++) {
-    if (retry > SLEW_RETRIES)
-      return journal.log("ERROR", origin, "Failed to slew for Meridian Flip, even after retrying");
-    journal.log("WARNING", origin, `Failed to slew for Meridian Flip. Retry ${retry} of ${SLEW_RETRIES} times`);
-    await sleep(world.clock, MINUTE_MS, token);
-  }
-  await mount.slew(place, token, "flip");
+/** N.I.N.A. counts these waits down a second at a time, and drops the fraction. */
+function countDown({ clock }: World, durationMs: number, token: Token): Promise<void> {
+  return sleep(clock, Math.max(1, Math.floor(durationMs / 1000)) * 1000, token);
 }
 
 /** No step's failure stops the flip or is reported, and nothing here looks at the safety monitor. */
-async function flip(host: Host, place: Equatorial, waitMs: number, token: Token): Promise<void> {
+async function flip(host: Host, j2000: Equatorial, waitMs: number, token: Token): Promise<void> {
   const { world, mount, accessories, journal } = host;
   const settings = world.scenario.profile.flip;
-  const settle = (): Promise<void> => sleep(world.clock, Math.max(1, settings.settleSeconds) * 1000, token);
+  const settle = (): Promise<void> => countDown(world, settings.settleSeconds * 1000, token);
   const usesGuider = world.state.connected.guider && !world.scenario.rig.guider?.dithersOnly;
 
   if (usesGuider) await accessories.stopGuiding(token);
   journal.log("INFO", "MeridianFlipVM.PassMeridian", "Meridian Flip - Stopping tracking to pass meridian");
   await mount.setTracking(false);
-  await sleep(world.clock, Math.max(1000, waitMs), token);
+  await countDown(world, waitMs, token);
   journal.log("INFO", "MeridianFlipVM.PassMeridian", "Meridian Flip - Resuming tracking after passing meridian");
   await mount.setTracking(true);
-  await slewToOtherSide(host, place, token);
+  await mount.flip(world.sky.ofDate(j2000), token);
   await settle();
   if (settings.autofocusAfterFlip) {
     journal.log("INFO", "MeridianFlipVM.AutoFocus", "Meridian Flip - Running Autofocus");
-    if (await host.camera.autofocus(true, token)) host.history.noteFocus(world);
+    if (await runAutofocus(host, true, token)) host.history.noteFocus(world);
   }
-  if (settings.recenter && !(await mount.center(place, "flip", token))) {
+  if (settings.recenter && !(await centre(host, j2000, "flip", token))) {
     journal.log("ERROR", "MeridianFlipVM.Recenter", "Center after meridian flip failed. Continuing without it");
   }
   if (usesGuider) await accessories.startGuiding(token);
   await settle();
+}
+
+/** A cancelled flip leaves things as they are. One that a step's error ends resumes guiding and tracking. */
+async function recover({ accessories, mount, journal }: Host, error: unknown, token: Token): Promise<void> {
+  if (error === CANCELLED) return journal.log("INFO", ORIGIN, "Meridian Flip - Cancelled by user");
+  journal.log("ERROR", ORIGIN, `Meridian Flip failed - ${messageOf(error)}`);
+  await accessories.startGuiding(token).catch((cause: unknown) => journal.log("ERROR", ORIGIN, messageOf(cause)));
+  await mount.setTracking(true);
 }
 
 export const meridianFlip = define(
@@ -106,17 +109,14 @@ export const meridianFlip = define(
       },
       async run(context, token) {
         const target = (context.behaviour.target?.() ?? context.target())?.place;
-        const place =
-          target && (target.raHours !== 0 || target.decDeg !== 0) ? world.sky.ofDate(target) : mountPlace(world);
+        const j2000 = target && (target.raHours !== 0 || target.decDeg !== 0) ? target : host.mount.position();
         const waitMs = msToEarliestFlip(world);
-        last = { atMs: clock.nowMs, place };
+        // The flip is recorded before it is made. Without side of pier, one that is cancelled is never made up.
+        last = { atMs: clock.nowMs, place: world.sky.ofDate(j2000) };
         journal.emit("MOUNT-BEFORE-FLIP");
-        journal.log("INFO", "MeridianFlipVM.DoMeridianFlip", "Meridian Flip - Initializing Meridian Flip. ");
-        await flip(host, place, waitMs > 2 * HOUR_MS ? 0 : waitMs, token).catch((error: unknown) => {
-          if (error !== CANCELLED) throw error;
-          journal.log("INFO", "MeridianFlipVM.DoMeridianFlip", "Meridian Flip - Cancelled by user");
-        });
-        journal.log("INFO", "MeridianFlipVM.DoMeridianFlip", "Meridian Flip - Exiting meridian flip");
+        journal.log("INFO", ORIGIN, "Meridian Flip - Initializing Meridian Flip. ");
+        await flip(host, j2000, waitMs > 2 * HOUR_MS ? 0 : waitMs, token).catch((error) => recover(host, error, token));
+        journal.log("INFO", ORIGIN, "Meridian Flip - Exiting meridian flip");
         journal.emit("MOUNT-AFTER-FLIP");
       },
       summary: () => ({ TimeToFlip: state.connected.mount ? hoursToFlip(world) : 0 }),

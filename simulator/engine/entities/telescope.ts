@@ -1,10 +1,10 @@
-import type { CentringCause } from "../../rig/mount.ts";
 import type { Token } from "../../token.ts";
 import type { Equatorial } from "../../world/sky.ts";
 import { wireCoordinates } from "../../api/wire.ts";
 import { define, type Entity, type ItemBehaviour } from "../entity.ts";
 import { altAz, boolean, choice, coordinates, number, type Props } from "../fields.ts";
 import type { Host } from "../host.ts";
+import { centre, solveAndRotate, type CentringCause } from "../procedures/centring.ts";
 import { missing, orFail, unable } from "./needs.ts";
 
 export const TRACKING_MODES = ["Sidereal", "Lunar", "Solar", "King", "Custom", "Stopped"] as const;
@@ -22,12 +22,16 @@ function refuseIfParked(host: Host): void {
     throw new Error("Telescope is parked. You may need to unpark your scope before slewing.");
 }
 
+/** No instruction looks at a slew's result, so a refused one goes unnoticed. */
+async function slewTo(host: Host, j2000: Equatorial, token: Token): Promise<void> {
+  refuseIfParked(host);
+  await host.mount.slew(host.world.sky.ofDate(j2000), token, { j2000 });
+}
+
 export async function slewAndCenter(host: Host, j2000: Equatorial, cause: CentringCause, token: Token): Promise<void> {
-  const place = host.world.sky.ofDate(j2000);
   const centred = whileNotGuiding(host, token, async () => {
-    refuseIfParked(host);
-    await host.mount.slew(place, token, "slew", j2000);
-    return host.mount.center(place, cause, token);
+    await slewTo(host, j2000, token);
+    return centre(host, j2000, cause, token);
   });
   await orFail(centred, "Platesolve failed");
 }
@@ -94,8 +98,7 @@ export const slewToRaDec = define(
     ...inheritsPlace(props, host, self),
     run(token) {
       refuseIfParked(host);
-      const place = host.world.sky.ofDate(props.Coordinates);
-      return whileNotGuiding(host, token, () => host.mount.slew(place, token, "slew", props.Coordinates));
+      return whileNotGuiding(host, token, () => slewTo(host, props.Coordinates, token));
     },
   }),
 );
@@ -146,11 +149,14 @@ export const centerAndRotate = define(
       issues: () => missing(host, "mount", "rotator"),
       async run(token) {
         refuseIfParked(host);
-        const place = host.world.sky.ofDate(props.Coordinates);
+        const { Coordinates, PositionAngle } = props;
         const centred = whileNotGuiding(host, token, async () => {
-          await host.mount.slew(place, token, "slew", props.Coordinates);
-          await host.accessories.rotate(props.PositionAngle, token);
-          return host.mount.center(place, "instruction", token);
+          await slewTo(host, Coordinates, token);
+          return centre(host, Coordinates, "instruction", token, async () => {
+            if (!(await solveAndRotate(host, Coordinates, PositionAngle, token))) return false;
+            await slewTo(host, Coordinates, token);
+            return true;
+          });
         });
         await orFail(centred, "Platesolve failed");
       },

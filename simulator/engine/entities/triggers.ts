@@ -1,16 +1,14 @@
 import { wireCoordinates } from "../../api/wire.ts";
-import type { Exposure } from "../../files/frame.ts";
-import { separationArcmin } from "../../world/sky.ts";
+import { separationArcmin, type Equatorial } from "../../world/sky.ts";
 import { fitLine, MINUTE_MS, round } from "../../world/units.ts";
 import { define, type TriggerBehaviour } from "../entity.ts";
 import { coordinates, integer, number, showCoordinates } from "../fields.ts";
 import type { Item } from "../item.ts";
+import { followLights } from "../procedures/drift.ts";
 import type { Trigger } from "../trigger.ts";
 import { isLight } from "./imaging.ts";
 import { missing } from "./needs.ts";
 import { slewAndCenter } from "./telescope.ts";
-
-const BACKGROUND_SOLVE_MS = 4000;
 
 /** Whether the work and the next exposure, with half as much again, would run into the nearest flip trigger's limit. */
 function isFlipTooClose(self: Trigger, workMs: number, next: Item): boolean {
@@ -167,29 +165,15 @@ export const centerAfterDrift = define(
   "Center After Drift",
   { Coordinates: coordinates, DistanceArcMinutes: number(10, (value) => value > 0), AfterExposures: integer(1) },
   (props, host, self) => {
-    const { world, history } = host;
+    const { world } = host;
     let driftArcmin = 0;
-    let unsolvedLights = 0;
-    let cancelSolve: (() => void) | undefined;
-    // The solve runs in the background, so its result comes too late for the very next frame.
-    const follow = (light: Exposure): void => {
-      if (++unsolvedLights < props.AfterExposures || light.stars <= 0) return;
-      cancelSolve = world.clock.after(BACKGROUND_SOLVE_MS, () => {
-        driftArcmin = light.pointingErrorArcmin + separationArcmin(light.place, world.sky.ofDate(props.Coordinates));
-        unsolvedLights = 0;
-      });
-    };
+    let stopFollowing: (() => void) | undefined;
+    const measure = (solved: Equatorial): void => void (driftArcmin = separationArcmin(solved, props.Coordinates));
     return {
       loaded: () => (props.Coordinates = self.target()?.place ?? props.Coordinates),
       issues: () => [...missing(host, "camera", "mount"), ...(self.target() ? [] : ["No target set"])],
-      blockBegan() {
-        unsolvedLights = 0;
-        history.onLight.add(follow);
-      },
-      blockEnded() {
-        cancelSolve?.();
-        history.onLight.delete(follow);
-      },
+      blockBegan: () => (stopFollowing = followLights(host, props.Coordinates, props.AfterExposures, measure)),
+      blockEnded: () => stopFollowing?.(),
       isDue: (next) =>
         isLight(next) && driftArcmin >= props.DistanceArcMinutes && !isFlipTooClose(self, MINUTE_MS, next),
       async run(_, token) {
