@@ -178,7 +178,7 @@ export const equipmentRoutes: Routes = {
   async "equipment/flatdevice/set-light"({ nina, query }) {
     const lightOn = query.flag("on");
     need(nina, "flatDevice", "Flatdevice");
-    if (nina.world.scenario.rig.flatDevice?.light) await nina.accessories.setLight(lightOn);
+    if (nina.world.scenario.rig.flatDevice?.light) await nina.accessories.setLight(lightOn, nina.lifetime);
     return "Flatdevice light set";
   },
   async "equipment/guider/stop"({ nina }) {

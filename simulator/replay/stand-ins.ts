@@ -159,8 +159,8 @@ export class StandIns {
       changeFilterForCapture: async (slot) => void (state.filterSlot = slot),
       rotate: (angleDeg, token) => orThrow(this.change("rotate", token, () => (state.rotatorDeg = angleDeg))),
       setCover: (closed, token) => this.call(closed ? "closeCover" : "openCover", token),
-      setLight: () => orThrow(this.call("toggleLight", NEVER_CANCELLED)),
-      setBrightness: () => orThrow(this.call("setBrightness", NEVER_CANCELLED)),
+      setLight: (_, token) => orThrow(this.call("toggleLight", token)),
+      setBrightness: (_, token) => orThrow(this.call("setBrightness", token)),
       connect: (device, token) => this.change("connect", token, () => (state.connected[device] = true)),
       disconnect: (device) => void (state.connected[device] = false),
     };

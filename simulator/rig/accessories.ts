@@ -97,13 +97,13 @@ export class Accessories extends Driver {
     return true;
   }
 
-  async setLight(lightOn: boolean): Promise<void> {
+  async setLight(lightOn: boolean, _token: Token): Promise<void> {
     if (this.state.lightOn === lightOn) return;
     await this.call("toggleLight", { lightOn }, async () => void (this.state.lightOn = lightOn));
     this.journal.emit("FLAT-LIGHT-TOGGLED");
   }
 
-  async setBrightness(wanted: number): Promise<void> {
+  async setBrightness(wanted: number, _token: Token): Promise<void> {
     const previous = this.state.brightness;
     const brightness = clamp(wanted, 0, MAX_BRIGHTNESS);
     await this.call("setBrightness", { brightness }, async () => void (this.state.brightness = brightness));

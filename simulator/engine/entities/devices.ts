@@ -150,7 +150,7 @@ export const toggleLight = define(
   { OnOff: boolean() },
   (props, host) => ({
     issues: () => needsLight(host),
-    run: () => host.accessories.setLight(props.OnOff),
+    run: (token) => host.accessories.setLight(props.OnOff, token),
   }),
 );
 
@@ -159,7 +159,10 @@ export const setBrightness = define(
   "SequenceItem.FlatDevice.SetBrightness",
   "Set Brightness",
   { Brightness: integer() },
-  (props, host) => ({ issues: () => needsLight(host), run: () => host.accessories.setBrightness(props.Brightness) }),
+  (props, host) => ({
+    issues: () => needsLight(host),
+    run: (token) => host.accessories.setBrightness(props.Brightness, token),
+  }),
 );
 
 export const openShutter = define("item", "SequenceItem.Dome.OpenDomeShutter", "Open Dome Shutter", {}, (_, host) => ({
