@@ -6,6 +6,14 @@ const limits = { testTimeout: 180_000, hookTimeout: 300_000 };
 // Tests on the virtual clock import the build, which Node must load itself: a transform would take real time.
 const server = { deps: { external: [/[\\/]dist[\\/]/] } };
 
+// The part of "product" that needs no build, browser or opencode, and never waits on the real clock for long.
+const FAST = [
+  "test/*.test.ts",
+  "test/{catalogue,frames,nina,plan,planner,release,sky,store,wishlist}/**/*.test.ts",
+  "test/schedule/{behaviour,chart}.test.ts",
+  "test/sequence/compiler.test.ts",
+];
+
 export default defineConfig({
   test: {
     maxWorkers: 2,
@@ -16,9 +24,11 @@ export default defineConfig({
           server,
           name: "product",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{reference,package}/**"],
+          exclude: ["test/{reference,package,windows}/**"],
         },
       },
+      { test: { ...limits, name: "fast", include: FAST, isolate: false } },
+      { test: { testTimeout: 900_000, hookTimeout: 900_000, name: "windows", include: ["test/windows/**/*.test.ts"] } },
       { test: { ...limits, name: "reference", include: ["test/reference/**/*.test.ts"] } },
       { test: { testTimeout: 1_200_000, name: "package", include: ["test/package/**/*.test.ts"] } },
     ],
