@@ -61,8 +61,7 @@ function parseAngle(text: string, hasCompass: boolean): Angle | undefined {
 
 /** Takes off a compass letter. A final `s` may instead mean seconds; where it could be either there is no answer. */
 function splitCompass(text: string): { body: string; compass: string } | undefined {
-  const leading = /^([NSEW])\s*(?=\d)/i.exec(text);
-  if (leading) return { body: text.slice(leading[0].length), compass: leading[1]! };
+  if (/^[NSEW]\s*\d/i.test(text)) return { body: text.slice(1).trimStart(), compass: text.charAt(0) };
   const trailing = /(?<![a-z])[NSEW]$|(?<=\d[dms])[NSEW]$/i.exec(text);
   const endsInSeconds = /\d\s*(m|min)\s*[\d.]+\s*s$|\d\s*(M|MIN)\s*[\d.]+\s*S$/.test(text);
   if (!trailing || endsInSeconds) return { body: text, compass: "" };

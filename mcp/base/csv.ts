@@ -53,8 +53,9 @@ export function cellOf(row: TableRow, names: readonly string[]): string | undefi
 function headerCells(line: string, delimiter: string): string[] {
   try {
     return (parse(line, { ...TOLERANT, delimiter })[0] ?? []).map(normaliseHeader);
-  } catch {
-    // A title may hold any punctuation.
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    // A title may hold any punctuation, and is then simply not the header.
     return [];
   }
 }
@@ -66,7 +67,7 @@ function readRows(body: string, linesAbove: number, columns: string[], delimiter
     const values = record.map((value) => value.trim());
     const isFiller =
       values.every((value) => /^([-=:]*|```\w*)$/.test(value)) ||
-      (values[0]!.startsWith("#") && !values.slice(2).some(Boolean)) ||
+      (values[0]?.startsWith("#") && !values.slice(2).some(Boolean)) ||
       values.every((value, index) => normaliseHeader(value) === (columns[index] ?? ""));
     if (!isFiller) {
       // Reversed, so that the first of two columns with one name wins.

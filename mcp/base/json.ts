@@ -10,7 +10,7 @@ export function parseTypedJson(text: string): unknown {
   for (const attempt of [text, straightened, plain]) {
     if (!faultIn(attempt)) return JSON.parse(attempt);
   }
-  const reason = faultIn(straightened)!.replace(/( in JSON)? at position [^]*|, (\.\.\.)?"[^]*/, "");
+  const reason = faultIn(straightened)?.replace(/( in JSON)? at position [^]*|, (\.\.\.)?"[^]*/, "");
   throw new UserError(`line ${faultLine(straightened)} is not valid JSON (${reason}). Correct it and try again.`);
 }
 

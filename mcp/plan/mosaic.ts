@@ -1,27 +1,13 @@
 import { parseDegrees, parseRaHours, wrap } from "../base/angles.ts";
-import { cellOf, readTable, type TableRow } from "../base/csv.ts";
+import { readTable, type TableRow } from "../base/csv.ts";
 import { UserError } from "../base/errors.ts";
 import { PLAN_LIMITS } from "../model/plan-limits.ts";
 import type { Pointing } from "../model/plan.ts";
-
-const COLUMNS = {
-  ra: ["ra", "ra_hours", "right_ascension", "center_ra", "ra_j2000", "right_ascension_j2000"],
-  raInDegrees: ["ra_deg", "ra_degrees"],
-  dec: ["dec", "dec_deg", "declination", "center_dec", "dec_j2000", "declination_j2000", "dec_degrees"],
-  angle: ["position_angle_east", "position_angle_deg", "pa", "position_angle"],
-  label: ["pane", "label", "name"],
-  row: ["row"],
-  column: ["column", "col"],
-};
-
-const hasAny = (columns: string[], names: string[]): boolean => names.some((name) => columns.includes(name));
+import { hasPosition, targetCell, type TargetColumn } from "../model/target-columns.ts";
 
 /** One pointing per pane of a Telescopius CSV, in file order. A bad row fails it all: skipping would renumber panes. */
 export function parseMosaic(text: string): Pointing[] {
-  const table = readTable(
-    text,
-    (columns) => hasAny(columns, [...COLUMNS.ra, ...COLUMNS.raInDegrees]) && hasAny(columns, COLUMNS.dec),
-  );
+  const table = readTable(text, hasPosition);
   if (!table) {
     throw new UserError(
       'no header row with an "RA" and a "DEC" column. Export the mosaic from Telescopius as UTF-8 CSV.',
@@ -33,9 +19,9 @@ export function parseMosaic(text: string): Pointing[] {
     throw new UserError(`${panes.length} panes are over the limit of ${PLAN_LIMITS.pointings}. Split the mosaic.`);
   }
   const pointings = panes.map(toPointing);
-  const lacksAngle = pointings.map(({ position_angle_deg }) => position_angle_deg === null);
-  if (lacksAngle.includes(true) && lacksAngle.includes(false)) {
-    const { line } = panes[lacksAngle.indexOf(true)]!;
+  const lacking = panes.filter((row) => !targetCell(row, "angle"));
+  if (lacking[0] && lacking.length < panes.length) {
+    const { line } = lacking[0];
     throw new UserError(`line ${line}: the position angle is missing. Give it for all panes or for none.`);
   }
   return pointings;
@@ -44,7 +30,7 @@ export function parseMosaic(text: string): Pointing[] {
 /** The middle of the whole mosaic. A pane that someone named "Center" has a place in the grid. */
 function isCentre(row: TableRow): boolean {
   const named = Object.values(row.cells).some((cell) => /^(mosaic )?cent(er|re)$/i.test(cell ?? ""));
-  return named && !/^[1-9]/.test(cellOf(row, COLUMNS.row) ?? "");
+  return named && !/^[1-9]/.test(targetCell(row, "row") ?? "");
 }
 
 function toPointing(row: TableRow): Pointing {
@@ -53,31 +39,31 @@ function toPointing(row: TableRow): Pointing {
   };
   const read = (
     what: string,
-    names: string[],
+    column: TargetColumn,
     parse: (text: string) => number | undefined,
     example: string,
   ): number => {
-    const text = cellOf(row, names) ?? fail(`${what} is missing`);
+    const text = targetCell(row, column) ?? fail(`${what} is missing`);
     return parse(text) ?? fail(`${what} ${JSON.stringify(text.slice(0, 60))} is not like ${example}`);
   };
-  const isGiven = (names: string[]): boolean => !/^(-|–|n\/a)?$/i.test(cellOf(row, names) ?? "");
-  const gridIndex = (what: string, names: string[]): number | null =>
-    isGiven(names)
-      ? read(what, names, (text) => (/^\d{1,6}([.,]0+)?$/.test(text) ? parseInt(text) : undefined), "1")
+  const isGiven = (column: TargetColumn): boolean => targetCell(row, column) !== undefined;
+  const gridIndex = (what: string, column: TargetColumn): number | null =>
+    isGiven(column)
+      ? read(what, column, (text) => (/^\d{1,6}([.,]0+)?$/.test(text) ? parseInt(text) : undefined), "1")
       : null;
 
   if (row.overflows) fail("it has more cells than the header, as happens when decimal commas are not quoted");
-  const raHours = isGiven(COLUMNS.raInDegrees)
-    ? read("RA", COLUMNS.raInDegrees, parseDegrees, "39.8") / 15
-    : read("RA", COLUMNS.ra, parseRaHours, `2hr 39' 12" or 2.6533 (hours) or 39.8°`);
-  const decDeg = read("Dec", COLUMNS.dec, parseDegrees, `61º 26' 10" or 61.436`);
+  const raHours = isGiven("raInDegrees")
+    ? read("RA", "raInDegrees", parseDegrees, "39.8") / 15
+    : read("RA", "ra", parseRaHours, `2hr 39' 12" or 2.6533 (hours) or 39.8°`);
+  const decDeg = read("Dec", "dec", parseDegrees, `61º 26' 10" or 61.436`);
   if (Math.abs(decDeg) > 90) fail(`Dec ${round(decDeg, 3)}° is outside -90° to 90°`);
-  const angleDeg = isGiven(COLUMNS.angle) ? read("the position angle", COLUMNS.angle, parseDegrees, "189.3") : null;
-  const [gridRow, gridColumn] = [gridIndex("Row", COLUMNS.row), gridIndex("Column", COLUMNS.column)];
+  const angleDeg = isGiven("angle") ? read("the position angle", "angle", parseDegrees, "189.3") : null;
+  const [gridRow, gridColumn] = [gridIndex("Row", "row"), gridIndex("Column", "column")];
   const gridLabel = gridRow !== null && gridColumn !== null ? `r${gridRow}_c${gridColumn}` : null;
 
   return {
-    label: cellOf(row, COLUMNS.label) ?? gridLabel,
+    label: targetCell(row, "pane") ?? gridLabel,
     ra_hours: round(wrap(raHours, 24), 6) % 24,
     dec_deg: round(decDeg, 6),
     position_angle_deg: angleDeg === null ? null : round(wrap(angleDeg, 360), 3) % 360,

@@ -1,6 +1,10 @@
+import { groupBy, sumBy } from "es-toolkit";
+import { itemAt } from "../base/lists.ts";
 import type { Span } from "../base/spans.ts";
 import { clockTime, isoLocal, nightDate } from "../base/time.ts";
 import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
+import { countFrames } from "../model/exposure.ts";
+import { pointingAt } from "../model/plan.ts";
 import type { NightPlan, Note, PlannedBlock, Skipped } from "./types.ts";
 
 // run_night adds a few lines of its own.
@@ -10,12 +14,12 @@ const LONGEST_LINE = 700;
 
 const cut = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const quoted = (name: string): string => JSON.stringify(cut(name, LONGEST_NAME));
-const lengthOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
+const lengthOf = (lines: string[]): number => sumBy(lines, (line) => line.length + 1);
 
 /** `M31`, or `M31 - Pane 2` for a plan with several pointings. */
 export function pointingName({ name, plan }: PlannedBlock["target"], pointingIndex: number): string {
   if (plan.pointings.length === 1) return name;
-  return `${name} - ${plan.pointings[pointingIndex - 1]!.label ?? `pointing ${pointingIndex}`}`;
+  return `${name} - ${pointingAt(plan, pointingIndex).label ?? `pointing ${pointingIndex}`}`;
 }
 
 /** As many lines as fit, then how many did not. */
@@ -26,45 +30,43 @@ function within(lines: string[], room: number): string[] {
   return [...shown, `- and ${lines.length - shown.length} more, in the structured result`];
 }
 
-function groupBy<T>(items: T[], key: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.set(key(item), [...(groups.get(key(item)) ?? []), item]);
-  return [...groups.values()];
-}
+/** In the order of first appearance, which an object's keys would not keep for a text that is a number. */
+const alike = <T>(items: T[], key: (item: T) => string): T[][] =>
+  Object.values(groupBy(items, (item) => ` ${key(item)}`));
 
 /** Every reason in full if they fit; otherwise one example of each kind of reason, with the names that share it. */
 function skippedLines(skipped: Skipped[], room: number): string[] {
   const label = ({ target, line }: Skipped): string => `${quoted(target)}${line ? ` (line ${line})` : ""}`;
-  const full = groupBy(skipped, ({ reason }) => reason).map(
-    (same) => `- ${same.map(label).join(", ")}: ${cut(same[0]!.reason, LONGEST_LINE)}`,
+  const full = alike(skipped, ({ reason }) => reason).map(
+    (same) => `- ${same.map(label).join(", ")}: ${cut(itemAt(same, 0).reason, LONGEST_LINE)}`,
   );
   if (lengthOf(full) <= room) return full;
 
-  const kinds = groupBy(skipped, ({ reason }) => reason.replace(/"(?:[^"\\]|\\.)*"|[\d.]+/g, "").slice(0, 20));
-  const examples = kinds.map(([first]) => `- ${label(first!)}: ${cut(first!.reason, 250)}`);
+  const kinds = alike(skipped, ({ reason }) => reason.replace(/"(?:[^"\\]|\\.)*"|[\d.]+/g, "").slice(0, 20));
+  const examples = kinds.map((same) => itemAt(same, 0)).map((first) => `- ${label(first)}: ${cut(first.reason, 250)}`);
   const roomPerName = (room - lengthOf(examples) - 40 * kinds.length) / skipped.length;
   const lines = kinds.map(([, ...others], index) => {
     const names = others.map(({ target }) => quoted(target)).join(",");
     const listed = cut(names, Math.max(1, Math.floor(roomPerName * others.length)));
-    return others.length > 0 ? `${examples[index]} Likewise ${others.length} more: ${listed}` : examples[index]!;
+    return others.length > 0 ? `${examples[index]} Likewise ${others.length} more: ${listed}` : itemAt(examples, index);
   });
   return within(lines, room);
 }
 
 function noteLines(notes: Note[], room: number): string[] {
   const most = Math.min(LONGEST_LINE, Math.max(90, Math.floor(room / notes.length) - 15));
-  const lines = groupBy(notes, ({ text }) => text).map((same) => {
+  const lines = alike(notes, ({ text }) => text).map((same) => {
     const numbers = same.flatMap(({ line }) => line ?? []).join(", ");
-    return `- ${numbers && `line ${cut(numbers, 200)}: `}${cut(same[0]!.text, most)}`;
+    return `- ${numbers && `line ${cut(numbers, 200)}: `}${cut(itemAt(same, 0).text, most)}`;
   });
   return within(lines, room);
 }
 
 function describeText({ night, span, twilight, zone, blocks, skipped, notes }: NightPlan): string {
   const times = ({ startMs, endMs }: Span): string => `${clockTime(startMs, zone)}-${clockTime(endMs, zone)}`;
-  const frames = blocks.flatMap((block) => block.groups);
-  const count = frames.reduce((sum, group) => sum + group.total_count, 0);
-  const hours = frames.reduce((sum, group) => sum + group.total_count * group.exposure_time_seconds, 0) / 3600;
+  const shots = blocks.flatMap((block) => block.shots);
+  const count = countFrames(shots);
+  const hours = sumBy(shots, ({ exposure, count }) => count * (exposure.seconds ?? 0)) / 3600;
   const head =
     night && span
       ? `Night of ${nightDate(night.startMs, zone)}: ${twilight} darkness ${times(night)}, planned ${times(span)} ` +
@@ -73,8 +75,8 @@ function describeText({ night, span, twilight, zone, blocks, skipped, notes }: N
       : `There is no ${twilight} darkness tonight.`;
   const blockLines = within(
     blocks.map((block) => {
-      const groups = block.groups.map(({ filter_name = "", exposure_time_seconds, total_count }) =>
-        `${filter_name} ${exposure_time_seconds}s x ${total_count}`.trim(),
+      const groups = block.shots.map(({ exposure: { filter = "", seconds }, count }) =>
+        `${filter} ${seconds}s x ${count}`.trim(),
       );
       return `- ${times(block)} ${quoted(pointingName(block.target, block.pointingIndex))}: ${groups.join(", ")}`;
     }),
@@ -109,10 +111,10 @@ export function describeNight(nightPlan: NightPlan): Answer {
         start: iso(block.startMs),
         first_exposure: iso(block.firstExposureMs),
         end: iso(block.endMs),
-        frames: block.groups.map(({ filter_name = null, exposure_time_seconds, total_count }) => ({
-          filter_name,
-          exposure_time_seconds,
-          count: total_count,
+        frames: block.shots.map(({ exposure, count }) => ({
+          filter_name: exposure.filter ?? null,
+          exposure_time_seconds: exposure.seconds,
+          count,
         })),
       })),
       skipped,

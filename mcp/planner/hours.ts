@@ -1,3 +1,4 @@
+import { minBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
 import { intersectSpans, mergeSpans, type Span } from "../base/spans.ts";
 import { clockTime, DAY_MS, isoZoneless, MINUTE_MS, parseTime, SECOND_MS, type Zone } from "../base/time.ts";
@@ -25,7 +26,7 @@ function atClock(minutesOfDay: number, zone: Zone, nearMs: number): number {
   const instants = [-1, 0, 1].map((days) =>
     parseTime(`${isoZoneless(nearMs + days * DAY_MS, zone).slice(0, 10)}T${time}`, zone),
   );
-  return instants.sort((a, b) => Math.abs(a - nearMs) - Math.abs(b - nearMs))[0]!;
+  return minBy(instants, (atMs) => Math.abs(atMs - nearMs)) ?? NaN;
 }
 
 /** An ISO time, a time of day in the night around `nearMs`, or a date, which means its noon. */

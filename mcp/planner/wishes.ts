@@ -56,8 +56,8 @@ function toWish(candidate: CandidateRequest): Wish {
 }
 
 function identity({ name }: Wish): string {
-  const objects = exactMatches(name);
-  return objects.length === 1 ? objects[0]!.name : nameKey(name);
+  const [object, rival] = exactMatches(name);
+  return object && !rival ? object.name : nameKey(name);
 }
 
 const stated = (rules: Rules | null | undefined): Rules =>

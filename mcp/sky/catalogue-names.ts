@@ -84,6 +84,6 @@ export function nameKey(name: string): string {
 /** The name without its closing "Nebula", "Galaxy" or "Cluster", and which of those it was. */
 export function splitFamily(name: string): { stem: string; family?: Family } {
   const words = nameWords(name);
-  const family = words.length > 1 ? FAMILY_WORDS.get(words.at(-1)!) : undefined;
+  const family = words.length > 1 ? FAMILY_WORDS.get(words.at(-1) ?? "") : undefined;
   return { stem: nameKey((family ? words.slice(0, -1) : words).join(" ")), family };
 }

@@ -162,7 +162,7 @@ export function searchCatalogue(query: string, limit: number): CatalogueObject[]
 /** Never guesses: an unknown or ambiguous name is a `problem`. */
 export function lookUp(name: string): Lookup {
   const matches = exactMatches(name);
-  if (matches.length === 1) return { object: matches[0]! };
+  if (matches[0] && matches.length === 1) return { object: matches[0] };
   const quoted = JSON.stringify(name.slice(0, LONGEST_NAME));
   if (matches.length > 1) {
     return { problem: `${quoted} is ambiguous. Name one of: ${matches.slice(0, 6).map(objectLabel).join(", ")}.` };

@@ -107,8 +107,9 @@ export function targetAltitudeDeg(site: Site, target: Position, atMs: number): n
 function bodyPath(site: Site, body: Astronomy.Body, everyMs: number): (atMs: number) => Track {
   const places = new Map<number, Track>();
   const place = (index: number): Track => {
-    if (!places.has(index)) places.set(index, bodyTrack(site, body, index * everyMs));
-    return places.get(index)!;
+    let track = places.get(index);
+    if (!track) places.set(index, (track = bodyTrack(site, body, index * everyMs)));
+    return track;
   };
   return (atMs) => {
     const index = Math.floor(atMs / everyMs);

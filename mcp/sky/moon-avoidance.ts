@@ -90,11 +90,8 @@ export class MoonNight {
 
   /** The parts of the night in which the Moon is down, or far enough from the target. */
   clearSpans(target: Track, limit: MoonLimit): Span[] {
-    const edges = [this.span.startMs, ...this.up.flatMap((up) => [up.startMs, up.endMs]), this.span.endMs];
-    const down = Array.from({ length: edges.length / 2 }, (_, index) => ({
-      startMs: edges[2 * index]!,
-      endMs: edges[2 * index + 1]!,
-    }));
+    const settingsMs = [this.span.startMs, ...this.up.map(({ endMs }) => endMs)];
+    const down = settingsMs.map((startMs, index) => ({ startMs, endMs: this.up[index]?.startMs ?? this.span.endMs }));
     const isFar = (atMs: number): boolean => this.separationDeg(target, atMs) >= this.requiredDeg(limit, atMs);
     return mergeSpans([...down, ...this.up.flatMap((up) => spansWhere(up, 20 * MINUTE_MS, isFar))]);
   }

@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import type { Position } from "../model/target.ts";
 import { GAP, NUMBER, quote, type Scanner } from "./scanner.ts";
 
-// These patterns only find where an angle ends; mcp/plan/angles.ts reads it.
+// These patterns only find where an angle ends; mcp/base/angles.ts reads it.
 const SMALL = String.raw`\d{1,2}(?:[.,]\d+)?`;
 // "30s x 20" after an angle is an exposure.
 const NOT_FRAMES = String.raw`(?![\w.]*\d|\s*s?\s*x\s*\d)`;
@@ -48,16 +48,16 @@ export function takeCoordinates(scanner: Scanner): Position | undefined {
   if (pairs.length > 1) throw new UserError("It gives two positions. Put each on a line of its own.");
   if (/\b(?:jnow|b1950)\b/i.test(scanner.text)) throw new UserError("Give its coordinates in J2000.");
   scanner.take(String.raw`\bj2000(?:\.0)?\b`);
-  const { ra, dec } = pairs[0]!.groups!;
-  if (/^\s*\d/.test(dec!) && new RegExp(`${GAP}\\s+S\\b`, "i").test(scanner.text)) {
+  const { ra = "", dec = "" } = pairs[0]?.groups ?? {};
+  if (/^\s*\d/.test(dec) && new RegExp(`${GAP}\\s+S\\b`, "i").test(scanner.text)) {
     throw new UserError("The S after its Dec could mean south or the SII filter. Give the Dec a sign.");
   }
   // Hours never have three digits.
-  if (/^\s*0\d\d\.\d+$/.test(ra!)) return readCoordinates(`${ra}°`, dec!);
-  if (/^[\s\d.]+$/.test(ra!) && /^[^']*\d\s+deg(?:rees)?\s*$/i.test(dec!) && Number(ra) < 24) {
-    throw new UserError(`Its RA could be hours or degrees. Write ${ra!.trim()}h or ${ra!.trim()}°.`);
+  if (/^\s*0\d\d\.\d+$/.test(ra)) return readCoordinates(`${ra}°`, dec);
+  if (/^[\s\d.]+$/.test(ra) && /^[^']*\d\s+deg(?:rees)?\s*$/i.test(dec) && Number(ra) < 24) {
+    throw new UserError(`Its RA could be hours or degrees. Write ${ra.trim()}h or ${ra.trim()}°.`);
   }
-  return readCoordinates(ra!, dec!);
+  return readCoordinates(ra, dec);
 }
 
 /** Whether text that was not understood still holds part of a position. */

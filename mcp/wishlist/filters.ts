@@ -35,7 +35,7 @@ export function filterRole(name: string): FilterRole | undefined {
 /** The filters of a set such as `LRGB` or `SHO`; any other name stands for itself. */
 export function filterSet(name: string): string[] {
   if (!new RegExp(`^(?:${SET})$`, "i").test(name)) return [name];
-  return [...new Set(name.match(/ha|oiii|o3|[lrgbsho]/gi)!.map((letter) => filterRole(letter)!))];
+  return [...new Set(name.match(/ha|oiii|o3|[lrgbsho]/gi)?.flatMap((letter) => filterRole(letter) ?? []))];
 }
 
 /** Matches one filter, or one set of them, as typed. */

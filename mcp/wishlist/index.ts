@@ -58,7 +58,7 @@ class MarkdownReader {
       const lights = isSet && wish.lights.length === 0 ? [{}] : wish.lights;
       this.list.wishes.push({ ...wish, lights: lights.map((group) => ({ ...group, ...camera })) });
     }
-    this.list.notes.sort((a, b) => a.line! - b.line!);
+    this.list.notes.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
     return this.list;
   }
 

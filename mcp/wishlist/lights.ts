@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.ts";
+import { itemAt } from "../base/lists.ts";
 import { PLAN_LIMITS } from "../model/plan-limits.ts";
 import { filterPattern, filterSet } from "./filters.ts";
 import { GAP, leftover, NUMBER, quote, type Scanner, toNumber } from "./scanner.ts";
@@ -59,7 +60,7 @@ function readClause(clause: string, filter: RegExp): { atoms: Atom[]; rest: stri
   const nextAtoms = (): Atom[] | undefined => {
     for (const [pattern, read] of AMOUNTS) {
       const match = step(pattern);
-      if (match) return read(toNumber(match[1]!), match);
+      if (match) return read(toNumber(itemAt(match, 1)), match);
     }
     if (atoms.length > 0 && step(EACH)) return [{ kind: "each" }];
     const known = step(filter);
@@ -102,15 +103,15 @@ function toGroups(atoms: Atom[]): Group[] {
     if (group.filters.length > 0 || groups.every(({ filters }) => filters.length === 0)) continue;
     // "L 120s x 40, 30s x 10" goes on in L.
     if (atoms[0]?.kind !== "filter") throw new UserError("It is unclear which filter each exposure is for.");
-    group.filters = groups[index - 1]!.filters;
+    group.filters = itemAt(groups, index - 1).filters;
   }
   return groups;
 }
 
 function checkGroup({ exposureSeconds, count, totalSeconds, filters }: Group): void {
   // "Ha 300s x 12 (1h)" only says it twice. Anything else, such as "2 hours after dusk", means something more.
-  const agrees = (sets: number): boolean => Math.abs((count! * exposureSeconds! * sets) / totalSeconds! - 1) < 0.1;
-  if (count && totalSeconds && exposureSeconds && !agrees(1) && !agrees(filters.length)) {
+  const share = count && exposureSeconds && totalSeconds && (count * exposureSeconds) / totalSeconds;
+  if (share && ![1, filters.length].some((sets) => Math.abs(share * sets - 1) < 0.1)) {
     throw new UserError(
       'Its count and its total time disagree. Give one of them, and a time of night like "from 2h after dusk".',
     );
@@ -130,12 +131,13 @@ export function takeLights(scanner: Scanner, profileFilters: readonly string[]):
     String.raw`(?<![\d.])${NUMBER}\s*[x*]\s*\d+(?![\d.]|,\d|\s*(?:"|(?:s|secs?|seconds?|m|mins?|minutes?)\b))`,
     "i",
   );
-  if (!filterMatchers.has(profileFilters)) filterMatchers.set(profileFilters, sticky(filterPattern(profileFilters)));
+  const filterMatcher = filterMatchers.get(profileFilters) ?? sticky(filterPattern(profileFilters));
+  filterMatchers.set(profileFilters, filterMatcher);
   const negated = new RegExp(String.raw`\b(?:no|not|without|except)\s+(?:${filterPattern(profileFilters)})`, "i");
   if (negated.test(scanner.text))
     throw new UserError("It rules out a filter. Name the filters that you do want instead.");
   const clauses = scanner.text.split(new RegExp(String.raw`[${GAP};|()[\]]|\s-+(?:\s|$)|^:|\.(?:\s|$)`));
-  const read = clauses.map((clause) => readClause(clause.trim(), filterMatchers.get(profileFilters)!));
+  const read = clauses.map((clause) => readClause(clause.trim(), filterMatcher));
 
   // A filter's own digit, as in "O3 x 20", is no exposure.
   const ambiguous = unitless.exec(scanner.text.replace(/\b[a-wyz]+-?\d+/gi, "F"));

@@ -1,10 +1,12 @@
 import { wrap } from "../base/angles.ts";
 import { UserError } from "../base/errors.ts";
+import { itemAt } from "../base/lists.ts";
 import { designation, splitFamily } from "../sky/catalogue-names.ts";
 import { exactMatches } from "../sky/catalogue.ts";
 import { looksLikeCoordinates, takeCoordinates } from "./coordinates.ts";
 import { filterPattern } from "./filters.ts";
 import { AMOUNT, PROSE_START, takeLights } from "./lights.ts";
+import { saysOnHold } from "./on-hold.ts";
 import { GAP, leftover, NUMBER, quote, Scanner, toNumber } from "./scanner.ts";
 import { bothWindows, takeTimeWindow } from "./time-window.ts";
 import { LOWEST_PRIORITY, type Wish, type WishedLights } from "./types.ts";
@@ -23,20 +25,21 @@ const LONGEST_NAME_WORDS = 10;
 const PRIORITY_WORDS: Record<string, number> = { top: 1, highest: 1, high: 1, medium: 3, normal: 3, low: 5, lowest: 9 };
 const PRIORITY_WORD = Object.keys(PRIORITY_WORDS).join("|");
 const AS_FILLER = /\bif (?:there(?: is|'s) )?(?:any |enough )?time\b|\btime permit|\b(?:filler|backup|fallback)\b/i;
-const ON_HOLD =
-  /\bnot (?:tonight|today|now|yet|this)\b|\bon hold\b|\b(?:paused|postponed|disabled|tomorrow)\b|\bnext (?:week|month|year|season)\b|\b(?:skip|ignore)(?: it| this)?(?: tonight| for now)?\s*(?:$|[,.;…!])|\b(?:don't|dont|do not|never) (?:shoot|image|run|start|use)(?: it| this)?(?: tonight| yet)?\s*(?:$|[,.;…!])/i;
 const DONE = /^(?:all )?(?:done|finished|completed?)\W*$/i;
 
-function one<T>(what: string, values: T[]): T | undefined {
+/** The text of whichever alternative matched. */
+const captured = (match: RegExpExecArray): string => match.slice(1).find(Boolean) ?? "";
+
+function atMostOne<T>(what: string, values: T[]): T | undefined {
   if (new Set(values).size > 1) throw new UserError(`It gives more than one ${what}.`);
   return values[0];
 }
 
 function takeNumber(scanner: Scanner, what: string, label: string, max: number, unit = ""): number | undefined {
   const pattern = String.raw`(?<!\w)(?:${label})\s*[:=]?\s*(-?${NUMBER})${unit}(?![\w:])`;
-  const value = one(
+  const value = atMostOne(
     what,
-    scanner.take(pattern).map(([, digits]) => toNumber(digits!)),
+    scanner.take(pattern).map(([, digits = ""]) => toNumber(digits)),
   );
   if (value !== undefined && (value < 0 || value > max)) throw new UserError(`Its ${what} must be 0 to ${max}.`);
   return value;
@@ -46,8 +49,8 @@ function takePriority(scanner: Scanner): number | undefined {
   const pattern =
     String.raw`(?<!(?:\bnot|\bno|\bnever|n't)\s(?:(?:a|very|that|so|really)\s){0,2})\b(?:prio(?:rity)?\.?\s*[:=#]?\s*(-?${NUMBER}|${PRIORITY_WORD})|` +
     String.raw`(${PRIORITY_WORD})[ -]prio(?:rity)?|p(\d)(?<=.[\s(]..))(?![\w/])`;
-  const values = scanner.take(pattern).map(([, first, second, third]) => (first ?? second ?? third)!.toLowerCase());
-  const priority = one(
+  const values = scanner.take(pattern).map((match) => captured(match).toLowerCase());
+  const priority = atMostOne(
     "priority",
     values.map((text) => PRIORITY_WORDS[text] ?? toNumber(text)),
   );
@@ -62,10 +65,7 @@ function takePlanPath(scanner: Scanner): string | undefined {
     ...scanner.take(String.raw`(?:\bplan\s*:?\s+|\bplan:)?(?<![^\s(:])([^\s"(]+\.json)(?![\w.])`),
   ];
   if (/\bplan\s*=/i.test(scanner.text)) throw new UserError("Its plan= names no file.");
-  return one(
-    "plan",
-    matches.map((match) => match.slice(1).find(Boolean)!),
-  );
+  return atMostOne("plan", matches.map(captured));
 }
 
 /** The longest run of opening words that the catalogue knows, provided that the name plainly ends there. */
@@ -95,7 +95,7 @@ function freeName(head: string, filter: string): string {
 
 function takeName(scanner: Scanner, hasOwnPosition: boolean, profileFilters: readonly string[]): string {
   scanner.text = scanner.text.replace(/^[^\p{L}\p{N}]+/u, "").replace(/^(?:image|shoot|target:?)\s+/i, "");
-  const head = scanner.text.split(GAP)[0]!.trimEnd();
+  const head = itemAt(scanner.text.split(GAP), 0).trimEnd();
   const filter = filterPattern(profileFilters);
   const known = knownName(head, filter);
   const free = known && !hasOwnPosition ? "" : freeName(head, filter);
@@ -107,8 +107,8 @@ function takeName(scanner: Scanner, hasOwnPosition: boolean, profileFilters: rea
 /** Takes the quoted passages out, with the time windows and priorities in them. */
 function takeQuotes(scanner: Scanner, wish: Wish): { whole: string; rest: string }[] {
   const matches = scanner.take(String.raw`(?<!\d)"([^"]*)(?:"|$)|(?<!\w)'(\S.*?)'(?!\w)`);
-  return matches.map(([, double, single]) => {
-    const whole = (double ?? single)!;
+  return matches.map((match) => {
+    const whole = captured(match);
     const inner = new Scanner(whole);
     wish.window = bothWindows(wish.window, takeTimeWindow(inner));
     wish.priority ??= takePriority(inner);
@@ -117,7 +117,7 @@ function takeQuotes(scanner: Scanner, wish: Wish): { whole: string; rest: string
 }
 
 function takeCamera(scanner: Scanner): WishedLights {
-  const binning = one(
+  const binning = atMostOne(
     "binning",
     scanner.take(String.raw`\bbin(?:ning)?\s*[:=]?\s*([1-4])(?:x\1)?\b`).map((match) => Number(match[1])),
   );
@@ -175,7 +175,7 @@ export function readLine(text: string, profileFilters: readonly string[], { name
       wish.priority = LOWEST_PRIORITY;
       read.remarks.push(`${quote(whole)} is taken to mean the lowest priority.`);
     } else {
-      if (ON_HOLD.test(rest)) wish.skip ??= `It seems to be on hold: ${quote(whole, 80)}.`;
+      if (saysOnHold(rest)) wish.skip ??= `It seems to be on hold: ${quote(whole, 80)}.`;
       read.remarks.push(whole === rest ? `Not understood: ${quote(whole)}` : `Only partly understood: ${quote(whole)}`);
     }
   }

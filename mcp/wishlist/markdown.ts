@@ -66,10 +66,10 @@ function withoutMarkup(text: string): string {
 function readItem(line: number, raw: string): MarkdownLine {
   const body = raw.trim().replace(/^(?:>\s*)+/, "");
   const depth = raw.replaceAll("\t", "    ").search(/\S/);
-  const heading = /^(#{1,6})\s*(.*)$/.exec(body);
-  if (heading) {
-    const text = withoutMarkup(plainText(heading[2]!));
-    return { line, kind: "heading", depth: heading[1]!.length, text, done: false, struck: false };
+  const [, hashes, title = ""] = /^(#{1,6})\s*(.*)$/.exec(body) ?? [];
+  if (hashes) {
+    const text = withoutMarkup(plainText(title));
+    return { line, kind: "heading", depth: hashes.length, text, done: false, struck: false };
   }
   const afterBullet = body.replace(BULLET, "");
   const box = CHECKBOX.exec(afterBullet);

@@ -20,8 +20,9 @@ const ANY_KEY = `(?:${[...Object.values(KEYS).map(loosely), MOON_KEY].join("|")}
 export const startsWithRule = (text: string): boolean => new RegExp(`^${ANY_KEY}`, "i").test(text);
 
 function readValue(text: string): unknown {
-  const number = new RegExp(String.raw`^(-?${NUMBER})\s*(?:°|degrees?|deg|seconds?|secs?|s|days?)?$`, "i").exec(text);
-  if (number) return toNumber(number[1]!);
+  const [, number] =
+    new RegExp(String.raw`^(-?${NUMBER})\s*(?:°|degrees?|deg|seconds?|secs?|s|days?)?$`, "i").exec(text) ?? [];
+  if (number) return toNumber(number);
   if (/^(?:true|yes|on|enabled?)$/i.test(text)) return true;
   return /^(?:false|no|off|none|disabled?)$/i.test(text) ? false : text.toLowerCase();
 }
@@ -31,7 +32,7 @@ export function readRules(text: string, rules: Rules): string[] {
   return text.split(new RegExp(String.raw`[,;]\s*(?=${ANY_KEY})`, "i")).flatMap((part) => {
     const [, typedKey, rest = ""] = new RegExp(String.raw`^(${ANY_KEY})\s*[:=]?\s*(.*)$`, "i").exec(part.trim()) ?? [];
     if (!typedKey) {
-      const near = nearestName(part.split(/[:=]/)[0]!.trim(), Object.keys(KEYS));
+      const near = nearestName(part.replace(/[:=].*/, "").trim(), Object.keys(KEYS));
       return [`Rule not understood: ${quote(part)}${near ? ` (did you mean ${near}?)` : ""}`];
     }
     const [, valueText = "", comment] = /^(.*?)(?:\s+(?:[#(]|-\s|\/\/)(.*))?$/.exec(rest) ?? [];

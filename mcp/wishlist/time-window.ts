@@ -65,7 +65,7 @@ function readMoment(text: string, zone: string | undefined, edge: "from" | "unti
   if (event) return event[1];
   const [, hourText = "", minuteText = "0"] = /^(\d+)(?:[:h.](\d\d))?/i.exec(text) ?? [];
   const half = /([ap])\.?m/i.exec(text)?.[1]?.toLowerCase();
-  const utc = Boolean(zone) && !/^local/i.test(zone!);
+  const utc = !/^local/i.test(zone ?? "local");
   let hour = Number(hourText);
   if (hour > (half ? 12 : 24) || Number(minuteText) > 59) throw new UserError(`${quote(text)} is not a time of day.`);
   // At night "after 11" is 23:00 and "until 5" is 05:00.

@@ -203,6 +203,18 @@ describe("seeded properties", () => {
   const soup = fc.array(fc.oneof(fc.constantFrom(...words.split("|")), fc.string({ unit: "binary", maxLength: 3 })));
   const oneLine = (pieces: string[]) => pieces.join(" ").replace(/[\r\n\0~]|<!--/g, " ");
 
+  /** Each reason to skip a line, with what the line must hold to deserve it. */
+  const CAUSES = [
+    [/^The frames in .* are not understood|which number is the exposure/, /x|\d\s*\*|\ds/i],
+    [/which filter each exposure|count and its total time|count of 0/, /\d/],
+    [/coordinates are not understood|^RA |^Dec /, /RA|Dec|°/],
+    [/plan= names no file|more than one plan/, /plan=|\.json/],
+    [/Its priority|more than one priority/, /prio/],
+    [/rules out a filter|unclear when/, /not/],
+    [/is not a time of day/, /after|\d/],
+    [/more than one gain|Its gain/, /gain/],
+  ] as const;
+
   it("accounts for any line, and lets none spoil the next", () => {
     fc.assert(
       fc.property(soup, (pieces) => {
@@ -218,13 +230,21 @@ describe("seeded properties", () => {
     );
   });
 
-  it("never loses a word in silence", () => {
+  it("shows a strange word, or skips its line for a reason that it names", () => {
+    const reached = { shown: 0, skipped: 0 };
     fc.assert(
       fc.property(soup, soup, (before, after) => {
-        const list = parseWishlist(`- M42 ${oneLine(before)} zebra ${oneLine(after)}`, FILTERS);
-        expect(list.wishes[0]?.skip ?? JSON.stringify(list)).toMatch(list.wishes[0]?.skip ? /\w/ : /zebra/);
+        const { wishes, notes } = parseWishlist(`- M42 ${oneLine(before)} zebra ${oneLine(after)}`, FILTERS);
+        const skip = wishes[0]?.skip;
+        reached[skip ? "skipped" : "shown"]++;
+        // As a filter or a file, the planner refuses it. As a name or in a note, the owner sees it.
+        if (!skip) return void expect(JSON.stringify([wishes, notes])).toMatch(/zebra/);
+        const [, cause] = CAUSES.find(([reason]) => reason.test(skip)) ?? [];
+        expect(cause, skip).toBeDefined();
+        expect(oneLine([...before, ...after]), skip).toMatch(cause!);
       }),
       { seed: 13, numRuns: 500 },
     );
+    expect(Math.min(reached.shown, reached.skipped)).toBeGreaterThan(50);
   });
 });

@@ -1,3 +1,5 @@
+import { sumBy } from "es-toolkit";
+import { itemAt } from "../../base/lists.ts";
 import { clockTime, nightDate, type Zone } from "../../base/time.ts";
 import type { Picture } from "../../model/answer.ts";
 import { DEFAULT_MIN_ALTITUDE_DEG } from "../../model/rules.ts";
@@ -28,10 +30,10 @@ export async function chartPng(chart: NightChart): Promise<Picture> {
 export function scheduleChart(input: ScheduleInput, { blocks, skipped }: Schedule, zone: Zone): NightChart {
   const { site, night, horizon, candidates } = input;
   const imaged = [...new Set(blocks.map((block) => block.candidateIndex))].map((index): ChartTarget => {
-    const { name, raHours, decDeg, groups } = candidates[index]!;
+    const { name, raHours, decDeg, groups } = itemAt(candidates, index);
     const own = blocks.filter((block) => block.candidateIndex === index);
     const frames = groups.flatMap(({ filterName, exposureSeconds }, group) => {
-      const count = own.reduce((sum, block) => sum + block.counts[group]!, 0);
+      const count = sumBy(own, ({ counts }) => itemAt(counts, group));
       return count > 0 ? `${filterName ?? ""} ${count}×${exposureSeconds}s`.trim() : [];
     });
     const spans = own.map(({ firstExposureMs, endMs }) => ({
@@ -42,7 +44,7 @@ export function scheduleChart(input: ScheduleInput, { blocks, skipped }: Schedul
     return { label: `${name} · ${frames.join(", ")}`, raHours, decDeg, spans };
   });
   const passedOver = skipped.slice(0, Math.max(0, UNCROWDED_ROWS - imaged.length)).map(({ candidateIndex, code }) => {
-    const { name, raHours, decDeg } = candidates[candidateIndex]!;
+    const { name, raHours, decDeg } = itemAt(candidates, candidateIndex);
     return { label: `${name} · skipped: ${code.replaceAll("_", " ")}`, raHours, decDeg, spans: [] };
   });
   const rest = imaged.slice(MOST_ROWS);

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
+import { itemAt } from "../../base/lists.ts";
 import { intersectSpans, type Span } from "../../base/spans.ts";
 import { clockTime, HOUR_MS, MINUTE_MS } from "../../base/time.ts";
 import { moonIllumination, moonPath, sunBelowSpans, targetTrack } from "../../sky/ephemeris.ts";
@@ -48,7 +49,10 @@ function curve(altitudeDeg: (atMs: number) => number, spans: readonly Span[], st
     const altitudes = times.map(altitudeDeg);
     // One point below the horizon is kept at each end, so that the curve reaches the axis. NaN lifts the pen.
     const isDrawn = (step: number): boolean => altitudes.slice(Math.max(0, step - 1), step + 2).some((deg) => deg > 0);
-    return [...times.map((atMs, step) => [atMs, isDrawn(step) ? Math.max(0, altitudes[step]!) : NaN]), [endMs, NaN]];
+    return [
+      ...times.map((atMs, step) => [atMs, isDrawn(step) ? Math.max(0, itemAt(altitudes, step)) : NaN]),
+      [endMs, NaN],
+    ];
   });
   return Plot.line(points, style);
 }
@@ -98,7 +102,7 @@ function targetMarks(chart: NightChart, { shown }: Layout): Plot.Markish[] {
   return chart.targets.map((target, index) => {
     const track = targetTrack(chart.site, target, shown.startMs);
     const altitudeDeg = (atMs: number): number => track.altitudeDeg(atMs);
-    const stroke = PALETTE[index % PALETTE.length]!;
+    const stroke = itemAt(PALETTE, index % PALETTE.length);
     return [
       curve(altitudeDeg, [shown], { stroke, strokeWidth: 1, strokeOpacity: 0.6, strokeDasharray: "1 3" }),
       curve(altitudeDeg, trackWindows(track, shown, limits), { stroke, strokeWidth: 1.2, strokeOpacity: 0.7 }),
@@ -175,7 +179,7 @@ export function drawChart(chart: NightChart): string {
       skyMarks(chart, layout, layout.below(timelinePx)),
       targetMarks(chart, layout),
       rows.map((row, index) =>
-        rowMarks(row, index, index < targets.length ? PALETTE[index % PALETTE.length]! : MUTED, layout),
+        rowMarks(row, index, index < targets.length ? itemAt(PALETTE, index % PALETTE.length) : MUTED, layout),
       ),
     ],
   });
