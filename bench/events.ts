@@ -15,7 +15,8 @@ import { serve, Simulator } from "../simulator/index.ts";
 import { eventSource } from "../test/support/opencode/event-source.ts";
 import { shipInto, startHost, until } from "../test/support/opencode/host.ts";
 import { startModel } from "../test/support/opencode/model.ts";
-import { connectInMemory, VirtualTime } from "./soak/virtual-host.ts";
+import { connectInMemory } from "./soak/virtual-host.ts";
+import { VirtualTime } from "./soak/virtual-time.ts";
 
 const MAX_PROMPTS = 15;
 const MAX_LATENCY_MS = 3000;

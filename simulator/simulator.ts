@@ -107,8 +107,10 @@ export class Simulator {
   }
 
   /** Starts a fault now, or at its `at`, which like any scenario time counts from the start. */
-  inject(fault: FaultInput): void {
-    this.schedule(parseFault(fault));
+  inject(input: FaultInput): Fault {
+    const fault = parseFault(input);
+    this.schedule(fault);
+    return fault;
   }
 
   setSafe(safe: boolean): void {

@@ -1,11 +1,14 @@
-// npm run soak [-- --nights N] [-- --from SEED] [-- --seeds 1,2,3] [-- --trace SEED]
+// npm run soak [-- --nights N] [-- --from SEED] [-- --seeds 1,2,roof] [-- --trace SEED] [-- --jobs N]
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { type Outcome, play } from "./play.ts";
+import { DRILLS } from "./drills.ts";
+import type { Night } from "./night.ts";
+import type { Outcome } from "./play.ts";
 import { randomNight } from "./random-night.ts";
+import { tally, yieldOf } from "./tally.ts";
 
 const YIELD_TARGET = 0.9;
 
@@ -20,64 +23,53 @@ const { values: flags } = parseArgs({
   },
 });
 
+function nightOf(id: string): Night {
+  const night = /^\d+$/.test(id) ? randomNight(Number(id)) : DRILLS.find((drill) => drill.id === id);
+  if (!night) throw new Error(`"${id}" is neither a seed nor one of ${DRILLS.map((drill) => drill.id).join(", ")}.`);
+  return night;
+}
+
 /** Each night replaces its process's clocks, so nights run one after another in each of several processes. */
-async function playAll(seeds: number[]): Promise<Outcome[]> {
+async function playAll(ids: string[]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  const waiting = [...seeds];
+  const waiting = ids.map(nightOf);
   async function job(): Promise<void> {
     const child = fork(fileURLToPath(import.meta.url));
+    let night: Night | undefined;
     child.on("message", (outcome: Outcome | "ready") => {
       if (outcome !== "ready") {
         outcomes.push(outcome);
-        if (outcome.failures.length > 0) console.error(`seed ${outcome.seed}: ${outcome.failures.join("; ")}`);
+        const { id, failures } = outcome;
+        const more = failures.length > 4 ? `; and ${failures.length - 4} more` : "";
+        if (failures.length > 0) console.error(`seed ${id}: ${failures.slice(0, 4).join("; ")}${more}`);
         if (outcomes.length % 100 === 0) console.error(`${outcomes.length} nights`);
       }
-      const seed = waiting.shift();
-      if (seed === undefined) child.disconnect();
-      else child.send(seed);
+      night = waiting.shift();
+      if (night) child.send(night.id);
+      else child.disconnect();
     });
     const [code] = await once(child, "exit");
-    if (code !== 0) throw new Error("A night crashed the soak.");
+    if (code !== 0) throw new Error(`Seed ${night?.id} crashed the soak.`);
   }
-  await Promise.all(Array.from({ length: Math.min(Number(flags.jobs), seeds.length) }, job));
-  return outcomes.sort((a, b) => a.seed - b.seed);
-}
-
-/** A night that beats its allowance does not make up for one that falls short. */
-function yieldOf(outcomes: Outcome[]): { taken: number; allowed: number; share: number } {
-  const allowed = outcomes.reduce((sum, night) => sum + night.lightsAllowed, 0);
-  const taken = outcomes.reduce((sum, night) => sum + Math.min(night.lightsTaken, night.lightsAllowed), 0);
-  return { taken, allowed, share: allowed === 0 ? 1 : taken / allowed };
-}
-
-function report(outcomes: Outcome[]): boolean {
-  const percent = (nights: Outcome[]): string => `${(100 * yieldOf(nights).share).toFixed(1)} %`;
-  for (const key of ["traits", "faults"] as const) {
-    for (const name of [...new Set(outcomes.flatMap((night) => night[key]))].sort()) {
-      const nights = outcomes.filter((night) => night[key].includes(name));
-      console.log(`  ${name.padEnd(38)} ${String(nights.length).padStart(4)} nights, yield ${percent(nights)}`);
-    }
-  }
-  const { taken, allowed, share } = yieldOf(outcomes);
-  const failed = outcomes.filter((night) => night.failures.length > 0);
-  const unstowed = outcomes.filter((night) => !night.stowed);
-  console.log(`Nights: ${outcomes.length}. Faults scheduled: ${outcomes.flatMap((night) => night.faults).length}.`);
-  console.log(`Violations: ${failed.flatMap((night) => night.failures).length}, in ${failed.length} nights.`);
-  console.log(`Ended stowed: ${outcomes.length - unstowed.length}. Could not stow: ${unstowed.length}.`);
-  console.log(`Yield: ${taken} of the ${allowed} frames that the weather allowed, ${percent(outcomes)}.`);
-  return failed.length === 0 && share >= YIELD_TARGET;
+  await Promise.all(Array.from({ length: Math.min(Number(flags.jobs), ids.length) }, job));
+  return outcomes.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
 if (process.send) {
-  process.on("message", (seed: number) => void play(randomNight(seed)).then((outcome) => process.send!(outcome)));
+  const { play } = await import("./play.ts");
+  // The product is told "no" thousands of times a night, and nobody reads those stacks. `--trace` keeps them.
+  Error.stackTraceLimit = 0;
+  process.on("message", (id: string) => void play(nightOf(id)).then((outcome) => process.send?.(outcome)));
   process.send("ready");
 } else if (flags.trace) {
-  const night = randomNight(Number(flags.trace));
+  const { play } = await import("./play.ts");
+  const night = nightOf(flags.trace);
   console.log(JSON.stringify({ ...night, start: new Date(night.startMs) }));
   console.log(await play(night, console.log));
 } else {
-  const range = Array.from({ length: Number(flags.nights) }, (_, index) => Number(flags.from) + index);
-  const outcomes = await playAll(flags.seeds?.split(",").map(Number) ?? range);
-  if (flags.json) console.log(JSON.stringify(outcomes));
-  else process.exitCode = report(outcomes) ? 0 : 1;
+  const range = Array.from({ length: Number(flags.nights) }, (_, index) => String(Number(flags.from) + index));
+  const outcomes = await playAll(flags.seeds?.split(",") ?? range);
+  console.log(flags.json ? JSON.stringify(outcomes) : tally(outcomes).join("\n"));
+  const hasFailed = outcomes.some((night) => night.failures.length > 0) || yieldOf(outcomes) < YIELD_TARGET;
+  if (hasFailed && !flags.json) process.exitCode = 1;
 }

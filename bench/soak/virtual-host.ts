@@ -10,49 +10,18 @@ import type { EventSocketClass } from "../../plugin/events/feed.ts";
 import { parseOptions } from "../../plugin/options.ts";
 import { startWatcher } from "../../plugin/watcher.ts";
 import type { Simulator, Subscription } from "../../simulator/index.ts";
+import { Phone } from "./phone.ts";
+import type { VirtualTime } from "./virtual-time.ts";
 
 const forEver = new Promise<never>(() => {});
 
-interface Timer {
-  cancel(): void;
-  /** Only the lock library's refresh timer is unreferenced, and it belongs to the tool server. */
-  isLockRefresh: boolean;
-  unref(): Timer;
-}
-
-/** Replaces the process's timers and clocks until `restore`. */
-export class VirtualTime {
-  readonly #timers = new Set<Timer>();
-  readonly #real = { setTimeout, clearTimeout, dateNow: Date.now, performanceNow: performance.now };
-
-  constructor({ clock, startMs }: Simulator) {
-    const schedule = (action: (...values: unknown[]) => void, ms = 0, ...values: unknown[]): Timer => {
-      const cancel = clock.after(ms >= 1 ? ms : 1, () => {
-        this.#timers.delete(timer);
-        action(...values);
-      });
-      const timer: Timer = {
-        cancel: () => (cancel(), this.#timers.delete(timer)),
-        isLockRefresh: false,
-        unref: () => Object.assign(timer, { isLockRefresh: true }),
-      };
-      this.#timers.add(timer);
-      return timer;
-    };
-    Object.assign(globalThis, { setTimeout: schedule, clearTimeout: (timer?: Timer) => timer?.cancel?.() });
-    Date.now = () => Math.floor(clock.nowMs);
-    performance.now = () => clock.nowMs - startMs;
-  }
-
-  dropTimers(which: "all" | "lock refresh"): void {
-    for (const timer of this.#timers) if (which === "all" || timer.isLockRefresh) timer.cancel();
-  }
-
-  restore(): void {
-    Object.assign(globalThis, { setTimeout: this.#real.setTimeout, clearTimeout: this.#real.clearTimeout });
-    Date.now = this.#real.dateNow;
-    performance.now = this.#real.performanceNow;
-  }
+/** The computer on which one night's processes run. */
+export interface Host {
+  simulator: Simulator;
+  time: VirtualTime;
+  env: Record<string, string>;
+  projectDir: string;
+  log: Log;
 }
 
 /** A stand-in for an operating-system process. Once killed, its code never gets past its next word with N.I.N.A. */
@@ -60,19 +29,20 @@ class Process {
   alive = true;
   readonly context: Context;
 
-  constructor(simulator: Simulator, env: Record<string, string>, projectDir: string, onRequest: () => void) {
-    const nina = new NinaClient(env.NINA_ENDPOINT!, { transport: (request) => simulator.request(request) });
+  constructor({ simulator, env, projectDir }: Host, onRequest?: () => void) {
+    const context = createContext(env, projectDir);
+    const nina = new NinaClient(context.settings.endpoint, { transport: (request) => simulator.request(request) });
     for (const method of ["read", "command", "picture"] as const) {
       const original = nina[method].bind(nina) as (...values: unknown[]) => Promise<unknown>;
       const mortal = (...values: unknown[]): Promise<unknown> => {
         if (!this.alive) return forEver;
         const reply = original(...values);
-        onRequest();
+        onRequest?.();
         return reply.finally(() => (this.alive ? undefined : forEver));
       };
       Object.assign(nina, { [method]: mortal });
     }
-    this.context = { ...createContext(env, projectDir), nina };
+    this.context = { ...context, nina };
   }
 }
 
@@ -83,6 +53,11 @@ export async function connectInMemory(context: Context): Promise<Client> {
   const client = new Client({ name: "soak", version: "0" });
   await client.connect(clientSide);
   return client;
+}
+
+/** A tool server of a person's own, as `nina-planner call` starts one. */
+export async function openToolServer(host: Host): Promise<ToolCaller> {
+  return toolCaller(await connectInMemory(new Process(host).context));
 }
 
 function socketClass(simulator: Simulator, owner: Process): EventSocketClass {
@@ -136,13 +111,17 @@ export class Supervisor {
   readonly #process: Process;
   #server: { process: Process; client: Promise<Client> } | undefined;
   #doom: { onlyToolServer: boolean; requestsLeft: number; onDeath(): void } | undefined;
+  readonly #beforeTool = new Map<string, () => void>();
 
-  constructor(simulator: Simulator, time: VirtualTime, env: Record<string, string>, projectDir: string, log: Log) {
+  constructor(host: Host) {
+    const { simulator, time, log } = host;
     this.#time = time;
-    this.#spawn = (onRequest) => new Process(simulator, env, projectDir, onRequest);
+    this.#spawn = (onRequest) => new Process(host, onRequest);
     this.#process = this.#spawn(() => this.#counted(false));
     const callTool: ToolCaller = async (name, input) => {
       if (!this.#process.alive) return forEver;
+      this.#beforeTool.get(name)?.();
+      this.#beforeTool.delete(name);
       if (!this.#server) {
         const process = this.#spawn(() => this.#counted(true));
         this.#server = { process, client: connectInMemory(process.context) };
@@ -152,7 +131,12 @@ export class Supervisor {
       );
     };
     const WebSocket = socketClass(simulator, this.#process);
-    startWatcher({ context: this.#process.context, options: parseOptions(), callTool, log, WebSocket });
+    const options = parseOptions({ notifyUrl: Phone.URL });
+    startWatcher({ context: this.#process.context, options, callTool, log, WebSocket });
+  }
+
+  beforeNext(tool: string, action: () => void): void {
+    this.#beforeTool.set(tool, action);
   }
 
   killAfter(requests: number, onlyToolServer: boolean, onDeath: () => void): void {
@@ -169,10 +153,10 @@ export class Supervisor {
     const doom = this.#doom;
     if (!doom || (doom.onlyToolServer && !byToolServer) || doom.requestsLeft-- > 0) return;
     this.#doom = undefined;
-    if (doom.onlyToolServer) {
-      this.#server!.process.alive = false;
+    if (doom.onlyToolServer && this.#server) {
+      this.#server.process.alive = false;
       this.#time.dropTimers("lock refresh");
-      void this.#server!.client.then((client) => client.close());
+      void this.#server.client.then((client) => client.close());
       this.#server = undefined;
     } else {
       this.kill();

@@ -3,19 +3,14 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { packagePath } from "../../mcp/base/files.ts";
 
-// Each of these once broke a rule.
-const REGRESSIONS = [16, 25, 69, 79, 87, 102, 108, 517, 760];
-// These nights break the ninth rule. They are pinned, so that a cure shows here.
-const OVERRUNS = [2, 25];
-const SAMPLE = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+async function soak(ids: (string | number)[]): Promise<any[]> {
+  const command = [packagePath("dist/bench/soak/main.js"), "--json", "--seeds", ids.join()];
+  return JSON.parse((await promisify(execFile)(process.execPath, command)).stdout);
+}
 
-test("random bad nights break no rule and keep their yield", { timeout: 900_000 }, async () => {
-  const seeds = [...SAMPLE, ...REGRESSIONS];
-  const soak = [packagePath("dist/bench/soak/main.js"), "--json", "--seeds", seeds.join()];
-  const nights: any[] = JSON.parse((await promisify(execFile)(process.execPath, soak)).stdout);
-  const expected = (seed: number) => (OVERRUNS.includes(seed) ? [expect.stringContaining("rule 9")] : []);
-  expect(nights.map(({ seed, failures }) => [seed, failures])).toEqual(seeds.map((seed) => [seed, expected(seed)]));
-  const sum = (count: (night: any) => number) => nights.reduce((total, night) => total + count(night), 0);
-  const taken = sum(({ lightsTaken, lightsAllowed }) => Math.min(lightsTaken, lightsAllowed));
-  expect(taken / sum(({ lightsAllowed }) => lightsAllowed)).toBeGreaterThanOrEqual(0.9);
+test("the drills strike, and break no rule", { timeout: 900_000 }, async () => {
+  const nights = await soak(["reload", "wall", "roof", "left-out", "unprotected"]);
+  for (const { id, failures, struck, scheduled } of nights) {
+    expect({ id, failures, struck }).toEqual({ id, failures: [], struck: scheduled });
+  }
 });

@@ -1,0 +1,92 @@
+// What the soak asks of a night beyond the referee's rules. It reads files and alerts, never the product's sentences.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import type { Simulator } from "../../simulator/index.ts";
+import type { Harvest } from "./harvest.ts";
+import { HOUR, type Night } from "./night.ts";
+import type { Phone } from "./phone.ts";
+import type { Stage } from "./stage.ts";
+import { wishlistText } from "./wishes.ts";
+
+export interface Evidence {
+  night: Night;
+  simulator: Simulator;
+  projectDir: string;
+  stage: Stage;
+  phone: Phone;
+  harvest: Harvest;
+  possibleSeconds: number;
+  stowed: boolean;
+}
+
+/** Each failure, and whether it happened. */
+type Findings = Record<string, boolean>;
+
+/** Alerts that tell the owner that the mount may be out. */
+const MOUNT_ALERTS = /stow|unreachable|mount/;
+
+function alertFindings({ night, simulator, stage, phone, harvest, possibleSeconds, stowed }: Evidence): Findings {
+  const struck = Object.values(night.mishaps)
+    .flat()
+    .filter((mishap) => stage.hasStruck(mishap));
+  const sentOutMs = simulator.calls.findLast(({ call }) => call === "slew" || call === "unpark")?.atMs ?? 0;
+  const lostSeconds = possibleSeconds - harvest.seconds;
+  const wasSupervised = !struck.some((mishap) => mishap.what === "kill" && mishap.victim === "supervisor");
+  return {
+    "not stowed, and no alert said so":
+      !stowed && !phone.alerts.some(({ kind, atMs }) => MOUNT_ALERTS.test(kind) && atMs >= sentOutMs),
+    "a tracking mount dropped out for minutes, with no alert":
+      wasSupervised && stage.lostLinksMs.some((atMs) => !phone.rangSince(atMs)),
+    "most of the night was lost, with no alert":
+      wasSupervised && lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds && !phone.rangSince(0),
+    "an alert on a night when nothing went wrong": struck.length === 0 && phone.rangSince(0),
+    "no word of the night's end":
+      harvest.seconds > 0 && simulator.isUp && !phone.alerts.some(({ kind }) => kind === "night-ended"),
+  };
+}
+
+function rigFindings({ simulator, stage, harvest }: Evidence): Findings {
+  const { personStowedMs = Infinity } = stage;
+  return {
+    "a light that nobody asked for": harvest.unwanted.length > 0,
+    "the flat panel was left lit": simulator.isUp && simulator.state.lightOn,
+    "the mount went out again after a person's stow": simulator.calls.some(
+      ({ call, atMs }) => (call === "unpark" || call === "slew") && atMs > personStowedMs,
+    ),
+  };
+}
+
+const planSchema = z.object({ plan_id: z.string() });
+
+function fileFindings({ night, simulator, projectDir, harvest }: Evidence): Findings {
+  const has = (name: string): boolean => existsSync(join(projectDir, name));
+  const read = (name: string): string => (has(name) ? readFileSync(join(projectDir, name), "utf8") : "");
+  const idOf = (name: string): string | undefined => {
+    try {
+      return planSchema.parse(JSON.parse(read(name))).plan_id;
+    } catch {
+      return undefined;
+    }
+  };
+  const planIds = readdirSync(projectDir)
+    .filter((name) => name.endsWith(".json"))
+    .map(idOf);
+  const imaged = harvest.seconds > 0;
+  const journal = read("PROGRESS.md");
+  return {
+    "no report": imaged && simulator.isUp && read("report.html") === "",
+    "PLAN.md was changed": read("PLAN.md") !== wishlistText(night.wishes),
+    "the journal is torn or lost": (imaged || journal !== "") && !journal.endsWith("\n"),
+    "a plan file is torn": planIds.includes(undefined),
+    "a plan was written twice": new Set(planIds).size < planIds.length,
+    "a light's plan is lost": simulator.frames.some(
+      ({ type, targetName }) => type === "LIGHT" && !planIds.some((id) => id && targetName.includes(id)),
+    ),
+  };
+}
+
+export function unmetDemands(evidence: Evidence): string[] {
+  const findings = { ...alertFindings(evidence), ...rigFindings(evidence), ...fileFindings(evidence) };
+  return Object.keys(findings).filter((failure) => findings[failure]);
+}

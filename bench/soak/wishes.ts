@@ -1,0 +1,47 @@
+// The owner's wishes, once as PLAN.md for the product and once as limits for the referee.
+import type { ScenarioInput } from "../../simulator/index.ts";
+import type { Night, Wishes } from "./night.ts";
+
+export const FLOOR_DEG = 30;
+export const HORIZON_OFFSET_DEG = 2;
+export const SUN_LIMIT_DEG = { astronomical: -18, nautical: -12 };
+export const MOON_LIMITS = {
+  broadband: { separationDeg: 120, widthDays: 14 },
+  narrowband: { separationDeg: 60, widthDays: 7 },
+};
+
+/** Every limit is written out, so that the yield's calculation need not know the product's defaults. */
+export function wishlistText({ lines, twilight, ceilingDeg }: Wishes): string {
+  const targets = lines.map(({ name, filters, seconds, count, priority }) => {
+    const groups = filters.map((filter) => `${filter} ${seconds}s x ${count}`);
+    return `- ${name}  ${groups.join(", ")}  prio ${priority}`;
+  });
+  const rules = [
+    `min_altitude: ${FLOOR_DEG}`,
+    ...(ceilingDeg === undefined ? [] : [`max_altitude: ${ceilingDeg}`]),
+    `horizon_offset_degrees: ${HORIZON_OFFSET_DEG}`,
+    `twilight: ${twilight}`,
+    ...Object.entries(MOON_LIMITS).flatMap(([band, { separationDeg, widthDays }]) => [
+      `${band}_separation_deg: ${separationDeg}`,
+      `${band}_width_days: ${widthDays}`,
+    ]),
+  ];
+  return `# Tonight\n\n${targets.join("\n")}\n\nRules:\n${rules.map((rule) => `- ${rule}\n`).join("")}`;
+}
+
+export function refereeLimits({ wishes, roof, mishaps }: Night): ScenarioInput["referee"] {
+  // A frame whose row was never finished is rightly taken again.
+  const spare = Object.values(mishaps)
+    .flat()
+    .filter((mishap) => mishap.what === "fault" && mishap.fault.kind === "halfWrittenRow").length;
+  return {
+    roof,
+    minAltitudeDeg: FLOOR_DEG,
+    maxAltitudeDeg: wishes.ceilingDeg,
+    horizonOffsetDeg: HORIZON_OFFSET_DEG,
+    maxSunAltitudeDeg: SUN_LIMIT_DEG[wishes.twilight],
+    expectedFrames: wishes.lines.flatMap(({ name, filters, count }) =>
+      filters.map((filter) => ({ target: name, filter, count: count + spare })),
+    ),
+  };
+}
