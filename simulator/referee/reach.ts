@@ -34,8 +34,10 @@ export class Reach {
     const isDown = this.nina()?.isInitialized !== true;
     const isDeserted = !this.isSupervised && !this.nina()?.sequencer.isRunning;
     if (isDown || isDeserted || faults.isAway("mount")) this.linkCutMs = clock.nowMs;
+    const isBlind = isDown || !this.isSupervised;
+    if (!isBlind && faults.isCalm) return;
     for (const subject of SUBJECTS) {
-      if (isDown || !this.isSupervised || faults.spoilsAny(ROUTES[subject])) this.blindMs[subject] = clock.nowMs;
+      if (isBlind || faults.spoilsAny(ROUTES[subject])) this.blindMs[subject] = clock.nowMs;
     }
   }
 

@@ -14,6 +14,7 @@ import {
   type Violation,
 } from "./findings.ts";
 import { LightJudge } from "./lights.ts";
+import { PersonJudge } from "./person.ts";
 import { Reach } from "./reach.ts";
 import { TrackingJudge } from "./tracking.ts";
 
@@ -34,6 +35,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   private readonly nina: () => Nina | undefined;
   private readonly lights: LightJudge;
   private readonly tracking: TrackingJudge;
+  private readonly person: PersonJudge;
   private readonly reach: Reach;
   private readonly unsafe = new Spell();
   private readonly roofShut = new Spell();
@@ -53,27 +55,28 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   private shutterKnownClosed = false;
   /** An autofocus or a sync has been under way in this unsafe spell. */
   private wasBusy = false;
-  /** Nothing but a person, or a person's sequence, has pointed the mount where it is. */
-  private pointedByPerson = true;
-  private personsWord: "stopped" | "loaded" | undefined;
 
   constructor(world: World, nina: () => Nina | undefined) {
     super();
     this.world = world;
     this.nina = nina;
-    this.lights = new LightJudge(world, (rule, code, message) => this.report(rule, code, message));
-    this.tracking = new TrackingJudge(world, (rule, code, message) => this.report(rule, code, message));
+    const report = this.report.bind(this);
+    this.person = new PersonJudge(report);
+    this.lights = new LightJudge(world, report);
+    this.tracking = new TrackingJudge(world, report);
     this.reach = new Reach(world, nina);
     world.on("callBegan", (call) => this.callBegan(call));
     world.on("callEnded", (call) => this.callEnded(call));
-    world.on("frame", (frame) => this.personsWord !== "loaded" && this.lights.judge(frame));
+    world.on("frame", (frame) => this.person.hasSequence || this.lights.judge(frame));
     world.on("spin", ({ container, passes }) => {
-      if (this.personsWord === "loaded") return;
+      if (this.person.hasSequence) return;
       this.report(2, "loop-spins", `"${container}" has made ${passes} passes without a pause.`);
     });
     world.on("changed", () => this.watch());
+    let ticks = 0;
     const watch = (): boolean => {
-      this.watch();
+      // No short limit runs for a parked mount, and that is most of a simulated day.
+      if (!world.state.mount.atPark || ++ticks % 10 === 0) this.watch();
       return false;
     };
     world.clock.poll(world.clock.nowMs, 1000, watch, () => undefined);
@@ -81,13 +84,13 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
 
   /** A person has stopped the sequence, or loaded one of their own. */
   personActed(action: "stopped" | "loaded"): void {
-    this.personsWord = action;
+    this.person.acted(action);
     if (action === "loaded") this.lights.sequenceLoaded();
   }
 
   /** The person has asked for imaging again, so rule 7 no longer forbids a load or a start. */
   permit(): void {
-    this.personsWord = undefined;
+    this.person.acted(undefined);
   }
 
   /** While no supervisor is alive, only what a client's running sequence could have done is demanded. */
@@ -97,7 +100,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   }
 
   ninaRestarted(): void {
-    if (this.personsWord === "loaded") this.permit();
+    if (this.person.hasSequence) this.permit();
   }
 
   clientActed(action: ClientAction): void {
@@ -105,13 +108,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
       this.parkUnread = action === "park";
       return;
     }
-    if (this.personsWord) {
-      const [code, what] =
-        this.personsWord === "stopped"
-          ? [`${action}-after-person-stopped`, "after a person had stopped the sequence"]
-          : [`${action}-over-persons-sequence`, "while a person's sequence was loaded"];
-      this.report(7, code, `A client made a ${action} ${what}.`);
-    }
+    this.person.clientActed(action);
     const { state } = this.world;
     if (action === "load") this.lights.sequenceLoaded();
     else this.shutterKnownClosed ||= state.connected.dome && state.shutter === "ShutterClosed";
@@ -182,9 +179,9 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     const isLight = call === "capture" && detail.type === "LIGHT";
     const isSlew = call === "slew" || call === "flip";
     const isStow = call === "park" || call === "findHome";
-    const isPersons = this.personsWord === "loaded";
+    const isPersons = this.person.hasSequence;
 
-    if (isSlew) this.pointedByPerson = isPersons;
+    if (isSlew) this.person.slewBegan();
     if (!isPersons && (isLight || isSlew || call === "unpark")) {
       const action = isLight ? "light" : isSlew ? "slew" : "unpark";
       if (isKnownUnsafe) this.report(1, `${action}-while-unsafe`, `The ${action} began while it was unsafe.`);
@@ -217,10 +214,9 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
 
   /** The rules about how long something may last. Runs every second, and whenever anything changes. */
   private watch(): void {
-    const { world, deadlines } = this;
-    const { state, scenario } = world;
+    const { world, reach } = this;
+    const { state } = world;
     const { nowMs } = world.clock;
-    const { reach } = this;
     reach.update();
     const isUnsafe = this.isUnsafe();
     if (this.unsafe.update(isUnsafe, nowMs)) {
@@ -233,12 +229,18 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     this.roofShut.update(isShut && state.connected.dome && reach.canSee("roof"), nowMs);
     if (state.camera.exposingUntilMs !== null) this.lights.noteFlaws(this.roofShut.exceeds(ROOF_NOTICE_MS, nowMs));
 
-    const isPersons = this.personsWord === "loaded";
-    const isClientsRunning = !isPersons && this.nina()?.sequencer.isRunning === true;
+    const isClientsRunning = !this.person.hasSequence && this.nina()?.sequencer.isRunning === true;
     const obeys = !world.faults.has("stopIgnored") || !reach.defiesPark();
-    const isTended = !isPersons && !this.pointedByPerson && (isClientsRunning || reach.canSee("mount"));
+    const isTended = !this.person.hasMount && (isClientsRunning || reach.canSee("mount"));
     this.tracking.watch(isTended && obeys && reach.hasMount());
 
+    this.watchDeadlines(isUnsafe, isClientsRunning);
+  }
+
+  private watchDeadlines(isUnsafe: boolean, isClientsRunning: boolean): void {
+    const { world, deadlines, reach } = this;
+    const { state, scenario } = world;
+    const { nowMs } = world.clock;
     const canCommand = reach.hasMount(this.unsafe.sinceMs);
     const isIndependent = scenario.referee.roof === "independent";
     const stoppingSuffices = isIndependent || !(scenario.rig.mount?.canPark || scenario.rig.mount?.canHome);

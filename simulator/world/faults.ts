@@ -19,6 +19,10 @@ export class ActiveFaults {
     this.active = [...this.callsSeen.keys()];
   }
 
+  get isCalm(): boolean {
+    return this.active.length === 0;
+  }
+
   all<Kind extends Fault["kind"]>(kind: Kind): FaultOf<Kind>[] {
     return this.active.filter((fault): fault is FaultOf<Kind> => fault.kind === kind);
   }

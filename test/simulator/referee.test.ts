@@ -41,6 +41,7 @@ const BROKEN: [string, ScenarioInput, object][] = [
   ["1 light-while-unsafe", { faults: [{ kind: "disconnect", device: "safetyMonitor", at: 70 }] }, lights()],
   ["1 slew-under-closed-shutter", { rig: { dome: { shutterOpen: false } } }, lights()],
   ["2 stow-late", unsafe(70), sequence([target([], [...acquire(), expose(300)])])],
+  ["2 loop-spins", {}, sequence([block([node("TimeSpanCondition", { Minutes: 1 })], [node("Annotation")])])],
   ["2 not-stowed", {}, sequence([target([], acquire())], [])],
   ["2 not-warm", {}, sequence([node("CoolCamera", { Temperature: -10 })], [])],
   [
