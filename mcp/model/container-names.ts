@@ -5,7 +5,12 @@
 export const CONTAINER = {
   stow: "Stow",
   shelter: "Shelter while unsafe",
+  /** Setting its loop's `Iterations` to 0 ends the target after the frame that runs. */
+  whileDark: "While dark and high enough",
+  /** Frames should be coming, except under `shelter` and `waitOutLimit`. */
   onTarget: "While above the horizon",
+  /** Stowed, at the meridian or under a ceiling. */
+  waitOutLimit: "Wait until the mount may follow",
   getReady: "Get on target",
   frame: "Take one good frame",
   retry: "Pause, then try again",

@@ -29,6 +29,7 @@ const tieBreakSchema = z
 /** Every rule is optional and no default is filled in, so that rules from several places can be laid over each other. */
 export const rulesSchema = args({
   min_altitude: z.number().min(0).max(90).nullish(),
+  max_altitude: z.number().gt(0).max(90).nullish(),
   horizon_offset_degrees: z.number().min(0).max(10).nullish(),
   tie_break: tieBreakSchema.nullish().describe('Literal order instead of the best night, e.g. "priority, altitude"'),
   twilight: z.enum(["astronomical", "nautical"]).nullish(),

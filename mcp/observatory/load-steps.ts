@@ -14,13 +14,14 @@ import { readPlanFile } from "../plan/files.ts";
 import { shotsToTake } from "../planner/groups.ts";
 import { DARK_FILTER } from "../sequence/calibration.ts";
 import { capabilitiesOf, type RigCapabilities } from "../sequence/capabilities.ts";
+import { checkExposureLengths } from "../sequence/ranges.ts";
 import { type LightStep, positionOf, type Step } from "../sequence/step.ts";
 import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
 import { targetWindows } from "../sky/windows.ts";
 import { rememberRig } from "../store/evidence.ts";
 import { readConnectedRig } from "./connect.ts";
 import { refuseIfHeld } from "./hold.ts";
-import { ALREADY_RUNNING, load, prepare, roofWarning } from "./load.ts";
+import { ALREADY_RUNNING, load, prepare } from "./load.ts";
 import { readSequenceStatus } from "./sequence-status.ts";
 
 const MAX_STEPS = 100;
@@ -69,6 +70,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   const pointingIndex = request.pointing_index;
   pointingAt(plan, pointingIndex);
   checkPlan(plan, rig.profile, context.settings);
+  checkExposureLengths(plan);
   if (!can.camera) throw new UserError("The profile names no camera. Choose one in N.I.N.A.'s Equipment tab.");
 
   const step = shapeStep(action, typed === action ? request.variant : typed.slice(0, 4), request, plan, setting);
@@ -190,5 +192,5 @@ export async function loadSteps(requests: Request[], context: ToolContext): Prom
   rememberRig(context.projectDir, rig);
   const purpose = steps.length === 0 ? "It only stows the mount and warms the camera. " : "";
   const loaded = `Sequence loaded (${steps.length} of ${requests.length} step(s)). ${purpose}Call start_sequence() to run it.`;
-  return { text: [...lines, ...roofWarning(rig, can), loaded].join("\n"), loaded: true };
+  return { text: [...lines, loaded].join("\n"), loaded: true };
 }

@@ -8,6 +8,7 @@ import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG, type Rules } from
 import type { Twilight } from "../model/target.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { type Candidate, type ScheduleInput, scheduleNight } from "../schedule/index.ts";
+import { checkExposureLengths } from "../sequence/ranges.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { quote } from "../wishlist/scanner.ts";
 import { type Wish, WISHLIST_LIMITS } from "../wishlist/types.ts";
@@ -64,6 +65,7 @@ function resolveWishes(context: Context, rig: Rig, wishes: Wish[], result: Night
       if (wish.skip) throw new UserError(wish.skip);
       const { plan, path } = resolver.resolve(wish, remarks);
       checkPlan(plan, rig.profile, context.settings);
+      checkExposureLengths(plan);
       checkNotRepeated(plan, entries);
       if (!rig.profile.filePatterns.light.includes("$$TARGETNAME$$")) {
         throw new UserError(
@@ -102,6 +104,7 @@ function toCandidates({ wish, target }: Entry, rig: Rig, rules: Rules, clock: Wi
       ...coordinates,
       priority: wish.priority ?? DEFAULT_PRIORITY,
       minAltitudeDeg: wish.minAltitudeDeg ?? combine(rules.min_altitude, min_altitude, DEFAULT_MIN_ALTITUDE_DEG),
+      maxAltitudeDeg: rules.max_altitude ?? undefined,
       horizonOffsetDeg: combine(rules.horizon_offset_degrees, horizon_offset_degrees, DEFAULT_HORIZON_OFFSET_DEG),
       allowed: wish.window && clock.allowed(wish.window, coordinates),
       batchSize: plan.batch_size,
@@ -137,18 +140,22 @@ function fillNight(context: Context, rig: Rig, hours: Hours, rules: Rules, entri
   const schedule = scheduleNight(input);
   result.scheduled = { input, schedule };
 
-  for (const { candidateIndex, counts, startMs, firstExposureMs, endMs, window } of schedule.blocks) {
+  for (const { candidateIndex, counts, startMs, firstExposureMs, endMs, window, resumeMs } of schedule.blocks) {
     const { target, pointingIndex, candidate } = panes[candidateIndex]!;
-    const { minAltitudeDeg, horizonOffsetDeg } = candidate;
-    const groups = target.plan.light_frames
-      .map((group, index) => ({ ...group, total_count: counts[index]! }))
-      .filter((group) => group.total_count > 0);
-    const shots = groups.map((group) => ({
-      exposure: exposureOf(target.plan, "light", group),
-      count: group.total_count,
-    }));
-    const times = { startMs, firstExposureMs, endMs, window };
-    result.blocks.push({ target, pointingIndex, ...times, minAltitudeDeg, horizonOffsetDeg, shots, groups });
+    const { minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg } = candidate;
+    const shots = target.plan.light_frames
+      .map((group, index) => ({ exposure: exposureOf(target.plan, "light", group), count: counts[index]! }))
+      .filter(({ count }) => count > 0);
+    const times = { startMs, firstExposureMs, endMs, window, resumeMs };
+    result.blocks.push({
+      target,
+      pointingIndex,
+      ...times,
+      minAltitudeDeg,
+      maxAltitudeDeg,
+      horizonOffsetDeg,
+      shots,
+    });
   }
   for (const { candidateIndex, reason } of schedule.skipped) {
     const { wish, candidate, pointingIndex } = panes[candidateIndex]!;

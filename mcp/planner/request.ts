@@ -56,7 +56,7 @@ export const nightRequestShape = {
   rules: published(
     rulesSchema,
     ["object", "null"],
-    'Over PLAN.md\'s Rules: min_altitude (30), horizon_offset_degrees (2), tie_break ("priority, altitude"), twilight ' +
+    'Over PLAN.md\'s Rules: min_altitude (30), max_altitude, horizon_offset_degrees (2), tie_break ("priority, altitude"), twilight ' +
       "(astronomical|nautical), moon_avoidance (true), switch_seconds (300), frame_overhead_seconds, flip_seconds",
   ).optional(),
   start: shortText.nullish().describe("ISO time or HH:MM; default dusk or now"),

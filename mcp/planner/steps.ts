@@ -18,13 +18,16 @@ const COOLING_ALLOWANCE_MS = 15 * MINUTE_MS;
 
 export function lightSteps({ blocks, twilight }: NightPlan, nowMs: number): LightStep[] {
   return blocks.map((block, index) => {
-    const { target, pointingIndex, shots, minAltitudeDeg, horizonOffsetDeg, window, startMs, endMs } = block;
+    const { target, pointingIndex, shots, minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg, window, startMs, endMs } =
+      block;
     const followsDirectly = startMs - (blocks[index - 1]?.endMs ?? -Infinity) < EARLY_START_MS;
-    const notBeforeMs = Math.max(window.startMs, followsDirectly ? startMs - EARLY_START_MS : startMs);
+    const earlyMs = followsDirectly ? startMs - EARLY_START_MS : startMs;
+    // Begun just before the meridian, it would only have to stop and begin again.
+    const notBeforeMs = Math.max(window.startMs, earlyMs, block.resumeMs ?? 0);
     // The schedule lets a block set up before its window opens. The sequence waits, and makes that time up at the end.
     const ownEndMs = endMs + Math.max(0, window.startMs - startMs);
     const deadlineMs = Math.min(window.endMs, Math.max(ownEndMs, blocks[index + 1]?.startMs ?? Infinity));
-    const limits = { twilight, minAltitudeDeg, horizonOffsetDeg, deadlineMs };
+    const limits = { twilight, minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg, deadlineMs };
     const step: LightStep = { action: "light", plan: target.plan, pointingIndex, shots, ...limits };
     return notBeforeMs > nowMs ? { ...step, notBeforeMs } : step;
   });

@@ -30,11 +30,12 @@ export interface PlannedBlock {
   endMs: number;
   /** The unbroken span around the block in which all its frames are allowed. */
   window: Span;
+  /** The end of the last stop for the meridian or a ceiling before the block. */
+  resumeMs?: number;
   minAltitudeDeg: number;
+  maxAltitudeDeg?: number;
   horizonOffsetDeg: number;
   shots: Shots[];
-  /** `total_count` is the number of frames in this block. */
-  groups: Plan["light_frames"];
 }
 
 export interface Skipped {

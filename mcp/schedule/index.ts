@@ -4,7 +4,7 @@ import { beamSearch } from "./beam.ts";
 import { durationS } from "./frames.ts";
 import { followOrder } from "./greedy.ts";
 import { polish } from "./polish.ts";
-import { createProblem, meanSine, type Problem, type Visit } from "./problem.ts";
+import { createProblem, crossingsIn, meanSine, type Problem, type Visit } from "./problem.ts";
 import { moonNote, whyImpossible, whyOutranked } from "./reasons.ts";
 import type { Block, Schedule, ScheduleInput } from "./types.ts";
 import { viewNight } from "./views.ts";
@@ -42,21 +42,22 @@ function bestVisits(problem: Problem): Visit[] {
 
 function toBlock(problem: Problem, visit: Visit): Block {
   const { opening, counts, firstS } = visit;
+  const { job } = opening;
   const toMs = (atS: number): number => problem.originMs + atS * SECOND_MS;
   const startMs = toMs(firstS - problem.switchS);
   const framesEndS = firstS + durationS(visit) - opening.flipS;
   // A visit may have room set aside for a flip that it turns out not to need.
   let flipSeconds = 0;
-  const crossings = (): number =>
-    opening.job.view.track.meridianCrossingsMs({ startMs, endMs: toMs(framesEndS + flipSeconds) }).length;
-  while (flipSeconds < Math.min(opening.flipS, crossings() * problem.flipS)) flipSeconds += problem.flipS;
+  const crossings = (): number => crossingsIn(job, { startMs, endMs: toMs(framesEndS + flipSeconds) }).length;
+  while (flipSeconds < Math.min(opening.flipS, crossings() * job.flipS)) flipSeconds += job.flipS;
   return {
-    candidateIndex: opening.job.candidateIndex,
+    candidateIndex: job.candidateIndex,
     startMs,
     firstExposureMs: toMs(firstS),
     endMs: toMs(framesEndS + flipSeconds),
     counts,
     window: opening.window,
+    resumeMs: job.view.gaps.findLast((gap) => gap.endMs <= startMs)?.endMs,
     flipSeconds,
   };
 }

@@ -3,6 +3,7 @@ import { SECOND_MS } from "../base/time.ts";
 import { DEFAULT_SWITCH_SECONDS } from "../model/rules.ts";
 import { SIDEREAL_DAY_MS } from "../sky/ephemeris.ts";
 import { bandOf } from "../sky/moon-avoidance.ts";
+import { meridianGap } from "../sky/tracking-gaps.ts";
 import type { ScheduleInput } from "./types.ts";
 import type { NightView, View } from "./views.ts";
 
@@ -22,6 +23,9 @@ export interface Job {
   /** Relative to the most important job. */
   weight: number;
   transitS: number;
+  crossings: Span[];
+  /** For one crossing. */
+  flipS: number;
   groups: Group[];
   lanes: Lane[];
   openings: Opening[];
@@ -60,8 +64,6 @@ export interface Problem {
   originMs: number;
   lengthS: number;
   switchS: number;
-  /** For one flip. */
-  flipS: number;
   jobs: Job[];
   lanes: Lane[];
   openings: Opening[];
@@ -81,9 +83,7 @@ export const REVISIT_COST_S = 15;
 
 // Any further below the top priority, a weight would be lost in rounding.
 const MOST_PRIORITY_STEPS = 12;
-const FLIP_SLEW_S = 90;
-const FLIP_RECENTRE_S = 60;
-const FLIP_FOCUS_S = 120;
+const PARK_S = 30;
 
 /** Up to a whole second, forgiving the rounding in a sum of fractions. */
 export const wholeS = (seconds: number): number => Math.ceil(seconds - 1e-6);
@@ -101,15 +101,26 @@ export function meanSine(job: Job, fromS: number, durationS: number): number {
 /** How far along a group is with `taken` frames; serving the lowest first shares frames in proportion. */
 export const progress = (group: Group, taken: number): number => (taken + 0.5) / group.count;
 
-function flipSeconds({ rules, flip }: ScheduleInput): number {
+/** The sequence stops at the meridian: it loses the frame that runs, parks, waits, and gets on target afresh. */
+function flipSeconds({ rules, flip }: ScheduleInput, groups: Group[], switchS: number): number {
   if (rules.flip_seconds != null) return rules.flip_seconds;
   if (!flip) return 0;
-  // With a pause before the meridian, the mount stands still from then until the earliest time for the flip.
-  const pausedMinutes =
-    flip.pauseMinutesBeforeMeridian > 0 ? flip.pauseMinutesBeforeMeridian + flip.minutesAfterMeridian : 0;
-  const afterS = (flip.recenters ? FLIP_RECENTRE_S : 0) + (flip.refocuses ? FLIP_FOCUS_S : 0);
-  return pausedMinutes * 60 + FLIP_SLEW_S + flip.settleSeconds + afterS;
+  const gap = meridianGap(0, flip);
+  const lostS = Math.max(0, ...groups.map(({ count, exposureS }) => (count > 0 ? exposureS : 0)));
+  return lostS + Math.max(PARK_S, (gap.endMs - gap.startMs) / SECOND_MS) + switchS;
 }
+
+/** Each passage of the meridian, with the stop that belongs to it. A block that touches one pays for it. */
+function crossingsOf({ track, gaps }: View, night: Span): Span[] {
+  const passages = track.meridianCrossingsMs(night).map((atMs) => ({ startMs: atMs, endMs: atMs }));
+  const stops = gaps.map(({ startMs, endMs, crossingMs }) => ({ startMs: Math.min(startMs, crossingMs), endMs }));
+  const isCovered = ({ startMs: atMs }: Span): boolean =>
+    gaps.some((gap) => Math.abs(gap.crossingMs - atMs) < SECOND_MS);
+  return [...stops, ...passages.filter((passage) => !isCovered(passage))].sort((a, b) => a.startMs - b.startMs);
+}
+
+export const crossingsIn = ({ crossings }: Job, span: Span): Span[] =>
+  crossings.filter(({ startMs, endMs }) => endMs > span.startMs && startMs < span.endMs);
 
 function createLane(job: Job, groups: number[], windows: Span[]): Lane {
   const lane: Lane = { id: -1, job, groups, windows, order: [], busyS: [0], exposedS: [0] };
@@ -129,17 +140,18 @@ function createLane(job: Job, groups: number[], windows: Span[]): Lane {
 
 /** The ways to use one window: any run of its parts between meridian crossings. */
 function sidesOf(problem: Problem, job: Job, window: Span): Pick<Opening, "fromS" | "toS" | "flipS">[] {
-  // The switch may come before the target is up, but keeps to the night and to the owner's window.
-  const allowed = job.view.allowed.find((span) => span.endMs >= window.endMs)!;
-  const fromS = Math.max(toSeconds(problem, window.startMs), toSeconds(problem, allowed.startMs) + problem.switchS);
+  // The switch may come before the target is up, but keeps to the night, the owner's window and the ceiling.
+  const { allowed, underCeiling } = job.view;
+  const around = (spans: Span[]): number => spans.find((span) => span.endMs >= window.endMs)!.startMs;
+  const freeS = toSeconds(problem, Math.max(around(allowed), around(underCeiling)));
+  const fromS = Math.max(toSeconds(problem, window.startMs), freeS + problem.switchS);
   const toS = toSeconds(problem, window.endMs);
   const fromSlew = { startMs: problem.originMs + (fromS - problem.switchS) * SECOND_MS, endMs: window.endMs };
-  const crossingsS =
-    problem.flipS > 0 ? job.view.track.meridianCrossingsMs(fromSlew).map((atMs) => toSeconds(problem, atMs)) : [];
-  const startsS = [fromS, ...crossingsS.map((atS) => Math.ceil(atS) + problem.switchS)];
-  const endsS = [...crossingsS.map(Math.floor), toS];
+  const crossings = job.flipS > 0 ? crossingsIn(job, fromSlew) : [];
+  const startsS = [fromS, ...crossings.map(({ endMs }) => Math.ceil(toSeconds(problem, endMs)) + problem.switchS)];
+  const endsS = [...crossings.map(({ startMs }) => Math.floor(toSeconds(problem, startMs))), toS];
   return startsS.flatMap((startS, first) =>
-    endsS.slice(first).map((endS, flips) => ({ fromS: startS, toS: endS, flipS: flips * problem.flipS })),
+    endsS.slice(first).map((endS, flips) => ({ fromS: startS, toS: endS, flipS: flips * job.flipS })),
   );
 }
 
@@ -191,7 +203,6 @@ export function createProblem(input: ScheduleInput, { night, views }: NightView)
     originMs: night.startMs,
     lengthS: (night.endMs - night.startMs) / SECOND_MS,
     switchS: wholeS(input.rules.switch_seconds ?? DEFAULT_SWITCH_SECONDS),
-    flipS: wholeS(flipSeconds(input)),
     jobs: [],
     lanes: [],
     openings: [],
@@ -203,7 +214,11 @@ export function createProblem(input: ScheduleInput, { night, views }: NightView)
       count,
     }));
     const transitS = toSeconds(problem, view.track.transitMs);
-    const job: Job = { candidateIndex, view, weight: 1, transitS, groups, lanes: [], openings: [] };
+    const meridian = {
+      crossings: crossingsOf(view, night),
+      flipS: wholeS(flipSeconds(input, groups, problem.switchS)),
+    };
+    const job: Job = { candidateIndex, view, weight: 1, transitS, ...meridian, groups, lanes: [], openings: [] };
     job.lanes = createLanes(problem, job);
     job.openings = createOpenings(problem, job);
     if (job.openings.length === 0) continue;

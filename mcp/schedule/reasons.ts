@@ -26,7 +26,10 @@ function moonSentence({ moon }: NightView, view: View, bands: Band[]): string {
 const moonlitBands = (view: View): Band[] =>
   [...view.clear].filter(([, spans]) => totalMs(spans) < totalMs(view.open)).map(([band]) => band);
 
-function whyNotVisible({ night }: NightView, { candidate, track }: View): Omit<Skip, "candidateIndex"> {
+function whyNotVisible(
+  { night }: NightView,
+  { candidate, track, gaps, underCeiling }: View,
+): Omit<Skip, "candidateIndex"> {
   const floor = `the ${degrees(candidate.minAltitudeDeg)} altitude floor (min_altitude)`;
   const peakDeg = track.peakAltitudeDeg(night);
   if (track.transitAltitudeDeg <= 0) return { code: "never_rises", reason: "It never rises at this site." };
@@ -37,6 +40,11 @@ function whyNotVisible({ night }: NightView, { candidate, track }: View): Omit<S
   if (peakDeg <= candidate.minAltitudeDeg) {
     const height = peakDeg < 0 ? "it stays below the horizon" : `it gets no higher than ${degrees(peakDeg)}`;
     return { code: "too_low", reason: `Too low: in the dark time left tonight ${height}, so it is under ${floor}.` };
+  }
+  const { minAltitudeDeg, maxAltitudeDeg = 90 } = candidate;
+  if (gaps.some((gap) => gap.ceiling) && underCeiling.every((span) => track.peakAltitudeDeg(span) <= minAltitudeDeg)) {
+    const ceiling = `the ${degrees(maxAltitudeDeg)} ceiling (max_altitude)`;
+    return { code: "too_high", reason: `Too high: whenever it is over ${floor} tonight, it is also over ${ceiling}.` };
   }
   const margin = `${degrees(candidate.horizonOffsetDeg)} margin (horizon_offset_degrees)`;
   return {

@@ -8,7 +8,7 @@ export interface FrameGroup {
   exposureSeconds: number;
   /** Frames still wanted; may be 0. */
   count: number;
-  /** Download, dithers and refocusing, averaged over the frames. The rule `frame_overhead_seconds` replaces it. */
+  /** Download, dithers, refocusing and re-centring, averaged over the frames. The rule `frame_overhead_seconds` replaces it. */
   overheadSeconds: number;
 }
 
@@ -20,6 +20,8 @@ export interface Candidate extends Position {
   /** These two are used as given: the caller has already weighed the rules against the plan's own constraints. */
   minAltitudeDeg: number;
   horizonOffsetDeg: number;
+  /** The mount may not follow it any higher. */
+  maxAltitudeDeg?: number;
   /** The owner's time windows. Absent means at any time, and empty means never. */
   allowed?: readonly Span[] | null;
   /** Frames that a group takes before the next has its turn; 0 runs each straight through. */
@@ -33,7 +35,7 @@ export interface ScheduleInput {
   night: Span;
   horizon: Horizon;
   rules: Rules;
-  /** For the cost of a flip when the rule `flip_seconds` is not set. Null for a mount that never flips. */
+  /** When the mount stops at the meridian, and what that costs unless the rule `flip_seconds` is set. Null for a mount that never flips. */
   flip: Profile["flip"] | null;
   candidates: readonly Candidate[];
 }
@@ -50,7 +52,9 @@ export interface Block {
   counts: number[];
   /** The unbroken span around the exposures in which all of them are allowed. */
   window: Span;
-  /** The time set aside for meridian flips. */
+  /** The end of the last stop for the meridian or a ceiling before the block. */
+  resumeMs?: number;
+  /** The time set aside for crossing the meridian. */
   flipSeconds: number;
 }
 
@@ -58,6 +62,7 @@ export type SkipCode =
   | "complete"
   | "never_rises"
   | "too_low"
+  | "too_high"
   | "behind_horizon"
   | "outside_time_window"
   | "moon"

@@ -2,6 +2,7 @@ import { intersectSpans, mergeSpans, type Span } from "../base/spans.ts";
 import { SECOND_MS } from "../base/time.ts";
 import { targetTrack, type Track } from "../sky/ephemeris.ts";
 import { type Band, bandOf, type MoonLimits, moonLimits, MoonNight } from "../sky/moon-avoidance.ts";
+import { outsideGaps, type TrackingGap, trackingGaps } from "../sky/tracking-gaps.ts";
 import { trackWindows } from "../sky/windows.ts";
 import type { Candidate, ScheduleInput } from "./types.ts";
 
@@ -9,7 +10,11 @@ import type { Candidate, ScheduleInput } from "./types.ts";
 export interface View {
   candidate: Candidate;
   track: Track;
-  /** Above the floor and the horizon. */
+  /** When the mount stops, for the meridian or the ceiling. */
+  gaps: TrackingGap[];
+  /** The night without the stops for the ceiling, which no block spans. */
+  underCeiling: Span[];
+  /** That, and above the floor and the horizon. */
   visible: Span[];
   /** The owner's time windows within the night. */
   allowed: Span[];
@@ -38,8 +43,14 @@ export function viewNight(input: ScheduleInput): NightView {
 
   const views = input.candidates.map((candidate): View => {
     const track = targetTrack(input.site, candidate, (night.startMs + night.endMs) / 2);
-    const { minAltitudeDeg, horizonOffsetDeg } = candidate;
-    const visible = trackWindows(track, night, { minAltitudeDeg, horizonOffsetDeg, horizon: input.horizon });
+    const { minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg } = candidate;
+    const gaps = trackingGaps(track, night, { flip: input.flip, maxAltitudeDeg });
+    const underCeiling = outsideGaps(
+      night,
+      gaps.filter((gap) => gap.ceiling),
+    );
+    const highEnough = trackWindows(track, night, { minAltitudeDeg, horizonOffsetDeg, horizon: input.horizon });
+    const visible = intersectSpans(highEnough, underCeiling);
     const allowed = intersectSpans([night], mergeSpans(candidate.allowed ?? [night]).map(wholeSeconds));
     const open = intersectSpans(visible, allowed);
     const clear = new Map<Band, Span[]>();
@@ -51,7 +62,7 @@ export function viewNight(input: ScheduleInput): NightView {
         moon && open.length > 0 ? intersectSpans(open, moon.sky.clearSpans(track, moon.limits[band])) : open,
       );
     }
-    return { candidate, track, visible, allowed, open, clear };
+    return { candidate, track, gaps, underCeiling, visible, allowed, open, clear };
   });
   return { night, moon, views };
 }

@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.ts";
 import type { RoofPolicy, Settings } from "../base/settings.ts";
 import type { Zone } from "../base/time.ts";
+import type { FlipSettings, Profile } from "../model/profile.ts";
 import type { Rig } from "../model/rig.ts";
 import type { Site } from "../model/target.ts";
 
@@ -9,11 +10,16 @@ export interface RigCapabilities {
   nowMs: number;
   zone: Zone;
   site: Site;
+  /** Of the Advanced API's version. */
+  apiMajor: number;
   roof: RoofPolicy;
+  /** Why nothing that needs the sky may be loaded. */
+  skyObjection: string | undefined;
   flats: Settings["flats"];
   mount: boolean;
   stowsBy: "park" | "home" | "stopping";
-  flips: boolean;
+  /** Null for a mount that never flips. */
+  flip: FlipSettings | null;
   camera: boolean;
   cooler: boolean;
   coolingMinutes: number;
@@ -34,7 +40,8 @@ export interface RigCapabilities {
  * The profile says which devices exist, so a monitor that is disconnected right now still guards the night. What a
  * disconnected device can do is unknown, and is assumed where a wrong guess only makes an instruction fail.
  */
-export function capabilitiesOf({ profile, equipment, nowMs, zone }: Rig, settings: Settings): RigCapabilities {
+export function capabilitiesOf(rig: Rig & { apiVersion?: string }, settings: Settings): RigCapabilities {
+  const { profile, equipment, nowMs, zone, apiVersion = "2" } = rig;
   const { has } = profile;
   const { mount, camera, flat_device: flat } = equipment;
   const flatDevice = (supported: boolean): RigCapabilities["cover"] =>
@@ -43,11 +50,13 @@ export function capabilitiesOf({ profile, equipment, nowMs, zone }: Rig, setting
     nowMs,
     zone,
     site: profile.site,
+    apiMajor: Number.parseInt(apiVersion),
     roof: settings.roof,
+    skyObjection: interlockObjection(profile, settings),
     flats: settings.flats,
     mount: has.mount,
     stowsBy: !mount.connected || mount.canPark ? "park" : mount.canHome ? "home" : "stopping",
-    flips: !mount.connected || !mount.isAltAz,
+    flip: mount.connected && mount.isAltAz ? null : profile.flip,
     camera: has.camera,
     cooler: has.camera && (!camera.connected || camera.hasCooler),
     coolingMinutes: profile.camera.coolingMinutes,
@@ -64,6 +73,15 @@ export function capabilitiesOf({ profile, equipment, nowMs, zone }: Rig, setting
   };
   checkRoof(can, has.dome);
   return can;
+}
+
+/** N.I.N.A. reports a park as done even when the mount's driver threw, so only this interlock reads the mount itself. */
+export function interlockObjection({ roofInterlocks }: Profile, { roof }: Settings): string | undefined {
+  if (roof !== "controlled" || roofInterlocks.refuseUnsafeShutterMove) return undefined;
+  return (
+    "NINA_ROOF is controlled, but a park that fails silently would let the roof close on the telescope. In N.I.N.A.'s " +
+    'dome options, turn on "Refuse open or close if mount is unparked" (RefuseUnsafeShutterMove).'
+  );
 }
 
 function checkRoof(can: RigCapabilities, hasDome: boolean): void {

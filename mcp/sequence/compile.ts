@@ -1,4 +1,5 @@
 import * as device from "./devices.ts";
+import { UserError } from "../base/errors.ts";
 import { DAY_MS, MINUTE_MS } from "../base/time.ts";
 import { STEP_FINISHED, STEP_STARTING } from "../model/container-names.ts";
 import { targetName } from "../model/target-name.ts";
@@ -18,11 +19,13 @@ const END_GRACE_SECONDS = 180;
 const area = (type: string, name: string, items: Parts, triggers: Parts = []): Entity => ({
   ...block(name, items, [], triggers),
   type: sequencerType(`Container.${type}`),
+  expanded: true,
 });
 
 /** A whole night that needs nothing else alive. With no steps, it only stows. */
 export function compile(steps: Step[], can: RigCapabilities, marker: string): Entity {
   const firstSkyStep = steps.find(needsSky);
+  if (firstSkyStep && can.skyObjection) throw new UserError(can.skyObjection);
   const targets = steps.map((step) => stepContainer(step, can, step === firstSkyStep ? waitForEvening(step, can) : []));
   return area(
     "SequenceRootContainer",
@@ -92,6 +95,7 @@ function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts): E
     role: "container",
     type: sequencerType("Container.DeepSkyObjectContainer"),
     name: stepTitle(step),
+    expanded: true,
     properties: {
       Target: inputTarget(name, positionOf(step), pointingOf(step).position_angle_deg ?? 0),
       ExposureInfoListExpanded: false,
@@ -101,10 +105,10 @@ function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts): E
       },
     },
     items: flatten([
-      device.announce(`${STEP_STARTING}: ${name}`),
+      device.announce(`${STEP_STARTING}: ${name}`, can.apiMajor >= 3),
       waitProtected(can, untilEvening),
       body(step, can),
-      device.announce(`${STEP_FINISHED}: ${name}`),
+      device.announce(`${STEP_FINISHED}: ${name}`, can.apiMajor >= 3),
     ]),
   };
 }

@@ -4,6 +4,7 @@ import type { Position } from "../model/target.ts";
 import { equatorial, horizontal } from "./coordinates.ts";
 import { block, flatten, instruction, type Parts, times } from "./flow.ts";
 import { type Entity, sequencerType } from "./json.ts";
+import { RANGES } from "./ranges.ts";
 
 /** Both leave a connected device alone. */
 export const connectAll = instruction("Connect.ConnectAllEquipment");
@@ -18,6 +19,13 @@ export const stopTracking = instruction("Telescope.SetTracking", { TrackingMode:
 
 export const slewToAltAz = (altitudeDeg: number, azimuthDeg: number): Entity =>
   instruction("Telescope.SlewScopeToAltAz", { Coordinates: horizontal(altitudeDeg, azimuthDeg) });
+
+export const slewTo = (position: Position): Entity =>
+  instruction("Telescope.SlewScopeToRaDec", { Inherited: true, Coordinates: equatorial(position) });
+
+/** N.I.N.A. folds the angle into the profile's range for the rotator. */
+export const rotateTo = (mechanicalDeg: number): Entity =>
+  instruction("Rotator.MoveRotatorMechanical", { MechanicalPosition: ((mechanicalDeg % 360) + 360) % 360 });
 
 export function centre(position: Position, positionAngleDeg?: number): Entity {
   const target = { Inherited: true, Coordinates: equatorial(position) };
@@ -120,13 +128,8 @@ const trigger = (name: string, runs: Parts, properties?: Entity["properties"]): 
 export const flipAtMeridian = trigger("MeridianFlip.MeridianFlipTrigger", []);
 export const restoreGuiding = trigger("Guider.RestoreGuiding", [startGuiding]);
 export const ditherEvery = (frames: number): Entity =>
-  trigger("Guider.DitherAfterExposures", [instruction("Guider.Dither")], { AfterExposures: frames });
-
-export const recentreOnDrift = (position: Position, arcmin: number, everyFrames: number): Entity =>
-  trigger("Platesolving.CenterAfterDriftTrigger", [], {
-    Coordinates: equatorial(position),
-    DistanceArcMinutes: arcmin,
-    AfterExposures: everyFrames,
+  trigger("Guider.DitherAfterExposures", [instruction("Guider.Dither")], {
+    AfterExposures: Math.min(frames, RANGES.mostFramesPerDither),
   });
 
 export const focusOnFilterChange = trigger("Autofocus.AutofocusAfterFilterChange", [autofocus]);
@@ -138,16 +141,17 @@ export const focusOnTemperature = (changeC: number): Entity =>
 /** N.I.N.A. ignores a sample under 3 and would use 10. */
 export const focusOnHfrRise = (percent: number, sampleFrames: number): Entity =>
   trigger("Autofocus.AutofocusAfterHFRIncreaseTrigger", [autofocus], {
-    Amount: percent,
+    Amount: Math.max(percent, RANGES.leastHfrRisePercent),
     SampleSize: Math.max(3, sampleFrames),
   });
 
 const apiType = (name: string): string => `ninaAPI.SequenceItems.${name}, ninaAPI`;
 
-export const announce = (message: string): Entity => ({
+/** The Advanced API 3.0 reads `MessageDefinition`. Each version ignores the other's key. */
+export const announce = (message: string, withDefinition: boolean): Entity => ({
   role: "instruction",
   type: apiType("SendEventInstruction"),
-  properties: { Message: message },
+  properties: { Message: message, ...(withDefinition && { MessageDefinition: message }) },
 });
 
 /** Without it, a failed instruction raises no event. */

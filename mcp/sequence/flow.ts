@@ -1,5 +1,5 @@
 // Containers, conditions and waits: what decides when N.I.N.A. does something.
-import { HOUR_MS, isoZoneless, type Zone } from "../base/time.ts";
+import { isoZoneless, type Zone } from "../base/time.ts";
 import type { Position } from "../model/target.ts";
 import { equatorial } from "./coordinates.ts";
 import { type Entity, sequencerType } from "./json.ts";
@@ -39,6 +39,16 @@ export function block(name: string, items: Parts, conditions: Parts = [], trigge
 export const times = (count: number): Entity =>
   condition("LoopCondition", { CompletedIterations: 0, Iterations: count });
 
+/** A count that several copies of a loop keep together. */
+export const sharedCount = (count: number): Entity => ({ ...times(count), shared: true });
+
+/** Runs once. The limit directly around it cancels it when time is up, but refuses nothing in advance. */
+export const whateverFits = (name: string, items: Parts): Entity => ({ ...block(name, items), skipsParent: true });
+
+/** Counted from entering its container. It refuses an instruction that would not fit, and cancels one that overruns. */
+export const within = ({ hours = 0, minutes = 0 }: { hours?: number; minutes?: number }): Entity =>
+  condition("TimeSpanCondition", { Hours: hours, Minutes: minutes, Seconds: 0 });
+
 /** One pass, skipped or cut short when a condition is false. */
 export const onceWhile = (name: string, conditions: Parts, items: Parts): Entity =>
   block(name, items, [conditions, times(1)]);
@@ -58,10 +68,7 @@ export const leaveLoop: Parts = [
 ];
 
 export const untilLeft = (name: string, items: Parts, maxPasses?: number): Entity =>
-  block(name, items, [
-    condition("TimeSpanCondition", { Hours: 24, Minutes: 0, Seconds: 0 }),
-    maxPasses !== undefined && times(maxPasses),
-  ]);
+  block(name, items, [within({ hours: 24 }), maxPasses !== undefined && times(maxPasses)]);
 
 /** A disconnected monitor is unsafe to both. */
 export const whileSafe = condition("SafetyMonitorCondition");
@@ -87,15 +94,6 @@ export const waitUntil = (moment: SequenceTime): Entity => instruction("Utility.
 
 /** Also refuses to begin an exposure that would end after it. */
 export const before = (moment: SequenceTime): Entity => condition("TimeCondition", timeOfDay(moment));
-
-/**
- * When the clocks go back, a time of day in the repeated hour would strike the first time round. Such a deadline is
- * written by the clock as it runs now, so it errs late.
- */
-export function beforeInstant(atMs: number, { zone, nowMs }: { zone: Zone; nowMs: number }): Entity {
-  const repeats = zone(atMs - HOUR_MS) > zone(atMs);
-  return before({ atMs, zone: repeats ? () => zone(nowMs) : zone });
-}
 
 const LESS = 1;
 const GREATER = 3;
@@ -124,6 +122,9 @@ export const untilSetBelow = (position: Position, deg: number): Entity =>
 
 export const waitForAltitude = (position: Position, deg: number): Entity =>
   instruction("Utility.WaitForAltitude", { AboveOrBelow: ">", ...targetLimit(position, deg) });
+
+export const waitForAltitudeBelow = (position: Position, deg: number): Entity =>
+  instruction("Utility.WaitForAltitude", { AboveOrBelow: "<", HasDsoParent: true, Data: limit(deg, LESS, position) });
 
 export const whileAboveHorizon = (position: Position, marginDeg: number): Entity =>
   condition("AboveHorizonCondition", targetLimit(position, marginDeg));

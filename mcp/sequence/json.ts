@@ -12,6 +12,18 @@ export interface Entity {
   /** On failure, leave the enclosing container instead of going on with the next instruction. */
   required?: boolean;
   attempts?: number;
+  /** Shown open in N.I.N.A.'s window, which is slow to draw a large tree. */
+  expanded?: boolean;
+  /**
+   * Its `Parent` names its grandparent. N.I.N.A. checks conditions along `Parent`, but cancels along the nesting. So
+   * the limit around it still cancels it, yet neither looks ahead for it nor catches its `leaveLoop` (trace 45).
+   */
+  skipsParent?: boolean;
+  /**
+   * Written once, and as a `$ref` wherever else this very object stands. N.I.N.A. then holds one counter for several
+   * loops, and a second copy of them takes exactly what a cancelled first copy left (trace 46).
+   */
+  shared?: boolean;
 }
 
 export const sequencerType = (name: string): string => `NINA.Sequencer.${name}, NINA.Sequencer`;
@@ -41,11 +53,17 @@ export function serialise(root: Entity): string {
     return Object.fromEntries(Object.entries(properties).map(([key, value]) => [key, writeValue(value)]));
   }
 
-  function write(entity: Entity, parentId: string | null): object {
+  const sharedIds = new Map<Entity, string>();
+
+  /** `around` holds the ids of the containers that it stands in, the nearest first. */
+  function write(entity: Entity, around: string[]): object {
+    if (sharedIds.has(entity)) return { $ref: sharedIds.get(entity) };
     const $id = nextId();
+    if (entity.shared) sharedIds.set(entity, $id);
     const head = { $id, $type: entity.type };
     const own = writeProperties(entity.properties ?? {});
-    const Parent = parentId === null ? null : { $ref: parentId };
+    const parentId = around[entity.skipsParent ? 1 : 0];
+    const Parent = parentId === undefined ? null : { $ref: parentId };
     const onError = {
       ErrorBehavior: entity.required ? SKIP_INSTRUCTION_SET_ON_ERROR : CONTINUE_ON_ERROR,
       Attempts: entity.attempts ?? 1,
@@ -53,13 +71,13 @@ export function serialise(root: Entity): string {
     const collection = (member: string, members: Entity[] = []): object => ({
       $id: nextId(),
       $type: collectionType(member),
-      $values: members.map((child) => write(child, $id)),
+      $values: members.map((child) => write(child, [$id, ...around])),
     });
     const contents = (): object => ({
       Strategy: { $type: sequencerType("Container.ExecutionStrategy.SequentialStrategy") },
       Name: entity.name ?? null,
       Conditions: collection("Conditions.ISequenceCondition", entity.conditions),
-      IsExpanded: entity.role === "container",
+      IsExpanded: entity.expanded ?? false,
       Items: collection("SequenceItem.ISequenceItem", entity.items),
       Triggers: collection("Trigger.ISequenceTrigger", entity.triggers),
     });
@@ -75,11 +93,11 @@ export function serialise(root: Entity): string {
         return { ...head, ...own, Parent };
       case "trigger": {
         const type = sequencerType("Container.SequentialContainer");
-        const TriggerRunner = write({ role: "container", type, items: entity.items }, null);
+        const TriggerRunner = write({ role: "container", type, items: entity.items }, []);
         return { ...head, ...own, Parent, TriggerRunner };
       }
     }
   }
 
-  return JSON.stringify(write(root, null));
+  return JSON.stringify(write(root, []));
 }

@@ -40,7 +40,7 @@ export function stowMount(can: RigCapabilities): Parts {
     can.roof === "independent"
       ? [standStill(can), onceWhile("Park if safe", [whileSafe], goToRest(can))]
       : goToRest(can);
-  return [can.mount && block(CONTAINER.stow, items)];
+  return [can.mount && block(CONTAINER.stow, [device.connect("Mount"), items])];
 }
 
 /** As `stowMount`, and a controlled roof closes, but only after a park that succeeded. */
@@ -51,14 +51,14 @@ export function stowAndClose(can: RigCapabilities): Parts {
     device.connect("Dome"),
     { ...device.closeShutter, attempts: 2 },
   ]);
-  return [block(CONTAINER.stow, [device.stopTracking, close, device.stopTracking])];
+  return [block(CONTAINER.stow, [device.connect("Mount"), device.stopTracking, close, device.stopTracking])];
 }
 
 /** Skipped when safe. Otherwise it stows, keeps trying to, and ends within 5 s of safe. */
 export function shelter(can: RigCapabilities): Parts {
-  const protect = can.roof === "independent" ? standStill(can) : stowAndClose(can);
-  const reconnect = can.mount && device.connect("Mount");
-  return [can.monitor && block(CONTAINER.shelter, [reconnect, protect, pause(SHELTER_RETRY_SECONDS)], [whileUnsafe])];
+  const protect =
+    can.roof === "independent" ? [can.mount && device.connect("Mount"), standStill(can)] : stowAndClose(can);
+  return [can.monitor && block(CONTAINER.shelter, [protect, pause(SHELTER_RETRY_SECONDS)], [whileUnsafe])];
 }
 
 /**
@@ -75,6 +75,7 @@ export function waitProtected(can: RigCapabilities, waits: Parts): Parts {
 /** From stowed to looking at the sky. A step that fails leaves the enclosing container. */
 export function openUp(can: RigCapabilities): Parts {
   return [
+    required(device.connect("Mount")),
     can.roof === "controlled" && required(device.openShutter),
     can.stowsBy === "park" && required(device.unpark),
     // A device that was not connected may have no cover or light, so its failure cannot be fatal.

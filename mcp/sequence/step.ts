@@ -18,6 +18,8 @@ export interface LightStep extends Common {
   action: "light";
   twilight: Twilight;
   minAltitudeDeg: number;
+  /** The mount is stowed while the target stands higher. */
+  maxAltitudeDeg?: number;
   horizonOffsetDeg: number;
   notBeforeMs?: number;
 }
@@ -30,6 +32,8 @@ export interface DarkStep extends Common {
 export interface FlatStep extends Common {
   action: "flat";
   variant: "dawn" | "dusk" | "panel";
+  /** Where the rotator stood for the lights. Without it, the rotator stays where it is. */
+  rotatorMechanicalDeg?: number;
 }
 
 /** One deep-sky container of a sequence. */

@@ -4,6 +4,7 @@ import { NUMBER, quote, toNumber } from "./scanner.ts";
 
 const KEYS: Record<keyof Rules, string> = {
   min_altitude: "min(?:imum)? alt(?:itude)?",
+  max_altitude: "max(?:imum)? alt(?:itude)?",
   horizon_offset_degrees: "horizon offset(?: degrees| deg)?",
   tie_break: "tie break(?:er)?",
   twilight: "twilight",

@@ -105,7 +105,8 @@ test("only a block that crosses the meridian pays for a flip", () => {
     recenters: true,
     refocuses: false,
   };
-  expect(flipsOf(60, { flip })).toEqual([180]);
+  // The frame that is cut off, the park, and a new switch.
+  expect(flipsOf(60, { flip })).toEqual([300 + 30 + 300]);
 });
 
 test("like targets are not interleaved for a negligible gain, even when switching is free", () => {

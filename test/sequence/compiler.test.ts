@@ -103,9 +103,7 @@ test("lights take turns by batch, with the plan's camera settings and triggers",
   expect(frames[4]).toMatchObject({ gain: 100, binning: 1, targetName: "IC 1805 - Core (plan-abc-1)" });
   expect(callsOf(observatory, "dither")).toHaveLength(7);
   expect(callsOf(observatory, "autofocus").length).toBeGreaterThanOrEqual(6);
-  expect(entities(observatory.loaded[0], "CenterAfterDriftTrigger")).toMatchObject([
-    { DistanceArcMinutes: 1.5, AfterExposures: 6 },
-  ]);
+  expect(entities(observatory.loaded[0], "CenterAfterDriftTrigger")).toEqual([]);
   expect(events.filter((event) => typeof event === "string")).toEqual([
     "ACQUISITION-STARTING: IC 1805 - Core (plan-abc-1)",
     "ACQUISITION-FINISHED: IC 1805 - Core (plan-abc-1)",

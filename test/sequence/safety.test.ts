@@ -85,14 +85,13 @@ test("a monitor that drops out counts as unsafe", async () => {
   expect(Math.max(...framesOf(observatory).map(({ startMs }) => startMs))).toBeLessThan(Date.parse(at("19:15:07")));
 });
 
-test("a target is awaited parked, flipped at the meridian, and left at its floor", async () => {
+test("a target is awaited parked, taken across the meridian, and left at its floor", async () => {
   const observatory = await startObservatory({ scenario: { referee: { minAltitudeDeg: 70 } } });
   const pleiades = { pointings: [{ ra_hours: 3.79, dec_deg: 24.1 }], constraints: { min_altitude: 70 } };
   await loadAndStart(observatory, heartPlan({ ...pleiades, light_frames: lightsOf("L", 300, 200) }));
   await expectCleanEnd(observatory);
   const frames = framesOf(observatory);
   expect(callsOf(observatory, "unpark")[0]!.atMs).toBeGreaterThan(Date.parse(at("23:30")));
-  expect(callsOf(observatory, "flip")).toHaveLength(1);
   expect([frames[0]!.pierSide, frames.at(-1)!.pierSide]).toEqual(["pierWest", "pierEast"]);
   expect(frames.at(-1)!.altitudeDeg).toBeLessThan(73);
 });
@@ -123,14 +122,18 @@ test("imaging stops at the profile's horizon", async () => {
 describe("roofs", () => {
   const weather = { unsafe: [spell("19:31", "19:50")] };
   const plan = heartPlan({ light_frames: lightsOf("L", 120, 20) });
-  const controlled = { rig: { dome: { shutterOpen: false } }, referee: { roof: "controlled" as const } };
+  const controlled = {
+    rig: { dome: { shutterOpen: false } },
+    profile: { dome: { refuseUnsafeShutterMove: true } },
+    referee: { roof: "controlled" as const },
+  };
 
   test("a controlled roof opens for the sky and closes after each park", async () => {
     const observatory = await startObservatory({
       scenario: { ...controlled, weather },
       env: { NINA_ROOF: "controlled" },
     });
-    expect(await loadAndStart(observatory, plan)).toContain("RefuseUnsafeShutterMove");
+    await loadAndStart(observatory, plan);
     await observatory.runTo(at("19:35"));
     expect(observatory.simulator.state.shutter).toBe("ShutterClosed");
     await expectCleanEnd(observatory);
@@ -164,6 +167,19 @@ describe("roofs", () => {
     await expectCleanEnd(observatory);
   });
 
+  test("without the interlock a controlled roof still lets the rig stow and take darks", async () => {
+    const scenario = { rig: { dome: true, mount: { parked: false } } };
+    const observatory = await startObservatory({ scenario, env: { NINA_ROOF: "controlled" } });
+    observatory.write("PLAN.md", "- M31\n");
+    expect(await observatory.fails("run_night")).toContain("RefuseUnsafeShutterMove");
+    await observatory.ok("load_sequence");
+    await observatory.ok("start_sequence");
+    await expectCleanEnd(observatory);
+    await loadAndStart(observatory, plan, { action: "dark" });
+    await expectCleanEnd(observatory);
+    expect(framesOf(observatory, "DARK")).toHaveLength(4);
+  });
+
   test("a start that needs the sky is refused under a closed shutter, and darks are not", async () => {
     const observatory = await startObservatory({ scenario: { rig: { dome: { shutterOpen: false } } } });
     await observatory.ok("load_sequence", { request: [{ plan: observatory.write("plan.json", plan) }] });
@@ -174,6 +190,7 @@ describe("roofs", () => {
 
   test.each([
     ["controlled", {}, /names no dome/],
+    ["controlled", { dome: true }, /turn on .*RefuseUnsafeShutterMove/],
     ["controlled", { dome: true, mount: { canPark: false } }, /cannot park/],
     ["independent", { safetyMonitor: false }, /no safety monitor/],
   ])("NINA_ROOF=%s is refused on a rig that cannot keep it", async (roof, rig, message) => {

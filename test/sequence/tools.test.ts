@@ -188,7 +188,8 @@ describe("stow", () => {
   test.each(["parkFails", "parkIgnored"] as const)(
     "reports %s, stops tracking and leaves the roof open",
     async (kind) => {
-      const observatory = await imaging({ scenario: { rig: { dome: true } }, env: { NINA_ROOF: "controlled" } });
+      const scenario = { rig: { dome: true }, profile: { dome: { refuseUnsafeShutterMove: true } } };
+      const observatory = await imaging({ scenario, env: { NINA_ROOF: "controlled" } });
       observatory.simulator.inject({ kind });
       const result = await stow(observatory);
       expect(result.stowed).toBe(false);
