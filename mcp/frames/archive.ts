@@ -1,9 +1,11 @@
 import { join, resolve, sep } from "node:path";
+import { groupBy } from "es-toolkit";
+import { itemAt } from "../base/lists.ts";
 import { DRIVE, toLocalPath } from "../base/paths.ts";
 import type { Context } from "../context.ts";
 import type { Profile } from "../model/profile.ts";
 import type { NinaTime } from "../model/rig.ts";
-import { type Batch, findHome, mappedDir, type Place, readSheet, type Sheet } from "./batches.ts";
+import { type Batch, findImageFolder, mappedDir, type ImageRoot, readCsvFile, type CsvFile } from "./batches.ts";
 import { type Folder, FolderScan, type Unreadable } from "./folders.ts";
 import { type Frame, hasType, type Row } from "./frame.ts";
 import { IMAGE_FILE, typeOfFile } from "./image-type.ts";
@@ -37,7 +39,7 @@ interface Contents {
 interface Cache {
   key: string;
   folders: Map<string, Folder>;
-  sheets: Map<string, Sheet>;
+  csvFiles: Map<string, CsvFile>;
   contents: WeakMap<Folder, Contents>;
 }
 
@@ -70,18 +72,24 @@ export function readArchive(
   if (!scan.folders.has(root)) return { ...archive, failure: rootFailure(imageDir, local, scan.unreadable[0]?.cause) };
   archive.unreadableFolders = [...scan.unreadable];
 
-  const cache: Cache = { key, folders: scan.folders, sheets: new Map(), contents: known?.contents ?? new WeakMap() };
+  const cache: Cache = { key, folders: scan.folders, csvFiles: new Map(), contents: known?.contents ?? new WeakMap() };
   const inTree = [...scan.folders.values()];
   for (const path of inTree.flatMap((folder) => folder.csvNames.map((name) => join(folder.path, name)))) {
-    const sheet = readSheet(path, known?.sheets.get(path), rig.zone);
-    cache.sheets.set(path, sheet);
-    archive.faults.push(...sheet.faults.map((text) => ({ path, text })));
-    if (sheet.kind === "weather") archive.weatherFiles.push(path);
+    const csvFile = readCsvFile(path, known?.csvFiles.get(path), rig.zone);
+    cache.csvFiles.set(path, csvFile);
+    archive.faults.push(...csvFile.faults.map((text) => ({ path, text })));
+    if (csvFile.kind === "weather") archive.weatherFiles.push(path);
   }
 
-  const batches = [...cache.sheets.values()].flatMap((sheet) => sheet.batches);
-  const { homes, rowsWithoutFolder } = assignFolders(batches, inTree, scan, { root, driveMount: settings.driveMount });
-  for (const [folder, batches] of homes) {
+  const batches = [...cache.csvFiles.values()].flatMap((csvFile) => csvFile.batches);
+  const { batchesByFolder, rowsWithoutFolder } = assignFolders(batches, inTree, scan, {
+    root,
+    driveMount: settings.driveMount,
+  });
+  // Folders outside the tree were first tried just now. They must not stop a count, as one inside it may.
+  const outside = scan.unreadable.slice(archive.unreadableFolders.length);
+  archive.faults.push(...outside.map(({ path, cause }) => ({ path, text: `cannot be read (${cause})` })));
+  for (const [folder, batches] of batchesByFolder) {
     const contents = contentsOf(folder, batches, cache.contents.get(folder));
     cache.contents.set(folder, contents);
     for (const frame of contents.frames) archive.frames.push(frame);
@@ -108,29 +116,28 @@ function assignFolders(
   batches: Batch[],
   inTree: Folder[],
   scan: FolderScan,
-  place: Place,
-): { homes: Map<Folder, Batch[]>; rowsWithoutFolder: Frame[] } {
-  const homes = new Map<Folder, Batch[]>(inTree.map((folder) => [folder, []]));
+  imageRoot: ImageRoot,
+): { batchesByFolder: Map<Folder, Batch[]>; rowsWithoutFolder: Frame[] } {
+  const batchesByFolder = new Map<Folder, Batch[]>(inTree.map((folder) => [folder, []]));
   const rowsWithoutFolder: Frame[] = [];
   for (const copies of groupCopies(batches)) {
-    const candidates = copies.flatMap((batch) => findHome(batch, scan, place) ?? []);
-    const dir = mappedDir(copies[0]!, place);
-    const home = candidates.find((folder) => scan.at(dir).includes(folder)) ?? candidates[0];
-    if (home) homes.set(home, [...(homes.get(home) ?? []), ...copies]);
+    const candidates = copies.flatMap((batch) => findImageFolder(batch, scan, imageRoot) ?? []);
+    const dir = mappedDir(itemAt(copies, 0), imageRoot);
+    const chosen = candidates.find((folder) => scan.at(dir).includes(folder)) ?? candidates[0];
+    if (chosen) batchesByFolder.set(chosen, [...(batchesByFolder.get(chosen) ?? []), ...copies]);
     else for (const frame of matchRows(dir, new Map(), copies).deleted) rowsWithoutFolder.push(frame);
   }
-  return { homes, rowsWithoutFolder };
+  return { batchesByFolder, rowsWithoutFolder };
 }
 
 /** A backup of a folder or of its CSV starts with the same row, and must not double the count. */
-function groupCopies(batches: Batch[]): Iterable<Batch[]> {
-  const groups = new Map<string, Batch[]>();
-  for (const batch of batches) {
-    const isAbsolute = DRIVE.test(batch.recordedDir) || batch.recordedDir.startsWith("/");
-    const key = `${isAbsolute ? "" : batch.csvDir} ${batch.rows[0]!.startMs} ${batch.rows[0]!.recordedPath}`;
-    groups.set(key, [...(groups.get(key) ?? []), batch]);
-  }
-  return groups.values();
+function groupCopies(batches: Batch[]): Batch[][] {
+  const firstRowOf = ({ recordedDir, csvDir, rows }: Batch): string => {
+    const isAbsolute = DRIVE.test(recordedDir) || recordedDir.startsWith("/");
+    const { startMs, recordedPath } = itemAt(rows, 0);
+    return `${isAbsolute ? "" : csvDir} ${startMs} ${recordedPath}`;
+  };
+  return Object.values(groupBy(batches, firstRowOf));
 }
 
 function contentsOf(folder: Folder, batches: Batch[], known: Contents | undefined): Contents {
@@ -145,7 +152,7 @@ function matchRows(dir: string, images: Folder["images"], batches: Batch[]): Con
   const replaced = new Map<string, Row>();
   for (const { rows, keys } of batches) {
     for (const [index, row] of rows.entries()) {
-      const key = keys[index]!;
+      const key = itemAt(keys, index);
       const rival = newest.get(key);
       const [older, newer] = rival && rival.startMs > row.startMs ? [row, rival] : [rival, row];
       if (older && older.startMs !== newer.startMs) replaced.set(`${older.startMs} ${key}`, older);

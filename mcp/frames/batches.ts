@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { compact } from "es-toolkit";
 import { readText } from "../base/files.ts";
+import { itemAt } from "../base/lists.ts";
 import { toLocalPath } from "../base/paths.ts";
 import type { Zone } from "../base/time.ts";
 import { causeOf, fold, type Folder, type FolderScan } from "./folders.ts";
@@ -18,13 +20,13 @@ export interface Batch {
   keys: string[];
 }
 
-export interface Sheet extends Omit<MetadataFile, "rows"> {
+export interface CsvFile extends Omit<MetadataFile, "rows"> {
   /** Changes whenever the file does. */
   version: string;
   batches: Batch[];
 }
 
-export interface Place {
+export interface ImageRoot {
   root: string;
   driveMount: string | undefined;
 }
@@ -32,7 +34,7 @@ export interface Place {
 const SNIFF_ABOVE_BYTES = 1_000_000;
 
 /** A CSV's rows by folder; `known` itself while the file is unchanged. */
-export function readSheet(path: string, known: Sheet | undefined, zone: Zone): Sheet {
+export function readCsvFile(path: string, known: CsvFile | undefined, zone: Zone): CsvFile {
   try {
     const stats = statSync(path);
     const version = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
@@ -66,9 +68,9 @@ function toBatches(rows: Row[], csvDir: string): Batch[] {
 }
 
 /** The folder that holds a batch's images now, if any does. */
-export function findHome(batch: Batch, scan: FolderScan, place: Place): Folder | undefined {
-  const beside = scan.folders.get(batch.csvDir)!;
-  const mapped = mappedDir(batch, place);
+export function findImageFolder(batch: Batch, scan: FolderScan, imageRoot: ImageRoot): Folder | undefined {
+  const beside = scan.folders.get(batch.csvDir);
+  const mapped = mappedDir(batch, imageRoot);
   const inTree = scan.at(mapped);
   if (inTree.length === 1 && inTree[0] === beside) return beside;
 
@@ -78,12 +80,12 @@ export function findHome(batch: Batch, scan: FolderScan, place: Place): Folder |
       .map((folder) => ({ folder, count: held(folder) }))
       .filter(({ count }) => count > 0)
       .sort((a, b) => b.count - a.count)[0]?.folder;
-  const recorded = inTree.length > 0 ? inTree : movedFolders(batch, scan, place.root);
-  return fullest([beside, ...recorded]) ?? (inTree.length > 0 ? undefined : fullest(scan.outside(mapped)));
+  const recorded = inTree.length > 0 ? inTree : movedFolders(batch, scan, imageRoot.root);
+  return fullest(compact([beside, ...recorded])) ?? (inTree.length > 0 ? undefined : fullest(scan.outside(mapped)));
 }
 
-export function mappedDir({ recordedDir, csvDir }: Batch, place: Place): string {
-  const local = toLocalPath(recordedDir, place.driveMount);
+export function mappedDir({ recordedDir, csvDir }: Batch, imageRoot: ImageRoot): string {
+  const local = toLocalPath(recordedDir, imageRoot.driveMount);
   return isAbsolute(local) ? resolve(local) : join(csvDir, local);
 }
 
@@ -93,7 +95,7 @@ export function mappedDir({ recordedDir, csvDir }: Batch, place: Place): string 
  */
 function movedFolders(batch: Batch, scan: FolderScan, root: string): Folder[] {
   const bases = [batch.csvDir];
-  while (bases.at(-1)!.length > root.length) bases.push(dirname(bases.at(-1)!));
+  while (itemAt(bases, -1).length > root.length) bases.push(dirname(itemAt(bases, -1)));
   const segments = batch.recordedDir.split("/").filter(Boolean);
   for (let skipped = 0; skipped <= segments.length; skipped++) {
     const found = bases.flatMap((base) => scan.at(join(base, segments.slice(skipped).join(sep))));

@@ -1,9 +1,8 @@
+import { sum } from "es-toolkit";
 import { FRAME_TYPES } from "../model/plan.ts";
 import type { PlanProgress, PointingProgress } from "./progress.ts";
 
 const LONGEST_TEXT = 60;
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** What stands above a large plan's list of pointings. */
 export function digestHead({ pointings, ...rest }: PlanProgress): object {

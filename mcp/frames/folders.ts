@@ -78,7 +78,10 @@ export class FolderScan {
     try {
       const folder = this.folders.get(path) ?? (statSync(path).isDirectory() ? this.#list(path) : undefined);
       return folder ? [folder] : [];
-    } catch {
+    } catch (error) {
+      // A folder that has gone is how frames are archived, and no fault.
+      const cause = causeOf(error);
+      if (cause !== "ENOENT" && cause !== "ENOTDIR") this.unreadable.push({ path, cause });
       return [];
     }
   }
@@ -88,7 +91,7 @@ export class FolderScan {
       const names = readdirSync(path);
       const known = this.#previous?.get(path);
       const isSame = known?.names.length === names.length && known.names.every((name, at) => name === names[at]);
-      const folder = isSame ? known : sortOut(path, names);
+      const folder = isSame ? known : classifyNames(path, names);
       this.folders.set(path, folder);
       this.#byFoldedPath.set(foldPath(path), [...this.at(path), folder]);
       return folder;
@@ -99,7 +102,7 @@ export class FolderScan {
   }
 }
 
-function sortOut(path: string, names: string[]): Folder {
+function classifyNames(path: string, names: string[]): Folder {
   const folder: Folder = { path, names, images: new Map(), csvNames: [], subfolders: [], links: [] };
   for (const name of names) {
     // macOS leaves a `._` twin beside each file on a foreign drive.

@@ -1,3 +1,4 @@
+import type { TimedExposure } from "../model/goal.ts";
 import type { FrameType } from "../model/plan.ts";
 import type { Layout } from "./layout.ts";
 
@@ -9,12 +10,8 @@ export interface Frame {
   /** The `FilePath` cell. */
   recordedPath: string;
   startMs: number;
-  /** Empty without a filter wheel. */
-  filter: string;
-  exposureSeconds: number;
-  binning: number | null;
-  gain: number | null;
-  offset: number | null;
+  /** It has no filter without a wheel, and no setting that the camera does not record. */
+  exposure: TimedExposure;
   cameraTempC: number | null;
   setpointC: number | null;
   hfr: number | null;

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { messageOf } from "../base/errors.ts";
 import type { FrameType } from "../model/plan.ts";
 
 export const IMAGE_FILE = /\.(fits?|fts|fz|xisf|tiff?|cr[23]|nef|arw|raf|orf|rw2|pef|dng|raw)$/i;
@@ -33,21 +34,26 @@ export function typeInPath(path: string): ImageType | undefined {
 
 /** For a path that `typeInPath` cannot read: the FITS or XISF header, else a folder that the owner named, `darks`. */
 export function typeOfFile(path: string): ImageType | undefined {
-  const [, named = ""] = /(?:IMAGETYP\s*=\s*'|imageType=")\s*([a-z]+)/i.exec(headOf(path)) ?? [];
   const folders = path.split(/[\\/]/).map((segment) => typeNamed(segment) ?? typeNamed(segment.slice(0, -1)));
-  return typeNamed(named) ?? folders.findLast(Boolean);
+  return typeInHeader(path) ?? folders.findLast(Boolean);
 }
 
-/** A file's first bytes as text; nothing if it cannot be read. */
+/** A file's first bytes as text. */
 export function headOf(path: string): string {
-  let descriptor: number | undefined;
+  const descriptor = openSync(path, "r");
   try {
-    descriptor = openSync(path, "r");
     const head = Buffer.allocUnsafe(HEADER_BYTES);
     return head.toString("latin1", 0, readSync(descriptor, head));
-  } catch {
-    return "";
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    closeSync(descriptor);
+  }
+}
+
+function typeInHeader(path: string): ImageType | undefined {
+  try {
+    return typeNamed(/(?:IMAGETYP\s*=\s*'|imageType=")\s*([a-z]+)/i.exec(headOf(path))?.[1] ?? "");
+  } catch (error) {
+    console.error(`nina-planner cannot read an image's header: ${messageOf(error)}`);
+    return undefined;
   }
 }

@@ -1,3 +1,5 @@
+import { itemAt } from "../base/lists.ts";
+
 const NEWEST_COLUMNS = (
   "ExposureNumber,FilePath,FilterName,ExposureStart,Duration,Binning,CameraTemp,CameraTargetTemp,Gain,Offset," +
   "ADUStDev,ADUMean,ADUMedian,ADUMin,ADUMax,DetectedStars,HFR,HFRStDev,FWHM,Eccentricity,GuidingRMS," +
@@ -78,7 +80,7 @@ export function splitRow(line: string, delimiter: string): string[] {
   if (!line.includes('"')) return pieces;
   const cells: string[] = [];
   for (let index = 0; index < pieces.length; index++) {
-    let cell = pieces[index]!;
+    let cell = itemAt(pieces, index);
     if (cell.trimStart().startsWith('"')) {
       while (cell.split('"').length % 2 === 0 && index + 1 < pieces.length) cell += delimiter + pieces[++index];
       cell = cell.trim().replace(/^"|"$/g, "").replaceAll('""', '"');

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/lists.ts";
 import type { Zone } from "../base/time.ts";
 import type { Row } from "./frame.ts";
 import { typeInPath, typeNamed } from "./image-type.ts";
@@ -37,7 +38,7 @@ export function parseMetadataFile(text: string, zone: Zone): MetadataFile {
 
   let reader = new RowReader(header.layout, zone);
   for (let index = header.index + 1; index < lines.length; index++) {
-    const line = lines[index]!.trimEnd();
+    const line = itemAt(lines, index).trimEnd();
     const isLast = index === lines.length - 1;
     const nextHeader = /^\d/.test(line) ? undefined : readHeader(line);
     if (nextHeader) reader = new RowReader(nextHeader.layout, zone);
@@ -99,7 +100,7 @@ class RowReader {
     const width = this.#header.columns.length;
     let count = cells.length;
     // A spreadsheet pads every row to the longest.
-    while (count > width && cells[count - 1]!.trim() === "") count--;
+    while (count > width && cells[count - 1]?.trim() === "") count--;
     if (count === width) return this.#header;
     if (count < width) return mayBeUnfinished ? undefined : this.#released.get(count);
     const widest = Math.max(...this.#released.keys());
@@ -116,8 +117,8 @@ class RowReader {
     if (!recordedPath || (mayBeUnfinished && (typeCell === "" || (typeCell && !type)))) return CUT_SHORT;
     if (typeCell && !type) return `has an unknown ImageType, ${JSON.stringify(typeCell.slice(0, 20))}`;
 
-    const exposureSeconds = numberIn(cell(at.Duration)) ?? (type === "bias" ? 0 : null);
-    if (exposureSeconds === null) return "has no readable Duration";
+    const seconds = numberIn(cell(at.Duration)) ?? (type === "bias" ? 0 : null);
+    if (seconds === null) return "has no readable Duration";
     const startMs = startOf(cell(at.ExposureStartUTC)?.trim(), cell(at.ExposureStart), recordedPath, this.#zone);
     if (Number.isNaN(startMs)) {
       const text = JSON.stringify(cell(at.ExposureStart)?.slice(0, 40) ?? "");
@@ -128,11 +129,13 @@ class RowReader {
       path: recordedPath,
       recordedPath,
       startMs,
-      filter: cell(at.FilterName)?.trim() ?? "",
-      exposureSeconds,
-      binning: parseInt(cell(at.Binning) ?? "") || null,
-      gain: unsigned(cell(at.Gain)),
-      offset: unsigned(cell(at.Offset)),
+      exposure: {
+        filter: cell(at.FilterName)?.trim() || undefined,
+        seconds,
+        gain: unsigned(cell(at.Gain)) ?? undefined,
+        offset: unsigned(cell(at.Offset)) ?? undefined,
+        binning: parseInt(cell(at.Binning) ?? "") || undefined,
+      },
       cameraTempC: numberIn(cell(at.CameraTemp)),
       setpointC: numberIn(cell(at.CameraTargetTemp)),
       // In these columns 0 means that nothing was measured.

@@ -1,41 +1,28 @@
+import { sumBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
-import { DAY_MS } from "../base/time.ts";
+import { itemAt } from "../base/lists.ts";
+import { goalsOf } from "../model/goal.ts";
 import { planId } from "../model/plan-id.ts";
 import { type CalibrationType, FRAME_TYPES, type Plan } from "../model/plan.ts";
 import type { CountingRig } from "../model/rig.ts";
 import type { Archive } from "./archive.ts";
+import { lightsByPointing } from "./attribution.ts";
 import {
+  calibrationCounter,
+  calibrationNear,
+  type CalibrationProgress,
   calibrationWindow,
-  type CalibrationWindow,
-  countByGroup,
-  groupsOf,
-  inWindow,
-  isAtSetpoint,
-  lightsByPointing,
-  type Match,
-  matchFrames,
-  SETPOINT_TOLERANCE_C,
-} from "./attribution.ts";
+  type Counts,
+  temperatureWarning,
+} from "./calibration.ts";
+import { type Credit, creditGoals } from "./credit.ts";
 import type { Frame } from "./frame.ts";
-import { rejectionReason, type Thresholds, thresholdsFor } from "./quality.ts";
+import { type Thresholds, thresholdsFor } from "./quality.ts";
 import { checkCalibration, checkLights } from "./unrecorded.ts";
 
 export type { Thresholds } from "./quality.ts";
 
-interface Counts {
-  acquired_count: number;
-  remaining_count: number;
-}
-
 export type LightProgress = Plan["light_frames"][number] & Counts & { rejected_count?: number };
-
-export type CalibrationProgress<Type extends CalibrationType = CalibrationType> = Plan[`${Type}_frames`][number] &
-  Counts & {
-    window_open: boolean;
-    window_end: string;
-    /** What the group still lacked when its window closed. */
-    deficit_count?: number;
-  };
 
 export interface PointingProgress {
   pointing_index: number;
@@ -71,8 +58,8 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
   const id = planId(plan);
   const stamped = { ...plan, plan_id: id };
   const lights = lightsByPointing(stamped, archive.frames);
-  const lightVerdict = checkLights(stamped, archive, lights.flat(), rig);
-  if (lightVerdict.error) throw new UserError(`Cannot count the frames of ${plan.target || id}. ${lightVerdict.error}`);
+  const lightCheck = checkLights(stamped, archive, lights.flat(), rig);
+  if (lightCheck.error) throw new UserError(`Cannot count the frames of ${plan.target || id}. ${lightCheck.error}`);
 
   const thresholds = thresholdsFor(plan, given);
   const windows = lights.map((frames) => calibrationWindow(plan, frames, rig));
@@ -80,9 +67,10 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
   const flat = calibrationCounter(plan, "flat", calibration, rig);
   const dark = calibrationCounter(plan, "dark", calibration, rig);
   const bias = calibrationCounter(plan, "bias", calibration, rig);
+  const goals = goalsOf(plan);
   const pointings = plan.pointings.map(({ label }, index): PointingProgress => {
-    const window = windows[index]!;
-    const light = countLights(plan, lights[index]!, thresholds, rig);
+    const window = itemAt(windows, index);
+    const light = lightProgress(plan, creditGoals(goals, itemAt(lights, index), thresholds, rig));
     const frame_types = { light, flat: flat(window), dark: dark(window), bias: bias(window) };
     const complete = FRAME_TYPES.every((type) => frame_types[type].every((group) => group.remaining_count === 0));
     return { pointing_index: index + 1, label, plan_id: `${id}-${index + 1}`, complete, frame_types };
@@ -91,15 +79,15 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
   const owed = CALIBRATION_TYPES.filter((type) =>
     pointings.some(({ frame_types }) => frame_types[type].some((group) => group.remaining_count > 0)),
   );
-  const verdicts = owed.map((type) => ({ type, ...checkCalibration(stamped, type, archive, rig) }));
-  const uncountable = verdicts.flatMap(({ type, error }) => (error ? [[type, error]] : []));
+  const checks = owed.map((type) => ({ type, ...checkCalibration(stamped, type, archive, rig) }));
+  const uncountable = checks.flatMap(({ type, error }) => (error ? [[type, error]] : []));
   const warnings = [
     patternWarning(rig),
-    lightVerdict.warning,
+    lightCheck.warning,
     strayWarning(lights, pointings),
-    ...verdicts.map(({ warning }) => warning),
+    ...checks.map(({ warning }) => warning),
     ...CALIBRATION_TYPES.map((type) => deficitWarning(type, pointings)),
-    ...owed.map((type) => temperatureWarning(plan, type, calibration, windows[0]!, rig)),
+    ...owed.map((type) => temperatureWarning(plan, type, calibration, itemAt(windows, 0), rig)),
     ...archiveWarnings(archive),
   ].filter((warning) => warning !== undefined);
 
@@ -115,54 +103,13 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
   };
 }
 
-function countLights(plan: Plan, lights: Frame[], thresholds: Thresholds, rig: CountingRig): LightProgress[] {
-  const matches = matchFrames(plan, "light", lights, rig);
-  const [passed, failed]: [Match[], Match[]] = [[], []];
-  for (const match of matches) (rejectionReason(match.frame, thresholds) ? failed : passed).push(match);
-  const acquired = countByGroup(plan.light_frames, passed);
-  const rejected = countByGroup(plan.light_frames, failed);
-  return plan.light_frames.map((group, index) => ({
-    ...group,
-    acquired_count: acquired[index]!,
-    remaining_count: Math.max(group.total_count - acquired[index]!, 0),
-    ...(rejected[index]! > 0 && { rejected_count: rejected[index] }),
+function lightProgress(plan: Plan, credits: Credit[]): LightProgress[] {
+  return credits.map(({ kept, rejected, remaining }, index) => ({
+    ...itemAt(plan.light_frames, index),
+    acquired_count: kept,
+    remaining_count: remaining,
+    ...(rejected > 0 && { rejected_count: rejected }),
   }));
-}
-
-/** Most of a large archive is far outside every window, and need not be matched against the plan's groups. */
-function calibrationNear(plan: Plan, windows: CalibrationWindow[], frames: Frame[]): Frame[] {
-  const anchorsMs = windows.map(({ anchorMs }) => anchorMs);
-  const marginMs = (plan.calibration_window_days + 1) * DAY_MS;
-  const [fromMs, toMs] = [Math.min(...anchorsMs) - marginMs, Math.max(...anchorsMs) + marginMs];
-  return frames.filter(({ type, startMs }) => type !== "light" && startMs >= fromMs && startMs <= toMs);
-}
-
-/** Counts one type within a window. The panes of a mosaic that have no light yet all share one. */
-function calibrationCounter<Type extends CalibrationType>(
-  plan: Plan,
-  type: Type,
-  frames: Frame[],
-  rig: CountingRig,
-): (window: CalibrationWindow) => CalibrationProgress<Type>[] {
-  const groups = groupsOf(plan, type);
-  const matches = matchFrames(plan, type, frames, rig);
-  const countsByAnchor = new Map<number, number[]>();
-  return (window) => {
-    const counts = countsByAnchor.get(window.anchorMs) ?? countByGroup(groups, inWindow(matches, window));
-    countsByAnchor.set(window.anchorMs, counts);
-    const isOpen = window.holds(rig.nowMs);
-    return groups.map((group, index) => {
-      const lacking = Math.max(group.total_count - counts[index]!, 0);
-      return {
-        ...group,
-        acquired_count: counts[index]!,
-        remaining_count: isOpen ? lacking : 0,
-        window_open: isOpen,
-        window_end: window.end,
-        ...(!isOpen && lacking > 0 && { deficit_count: lacking }),
-      } as CalibrationProgress<Type>;
-    });
-  };
 }
 
 function patternWarning({ profile }: CountingRig): string | undefined {
@@ -174,13 +121,15 @@ function patternWarning({ profile }: CountingRig): string | undefined {
 function strayWarning(lights: Frame[][], pointings: PointingProgress[]): string | undefined {
   const stray = pointings.findIndex(
     ({ frame_types }, index) =>
-      lights[index]!.length > 0 && frame_types.light.every((group) => !group.acquired_count && !group.rejected_count),
+      itemAt(lights, index).length > 0 &&
+      frame_types.light.every((group) => !group.acquired_count && !group.rejected_count),
   );
   const frame = lights[stray]?.[0];
   if (!frame) return undefined;
+  const { filter = "", seconds, gain = "none", offset = "none", binning = "none" } = frame.exposure;
   return (
-    `Pointing ${stray + 1} has ${lights[stray]!.length} light(s) that match none of the plan's groups, such as filter ` +
-    `"${frame.filter}", ${frame.exposureSeconds} s, gain ${frame.gain}, offset ${frame.offset}, binning ${frame.binning}.`
+    `Pointing ${stray + 1} has ${itemAt(lights, stray).length} light(s) that match none of the plan's groups, such as filter ` +
+    `"${filter}", ${seconds} s, gain ${gain}, offset ${offset}, binning ${binning}.`
   );
 }
 
@@ -188,29 +137,11 @@ function deficitWarning(type: CalibrationType, pointings: PointingProgress[]): s
   const short = pointings.filter(({ frame_types }) => frame_types[type].some((group) => group.deficit_count));
   if (!short[0]) return undefined;
   const groups: CalibrationProgress[] = short[0].frame_types[type];
-  const deficit = groups.reduce((sum, group) => sum + (group.deficit_count ?? 0), 0);
+  const deficit = sumBy(groups, (group) => group.deficit_count ?? 0);
   const others = short.length > 1 ? ` (and ${short.length - 1} more)` : "";
   return (
     `The calibration window of pointing ${short[0].pointing_index}${others} is closed with a deficit of ${deficit} ` +
     `${type} frame(s), which are missing and will not be shot. Raise calibration_window_days to reopen it.`
-  );
-}
-
-function temperatureWarning(
-  plan: Plan,
-  type: CalibrationType,
-  frames: Frame[],
-  window: CalibrationWindow,
-  rig: CountingRig,
-): string | undefined {
-  if (type === "flat") return undefined;
-  const off = frames.filter((frame) => frame.type === type && !isAtSetpoint(frame, plan, rig));
-  const uncooled = { ...plan, cooler: { ...plan.cooler, on: false } };
-  const count = inWindow(matchFrames(uncooled, type, off, rig), window).length;
-  if (count === 0) return undefined;
-  return (
-    `${count} ${type} frame(s) do not count: they were not within ${SETPOINT_TOLERANCE_C} °C of the set point, ` +
-    `${plan.cooler.setpoint_celsius} °C. If the cooler cannot reach it, raise cooler.setpoint_celsius.`
   );
 }
 

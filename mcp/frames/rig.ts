@@ -12,13 +12,14 @@ export async function readCountingRig(nina: NinaClient, plan: Plan): Promise<Cou
   const needsCamera = plan.cooler.on && plan.dark_frames.length + plan.bias_frames.length > 0;
   const [profile, time, camera] = await Promise.all([
     readProfile(nina),
-    readTime(nina).catch(ignoreNinaError),
-    needsCamera ? readCamera(nina).catch(ignoreNinaError) : undefined,
+    readTime(nina).catch(logNinaError),
+    needsCamera ? readCamera(nina).catch(logNinaError) : undefined,
   ]);
   const clock = time ? withSiteZone(time, profile.site) : { nowMs: Date.now(), zone: hostZone };
   return { profile, ...clock, equipment: camera && { camera } };
 }
 
-function ignoreNinaError(error: unknown): undefined {
+function logNinaError(error: unknown): undefined {
   if (!(error instanceof NinaError)) throw error;
+  console.error(`nina-planner counts frames without one of N.I.N.A.'s readings: ${error.message}`);
 }

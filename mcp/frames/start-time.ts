@@ -1,3 +1,4 @@
+import { itemAt } from "../base/lists.ts";
 import { DAY_MS, parseTime, type Zone } from "../base/time.ts";
 
 const NAME_STAMP = /(\d{4}-\d\d-\d\d)_(\d\d)-(\d\d)-(\d\d)/;
@@ -40,7 +41,7 @@ function spreadsheetTime(text: string, path: string, zone: Zone): number {
   if (first.length === 4) return on(first, second, third);
   if (separator === ".") return on(third, second, first);
   const readings = [...new Set([on(third, first, second), on(third, second, first)])].filter(Number.isFinite);
-  if (readings.length === 1) return readings[0]!;
+  if (readings.length === 1) return itemAt(readings, 0);
   const folderDayMs = Date.parse(/\d{4}-\d\d-\d\d/.exec(path)?.[0] ?? "");
   return readings.find((atMs) => Math.abs(atMs - folderDayMs) < 3 * DAY_MS) ?? NaN;
 }

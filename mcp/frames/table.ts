@@ -1,8 +1,11 @@
+import { countBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
+import { itemAt } from "../base/lists.ts";
 import { type FrameType, type Plan, pointingAt } from "../model/plan.ts";
 import type { CountingRig } from "../model/rig.ts";
 import type { Archive } from "./archive.ts";
-import { calibrationWindow, inWindow, lightsByPointing, matchFrames } from "./attribution.ts";
+import { lightsByPointing } from "./attribution.ts";
+import { calibrationWindow, inWindow, matchCalibration } from "./calibration.ts";
 import type { Frame } from "./frame.ts";
 import { cellsOf, numberIn } from "./layout.ts";
 import { checkCalibration, checkLights } from "./unrecorded.ts";
@@ -45,19 +48,15 @@ export function metadataTable(
   pointingAt(plan, pointingIndex);
   if (archive.failure) throw new UserError(archive.failure);
   const byPointing = lightsByPointing(plan, archive.frames);
-  const lights = byPointing[pointingIndex - 1]!;
-  const calibration = (): Frame[] =>
-    inWindow(matchFrames(plan, type, archive.frames, rig), calibrationWindow(plan, lights, rig)).map(
-      ({ frame }) => frame,
-    );
-  const frames = (type === "light" ? lights : calibration()).sort(
-    (a, b) => a.startMs - b.startMs || a.path.localeCompare(b.path),
-  );
+  const lights = itemAt(byPointing, pointingIndex - 1);
+  const matches = type === "light" ? undefined : matchCalibration(plan, type, archive.frames, rig);
+  const frames = matches ? inWindow(matches, calibrationWindow(plan, lights, rig)).map(({ frame }) => frame) : lights;
+  frames.sort((a, b) => a.startMs - b.startMs || a.path.localeCompare(b.path));
 
-  const verdict =
+  const check =
     type === "light" ? checkLights(plan, archive, byPointing.flat(), rig) : checkCalibration(plan, type, archive, rig);
-  if (verdict.error && frames.length === 0) throw new UserError(verdict.error);
-  const warnings = [verdict.error ?? verdict.warning ?? []].flat();
+  if (check.error && frames.length === 0) throw new UserError(check.error);
+  const warnings = [check.error ?? check.warning ?? []].flat();
   if (frames.length === 0) return { summary: { count: 0 }, rows: [], warnings };
   return { ...tabulate(frames, weatherOf(frames, archive.weatherFiles, rig.zone)), warnings };
 }
@@ -66,10 +65,10 @@ function tabulate(frames: Frame[], weather: ReturnType<typeof weatherOf>): Omit<
   const cells = frames.map(cellsOf);
   const rows = frames.map((frame, index): Record<string, Value> => ({
     file_path: frame.path,
-    exposure_number: numberIn(cells[index]!.ExposureNumber),
+    exposure_number: numberIn(itemAt(cells, index).ExposureNumber),
     exposure_start: new Date(frame.startMs).toISOString(),
-    duration: frame.exposureSeconds,
-    filter_name: frame.filter,
+    duration: frame.exposure.seconds,
+    filter_name: frame.exposure.filter ?? "",
   }));
   const constants: Record<string, Value> = {};
   const unpopulated: string[] = [];
@@ -82,16 +81,14 @@ function tabulate(frames: Frame[], weather: ReturnType<typeof weatherOf>): Omit<
       const values = source.map((row) => valueOf(row?.[column], group, name));
       const summaryName = isWeather ? `weather.${name}` : name;
       if (values.every((value) => value === null)) unpopulated.push(summaryName);
-      else if (values.every((value) => value === values[0])) constants[summaryName] = values[0]!;
-      else for (const [index, row] of rows.entries()) row[`${group}.${name}`] = values[index]!;
+      else if (values.every((value) => value === values[0])) constants[summaryName] = itemAt(values, 0);
+      else for (const [index, row] of rows.entries()) row[`${group}.${name}`] = itemAt(values, index);
     }
   }
 
-  const byFilter = new Map<string, number>();
-  for (const { filter } of frames) byFilter.set(filter, (byFilter.get(filter) ?? 0) + 1);
   const summary = {
     count: frames.length,
-    by_filter: Object.fromEntries(byFilter),
+    by_filter: countBy(frames, ({ exposure }) => exposure.filter ?? ""),
     ...(Object.keys(constants).length > 0 && { constants }),
     ...(unpopulated.length > 0 && { unpopulated: unpopulated.sort() }),
   };
@@ -100,7 +97,7 @@ function tabulate(frames: Frame[], weather: ReturnType<typeof weatherOf>): Omit<
 
 function valueOf(cell: string | undefined, group: string, name: string): Value {
   const number = numberIn(cell);
-  if (number === null) return /^(nan|n\/a)?$/i.test(cell ?? "") ? null : cell!;
+  if (number === null) return !cell || /^(nan|n\/a)$/i.test(cell) ? null : cell;
   if (number === 0 && ZERO_IS_UNMEASURED.includes(group)) return null;
   return number === -1 && MINUS_ONE_IS_UNMEASURED.includes(name) ? null : number;
 }

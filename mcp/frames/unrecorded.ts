@@ -1,19 +1,20 @@
 import { statSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
+import { maxBy } from "es-toolkit";
+import { itemAt } from "../base/lists.ts";
 import { DAY_MS, isoUtc, MINUTE_MS, SECOND_MS } from "../base/time.ts";
 import { planId } from "../model/plan-id.ts";
-import type { CalibrationType, FrameType, Plan } from "../model/plan.ts";
+import { type CalibrationType, type FrameType, groupsOf, type Plan } from "../model/plan.ts";
 import type { CountingRig } from "../model/rig.ts";
 import { tokenReader } from "../model/target-name.ts";
 import type { Archive } from "./archive.ts";
-import { groupsOf } from "./attribution.ts";
 import { fold } from "./folders.ts";
 import type { Frame } from "./frame.ts";
 import { typeInPath, typeOfFile } from "./image-type.ts";
 import { startInName } from "./start-time.ts";
 
 /** An `error` means that shooting again would not raise the count. A `warning` costs only the frames that it names. */
-export interface Verdict {
+export interface RowCheck {
   error?: string;
   warning?: string;
 }
@@ -25,7 +26,7 @@ const DATES = /\d{4}-\d\d-\d\d/g;
 const LOOKS_LIKE_FRAMES = /\d{4}-\d\d-\d\d|LIGHT/;
 
 /** Whether this plan's lights can be counted, given its images that have no row. `recorded` are those that have. */
-export function checkLights(plan: Plan, archive: Archive, recorded: Frame[], rig: CountingRig): Verdict {
+export function checkLights(plan: Plan, archive: Archive, recorded: Frame[], rig: CountingRig): RowCheck {
   const pointingOf = tokenReader(planId(plan));
   const locked = archive.unreadableFolders.find(({ path }) => {
     const inside = relative(archive.root, path);
@@ -40,11 +41,11 @@ export function checkLights(plan: Plan, archive: Archive, recorded: Frame[], rig
     (path) => pointingOf(path) !== undefined && (typeOf(path, archive) ?? "light") === "light",
   );
   const deleted = images.length === 0 ? [] : archive.deleted.filter((frame) => pointingOf(frame.recordedPath));
-  return judge({ plan, archive, rig, type: "light" }, images, recorded, deleted);
+  return checkRows({ plan, archive, rig, type: "light" }, images, recorded, deleted);
 }
 
 /** Likewise for calibration, where only images recent enough to count today matter. */
-export function checkCalibration(plan: Plan, type: CalibrationType, archive: Archive, rig: CountingRig): Verdict {
+export function checkCalibration(plan: Plan, type: CalibrationType, archive: Archive, rig: CountingRig): RowCheck {
   const windowMs = plan.calibration_window_days * DAY_MS;
   // Passes quickly over a library that was shot before the plugin was installed.
   const longAgo = isoUtc(Math.max(rig.nowMs - windowMs - 2 * DAY_MS, 0));
@@ -54,10 +55,10 @@ export function checkCalibration(plan: Plan, type: CalibrationType, archive: Arc
   );
   if (images.length === 0) return {};
   const ofType = (frames: Frame[]): Frame[] => frames.filter((frame) => frame.type === type);
-  return judge({ plan, archive, rig, type }, images, ofType(archive.frames), ofType(archive.deleted));
+  return checkRows({ plan, archive, rig, type }, images, ofType(archive.frames), ofType(archive.deleted));
 }
 
-interface Subject {
+interface CheckScope {
   plan: Plan;
   archive: Archive;
   rig: CountingRig;
@@ -71,9 +72,9 @@ function isProcessed(path: string, { zone }: CountingRig): boolean {
   return PROCESSED.test(`${basename(dirname(path))}/${basename(path)}`) && Number.isNaN(startInName(path, zone));
 }
 
-function judge(subject: Subject, unrecorded: string[], recorded: Frame[], deleted: Frame[]): Verdict {
+function checkRows(scope: CheckScope, unrecorded: string[], recorded: Frame[], deleted: Frame[]): RowCheck {
   if (unrecorded.length === 0) return {};
-  const { plan, archive, rig, type } = subject;
+  const { plan, archive, rig, type } = scope;
   const rows = [...recorded, ...deleted];
   const candidates = unrecorded.filter((path) => !isProcessed(path, rig));
   if (candidates.length === 0) return {};
@@ -84,18 +85,16 @@ function judge(subject: Subject, unrecorded: string[], recorded: Frame[], delete
     return { warning: `${fact}, and count as rejected. To keep them, put their ImageMetaData.csv beside them.` };
   }
 
-  const latest = rows.reduce<Frame | undefined>((a, b) => (a && a.startMs >= b.startMs ? a : b), undefined);
-  const since = latest
-    ? images.filter((path) => isLater(path, latest, rig) && depthFits(path, subject, latest))
-    : images;
+  const latest = maxBy(rows, ({ startMs }) => startMs);
+  const since = latest ? images.filter((path) => isLater(path, latest, rig) && depthFits(path, scope, latest)) : images;
   const longestMs = Math.max(...groupsOf(plan, type).map((group) => group.exposure_time_seconds ?? 0)) * SECOND_MS;
-  const isJustSaved = since.length === 1 && ageMs(since[0]!, rig) < longestMs + ROW_DELAY_MS;
+  const isJustSaved = since.length === 1 && ageMs(itemAt(since, 0), rig) < longestMs + ROW_DELAY_MS;
   const damage = archive.faults.filter(({ path }) => images.some((image) => dirname(image) === dirname(path)));
   const isLostRow = isJustSaved || damage.some(({ text }) => text.includes("cut short"));
   const isBroken = latest ? since.length >= SEVERAL : images.length > 1 || !isLostRow;
 
   const named = damage.slice(0, 2).map(({ path, text }) => ` ${path} ${text}.`);
-  const fact = `${images.length} ${type} image(s) have no metadata row, such as ${(since[0] ?? images[0])!}.${named.join("")}`;
+  const fact = `${images.length} ${type} image(s) have no metadata row, such as ${since[0] ?? images[0]}.${named.join("")}`;
   if (isBroken) return { error: `${fact} ${remedy(type)}` };
   if (isJustSaved && images.length === 1) {
     return {
@@ -148,12 +147,12 @@ function derivesFrom(path: string, stems: Set<string>): boolean {
 }
 
 const depthOf = (path: string): number => path.split(/[\\/]/).filter(Boolean).length;
-const patternDepth = ({ archive, rig, type }: Subject): number =>
+const patternDepth = ({ archive, rig, type }: CheckScope): number =>
   depthOf(archive.root) + depthOf(rig.profile.filePatterns[type]);
 
 /** Stacking programs work in folders below those that N.I.N.A. makes. */
-const depthFits = (path: string, subject: Subject, latest: Frame): boolean =>
-  depthOf(path) <= Math.max(patternDepth(subject), depthOf(latest.path));
+const depthFits = (path: string, scope: CheckScope, latest: Frame): boolean =>
+  depthOf(path) <= Math.max(patternDepth(scope), depthOf(latest.path));
 
 const savedMs = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? NaN;
 

@@ -1,11 +1,19 @@
+import type { Exposure } from "./exposure.ts";
 import type { FrameGroup, FrameType, Plan } from "./plan.ts";
 
-export type CameraSettings = Pick<FrameGroup, "gain" | "offset" | "binning">;
+export type CameraSettings = Pick<Exposure, "gain" | "offset" | "binning">;
 
 const EXPOSURE_TOLERANCE_SECONDS = 0.05;
 
 export const sameExposure = (aSeconds: number, bSeconds: number): boolean =>
   Math.abs(aSeconds - bSeconds) < EXPOSURE_TOLERANCE_SECONDS - 1e-9;
+
+/** A setting that either side leaves out agrees with any. */
+export function settingsAgree(a: CameraSettings, b: CameraSettings): boolean {
+  const agree = (x: number | undefined, y: number | undefined): boolean =>
+    x === undefined || y === undefined || x === y;
+  return agree(a.gain, b.gain) && agree(a.offset, b.offset) && agree(a.binning, b.binning);
+}
 
 /**
  * What a group is shot with, and so what its frames must show to count; undefined leaves it to the camera.

@@ -26,7 +26,8 @@ export function planId(plan: Plan): string {
 
 export function hashedText(plan: Plan): string {
   const setsQuality = Object.values(plan.quality ?? {}).some((limit) => limit !== undefined);
-  return canonical({ ...plan, plan_id: undefined, quality: setsQuality ? plan.quality : undefined }, "");
+  const quality = setsQuality ? plan.quality : undefined;
+  return canonical({ ...plan, plan_id: undefined, wishlist_request: undefined, quality }, "");
 }
 
 function canonical(value: unknown, field: string): string {

@@ -59,6 +59,11 @@ export const planSchema = z.object({
     .default("")
     .describe("Derived when left out"),
   description: z.string().max(PLAN_LIMITS.descriptionCharacters).default(""),
+  wishlist_request: z
+    .string()
+    .max(PLAN_LIMITS.descriptionCharacters)
+    .optional()
+    .describe("What the wishlist's line asked for; keep it as it is"),
   pointings: z.array(pointingSchema).min(1).max(PLAN_LIMITS.pointings),
   batch_size: z.int().min(0).default(5).describe("Lights per group per turn; 0 is all"),
   calibration_window_days: atLeastOne.max(PLAN_LIMITS.calibrationWindowDays).default(7),
@@ -113,6 +118,8 @@ export function parsePlan(input: unknown): { plan: Plan; warnings: string[] } {
   if (parsed.success) return { plan: parsed.data, warnings };
   throw new UserError([`Correct the plan: ${describeIssues(parsed.error)}.`, ...warnings].join(" "));
 }
+
+export const groupsOf = (plan: Plan, type: FrameType): FrameGroup[] => plan[`${type}_frames`];
 
 /** The pointing at a 1-based index. */
 export function pointingAt(plan: Plan, pointingIndex: number): Pointing {

@@ -12,3 +12,11 @@ export interface Position {
   raHours: number;
   decDeg: number;
 }
+
+/** One field of the sky, as the camera frames it. */
+export interface Target {
+  name: string;
+  at: Position;
+  /** East of north. Without it, the camera stays as it is turned. */
+  angleDeg?: number;
+}

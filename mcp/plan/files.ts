@@ -18,6 +18,18 @@ export interface PlanFile {
   warnings: string[];
 }
 
+interface UnreadablePlan {
+  path: string;
+  /** It names the file. */
+  problem: string;
+}
+
+export interface PlanFolder {
+  plans: PlanFile[];
+  /** Damaged plans, and files that are no plans at all. */
+  unreadable: UnreadablePlan[];
+}
+
 export interface WriteOptions {
   /** In place of the usual name. It must be a new `.json` file inside the project folder. */
   outputPath?: string | null;
@@ -36,17 +48,20 @@ export function readPlanFile(projectDir: string, name: string): PlanFile {
   return { plan: { ...plan, plan_id: planId(plan) }, path, warnings };
 }
 
-/** The valid plans in the project folder and its `plans` folder, by name. */
-export function listPlanFiles(projectDir: string): PlanFile[] {
+/** The JSON files in the project folder and its `plans` folder, by name. */
+export function readPlanFolder(projectDir: string): PlanFolder {
   const folders = [projectDir, join(projectDir, "plans")].filter((folder) =>
     fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory(),
   );
-  return folders
+  const files = folders
     .flatMap((folder) => fs.readdirSync(folder).map((name) => join(folder, name)))
     .filter((path) => /\.json$/i.test(path))
     .sort()
-    .flatMap((path) => planIfValid(path) ?? []);
+    .map(tryPlanFile);
+  return { plans: files.filter((file) => "plan" in file), unreadable: files.filter((file) => "problem" in file) };
 }
+
+export const listPlanFiles = (projectDir: string): PlanFile[] => readPlanFolder(projectDir).plans;
 
 /** Stamps the id and writes a new file. It appears whole or not at all, and never replaces another. */
 export function writePlanFile(projectDir: string, unstamped: Plan, options: WriteOptions = {}): PlanFile {
@@ -58,7 +73,8 @@ export function writePlanFile(projectDir: string, unstamped: Plan, options: Writ
 
   if (options.outputPath) {
     const path = checkedOutputPath(projectDir, options.outputPath);
-    if (createFile(path, text) || isDeepStrictEqual(planIfValid(path)?.plan, plan)) return { plan, path, warnings: [] };
+    const file = createFile(path, text) ? { plan } : tryPlanFile(path);
+    if ("plan" in file && isDeepStrictEqual(file.plan, plan)) return { plan, path, warnings: [] };
     throw new UserError(`${path} already exists and was left as it is. Choose another output_path, or leave it out.`);
   }
   // A name that is taken moves on to the next second, which keeps both the form and the order of names.
@@ -70,11 +86,11 @@ export function writePlanFile(projectDir: string, unstamped: Plan, options: Writ
   }
 }
 
-function planIfValid(path: string): PlanFile | undefined {
+function tryPlanFile(path: string): PlanFile | UnreadablePlan {
   try {
     return readPlanFile(dirname(path), path);
   } catch (error) {
-    if (error instanceof UserError) return undefined;
+    if (error instanceof UserError) return { path, problem: error.message };
     throw error;
   }
 }

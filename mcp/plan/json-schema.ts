@@ -34,6 +34,7 @@ export function toolSchemaFields(): JsonSchema["properties"] {
 }
 
 function brief(key: string, value: unknown): unknown {
+  if (key === "wishlist_request") return undefined;
   if (key === "binning") return { type: ["integer", "string"] };
   if (/^((max|min)(Length|Items|imum)|exclusive\w+|pattern|required)$/.test(key)) return undefined;
   if (key === "default" && (value === "" || typeof value === "object")) return undefined;

@@ -1,11 +1,11 @@
 import { minBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
+import { quote } from "../base/quote.ts";
 import { intersectSpans, mergeSpans, type Span } from "../base/spans.ts";
 import { clockTime, DAY_MS, isoZoneless, MINUTE_MS, parseTime, SECOND_MS, type Zone } from "../base/time.ts";
 import type { Rig } from "../model/rig.ts";
 import type { Position, Twilight } from "../model/target.ts";
 import { findNight, moonUpSpans, sunAltitudeDeg, targetTrack } from "../sky/ephemeris.ts";
-import { quote } from "../wishlist/scanner.ts";
 import type { TimeLimit, TimeWindow, WishTime } from "../wishlist/types.ts";
 import type { NightRequest } from "./request.ts";
 

@@ -1,25 +1,19 @@
-import { UserError } from "../base/errors.ts";
+import { quote } from "../base/quote.ts";
 import { clockTime } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { readArchive } from "../frames/archive.ts";
-import { planProgress } from "../frames/progress.ts";
 import type { Rig } from "../model/rig.ts";
 import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG, type Rules } from "../model/rules.ts";
 import type { Twilight } from "../model/target.ts";
-import { checkPlan } from "../plan/checks.ts";
 import { type Candidate, type ScheduleInput, scheduleNight } from "../schedule/index.ts";
-import { checkExposureLengths } from "../sequence/ranges.ts";
 import { findNight } from "../sky/ephemeris.ts";
-import { quote } from "../wishlist/scanner.ts";
-import { type Wish, WISHLIST_LIMITS } from "../wishlist/types.ts";
-import { sameFrames, wheelFilters } from "./defaults.ts";
+import { wheelFilters } from "./defaults.ts";
 import { pointingName } from "./describe.ts";
 import { exposureOf } from "./groups.ts";
 import { findHours, type Hours, readInstant, WindowClock } from "./hours.ts";
 import { defaultSwitchSeconds, frameOverheadSeconds } from "./overheads.ts";
+import { type PlannedWish, planWishes } from "./planned-wishes.ts";
 import type { NightRequest } from "./request.ts";
-import { PlanResolver } from "./resolve.ts";
-import type { NightPlan, PlannedTarget } from "./types.ts";
+import type { NightPlan } from "./types.ts";
 import { gatherWishes } from "./wishes.ts";
 
 export { describeNight } from "./describe.ts";
@@ -29,71 +23,13 @@ export type { NightPlan, Note, PlannedBlock, PlannedTarget, Skipped } from "./ty
 /** Midway, so that a line without `prio` is below the favourites and above the fillers. */
 const DEFAULT_PRIORITY = 3;
 
-interface Entry {
-  wish: Wish;
-  target: PlannedTarget;
-}
-
 /** A rule replaces a plan's default, but never loosens a limit that the plan sets for itself. */
 function combine(rule: number | null | undefined, ownDeg: number, defaultDeg: number): number {
   if (rule == null) return ownDeg;
   return ownDeg === defaultDeg ? rule : Math.max(rule, ownDeg);
 }
 
-function checkNotRepeated(plan: PlannedTarget["plan"], entries: Entry[]): void {
-  const first = entries.find(
-    ({ target }) =>
-      target.plan.plan_id === plan.plan_id &&
-      target.plan.light_frames.some((group) => plan.light_frames.some((other) => sameFrames(group, other))),
-  );
-  if (!first) return;
-  const where = first.wish.line ? ` on line ${first.wish.line}` : "";
-  throw new UserError(`It repeats frames of ${quote(first.target.name)}${where}. Make the two one entry.`);
-}
-
-/** A plan and its progress for each wish. One that fails is skipped with its reason, and spoils no other. */
-function resolveWishes(context: Context, rig: Rig, wishes: Wish[], result: NightPlan): Entry[] {
-  const archive = readArchive(context, rig);
-  if (archive.failure) throw new UserError(archive.failure);
-  const resolver = new PlanResolver(context.projectDir, rig, wishes);
-  const entries: Entry[] = [];
-  const warnings = new Set<string>();
-  let pointings = 0;
-  for (const wish of wishes) {
-    const remarks: string[] = [];
-    try {
-      if (wish.skip) throw new UserError(wish.skip);
-      const { plan, path } = resolver.resolve(wish, remarks);
-      checkPlan(plan, rig.profile, context.settings);
-      checkExposureLengths(plan);
-      checkNotRepeated(plan, entries);
-      if (!rig.profile.filePatterns.light.includes("$$TARGETNAME$$")) {
-        throw new UserError(
-          "N.I.N.A.'s image file pattern lacks $$TARGETNAME$$, so its frames would never count. Add it in Options > Imaging.",
-        );
-      }
-      const progress = planProgress(plan, archive, rig);
-      entries.push({ wish, target: { name: wish.name || plan.target || plan.plan_id, plan, path, progress } });
-      remarks.push(...(progress.warnings ?? []).filter((warning) => !warnings.has(warning)));
-      for (const warning of progress.warnings ?? []) warnings.add(warning);
-      pointings += plan.pointings.length;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      result.skipped.push({
-        target: wish.name || (wish.planPath ?? "unnamed"),
-        reason: error.message,
-        line: wish.line,
-      });
-    }
-    result.notes.push(...remarks.map((text) => ({ line: wish.line, text })));
-    if (pointings > WISHLIST_LIMITS.pointings) {
-      throw new UserError(`The plans are over the limit of ${WISHLIST_LIMITS.pointings} pointings. Shorten the list.`);
-    }
-  }
-  return entries;
-}
-
-function toCandidates({ wish, target }: Entry, rig: Rig, rules: Rules, clock: WindowClock): Candidate[] {
+function toCandidates({ wish, target }: PlannedWish, rig: Rig, rules: Rules, clock: WindowClock): Candidate[] {
   const { plan, progress } = target;
   const { min_altitude, horizon_offset_degrees } = plan.constraints;
   return plan.pointings.map((pointing, index) => {
@@ -110,7 +46,7 @@ function toCandidates({ wish, target }: Entry, rig: Rig, rules: Rules, clock: Wi
       batchSize: plan.batch_size,
       groups: plan.light_frames.map((group, groupIndex) => ({
         // Without a wheel the plan names no filter, but the owner's word for the fitted one still tells the Moon rule.
-        filterName: group.filter_name ?? wish.lights.find(({ filter }) => filter)?.filter,
+        filterName: group.filter_name ?? wish.goals.find(({ exposure }) => exposure.filter)?.exposure.filter,
         exposureSeconds: group.exposure_time_seconds,
         count: remaining[groupIndex]!,
         overheadSeconds: frameOverheadSeconds(rig.profile, plan, remaining, groupIndex),
@@ -119,7 +55,14 @@ function toCandidates({ wish, target }: Entry, rig: Rig, rules: Rules, clock: Wi
   });
 }
 
-function fillNight(context: Context, rig: Rig, hours: Hours, rules: Rules, entries: Entry[], result: NightPlan): void {
+function fillNight(
+  context: Context,
+  rig: Rig,
+  hours: Hours,
+  rules: Rules,
+  entries: PlannedWish[],
+  result: NightPlan,
+): void {
   const clock = new WindowClock(rig, hours);
   const panes = entries.flatMap((entry) =>
     toCandidates(entry, rig, rules, clock).map((candidate, index) => ({
@@ -190,7 +133,7 @@ export function planNight(context: Context, rig: Rig, request: NightRequest): Ni
     skipped: [],
     notes,
   };
-  const entries = resolveWishes(context, rig, wishes, result);
+  const entries = planWishes(context, rig, wishes, result);
   result.targets = entries.map(({ target }) => target);
 
   if (hours) {

@@ -5,11 +5,7 @@ import { inFile, readUserFile } from "../base/user-file.ts";
 import type { Rules } from "../model/rules.ts";
 import { nameKey } from "../sky/catalogue-names.ts";
 import { exactMatches } from "../sky/catalogue.ts";
-import { parseWishlist, type Wish, type Wishlist } from "../wishlist/index.ts";
-import { plainText } from "../wishlist/markdown.ts";
-import { leftover, quote, Scanner } from "../wishlist/scanner.ts";
-import { takeTimeWindow } from "../wishlist/time-window.ts";
-import type { TimeWindow } from "../wishlist/types.ts";
+import { parseTimeWindow, parseWishlist, type Wish, type Wishlist } from "../wishlist/index.ts";
 import type { CandidateRequest, NightRequest } from "./request.ts";
 
 export const DEFAULT_WISHLIST = "PLAN.md";
@@ -24,44 +20,43 @@ function readWishlist(projectDir: string, given: string, filters: readonly strin
   return inFile(path, () => parseWishlist(text, filters));
 }
 
-function readWindow(text: string): TimeWindow {
-  const scanner = new Scanner(plainText(text));
-  const window = takeTimeWindow(scanner);
-  if (window && !leftover(scanner.text)) return window;
-  throw new UserError(`Its window ${quote(text)} is not understood. Write it like "22:00-01:00" or "after midnight".`);
-}
-
 function toWish(candidate: CandidateRequest): Wish {
   const { name, ra_hours, dec_deg, priority, plan, window } = candidate;
   const wish: Wish = {
-    name,
-    coordinates: ra_hours == null || dec_deg == null ? undefined : { raHours: ra_hours, decDeg: dec_deg },
+    target: { name, at: ra_hours == null || dec_deg == null ? undefined : { raHours: ra_hours, decDeg: dec_deg } },
     priority: priority ?? undefined,
     planPath: plan || undefined,
-    lights: (candidate.light_frames ?? []).map((group) => ({
-      filter: group.filter_name || undefined,
-      exposureSeconds: group.exposure_time_seconds ?? undefined,
-      count: group.total_count ?? undefined,
-      gain: group.gain ?? undefined,
-      offset: group.offset ?? undefined,
-      binning: group.binning ?? undefined,
+    goals: (candidate.light_frames ?? []).map((group) => ({
+      exposure: {
+        filter: group.filter_name || undefined,
+        seconds: group.exposure_time_seconds ?? undefined,
+        gain: group.gain ?? undefined,
+        offset: group.offset ?? undefined,
+        binning: group.binning ?? undefined,
+      },
+      want: group.total_count ? { frames: group.total_count } : undefined,
     })),
   };
   try {
-    return { ...wish, window: window ? readWindow(window) : undefined };
+    return { ...wish, window: window ? parseTimeWindow(window) : undefined };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { ...wish, skip: error.message };
   }
 }
 
-function identity({ name }: Wish): string {
+function objectKey({ target: { name } }: Wish): string {
   const [object, rival] = exactMatches(name);
   return object && !rival ? object.name : nameKey(name);
 }
 
 const stated = (rules: Rules | null | undefined): Rules =>
   Object.fromEntries(Object.entries(rules ?? {}).filter(([, value]) => value != null));
+
+/** The owner's limits, which hold for whatever is loaded. */
+export function readOwnersRules(projectDir: string): Rules {
+  return existsSync(resolve(projectDir, DEFAULT_WISHLIST)) ? readWishlist(projectDir, DEFAULT_WISHLIST, []).rules : {};
+}
 
 /** The targets and rules of a request, with the call's rules laid over the wishlist's. */
 export function gatherWishes(projectDir: string, request: NightRequest, filters: readonly string[]): Wishlist {
@@ -80,8 +75,8 @@ export function gatherWishes(projectDir: string, request: NightRequest, filters:
       : { wishes: [], rules: {}, notes: [] };
   const rules = { ...list.rules, ...stated(request.rules) };
   if (named || candidates.length === 0) {
-    const replaced = new Set(candidates.map(identity));
-    return { ...list, rules, wishes: [...list.wishes.filter((wish) => !replaced.has(identity(wish))), ...candidates] };
+    const replaced = new Set(candidates.map(objectKey));
+    return { ...list, rules, wishes: [...list.wishes.filter((wish) => !replaced.has(objectKey(wish))), ...candidates] };
   }
   // The owner's limits hold for the agent's own choice of targets too.
   const inherited = Object.keys(list.rules).filter((key) => !(key in stated(request.rules)));

@@ -23,7 +23,7 @@ function findUnusable(wishes: Wish[], { projectDir, settings }: Context, rig: Ri
     try {
       if (wish.skip) throw new UserError(wish.skip);
       if (rig && resolver) checkPlan(resolver.resolve(wish, []).plan, rig.profile, settings);
-      else if (!wish.coordinates && !wish.planPath) resolveName(wish.name);
+      else if (!wish.target.at && !wish.planPath) resolveName(wish.target.name);
       return [];
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -1,7 +1,8 @@
 import { parseDegrees, parseRaHours } from "../base/angles.ts";
 import { UserError } from "../base/errors.ts";
+import { quote } from "../base/quote.ts";
 import type { Position } from "../model/target.ts";
-import { GAP, NUMBER, quote, type Scanner } from "./scanner.ts";
+import { GAP, NUMBER, type Scanner } from "./scanner.ts";
 
 // These patterns only find where an angle ends; mcp/base/angles.ts reads it.
 const SMALL = String.raw`\d{1,2}(?:[.,]\d+)?`;

@@ -1,10 +1,10 @@
 import { parseDegrees, wrap } from "../base/angles.ts";
 import { readTable, type TableRow } from "../base/csv.ts";
 import { UserError } from "../base/errors.ts";
+import { quote } from "../base/quote.ts";
 import { hasColumn, hasPosition, targetCell, type TargetColumn } from "../model/target-columns.ts";
 import { readCoordinates } from "./coordinates.ts";
 import { plainText } from "./markdown.ts";
-import { quote } from "./scanner.ts";
 import type { Wish, Wishlist } from "./types.ts";
 
 function valueOf(row: TableRow, column: TargetColumn): string | undefined {
@@ -12,16 +12,16 @@ function valueOf(row: TableRow, column: TargetColumn): string | undefined {
 }
 
 function readRow(row: TableRow): Wish {
-  const wish: Wish = { line: row.line, name: valueOf(row, "name") ?? "", lights: [] };
+  const wish: Wish = { line: row.line, target: { name: valueOf(row, "name") ?? "" }, goals: [] };
   const ra = valueOf(row, "raInDegrees")?.replace(/\d$/, "$&°") ?? valueOf(row, "ra");
   const [dec, angle = "0", priority] = (["dec", "angle", "priority"] as const).map((column) => valueOf(row, column));
   try {
     if (row.overflows)
       throw new UserError("The row has more cells than the header. Quote any cell that holds a comma.");
-    if (ra ?? dec) wish.coordinates = readCoordinates(ra ?? "", dec ?? "");
+    if (ra ?? dec) wish.target.at = readCoordinates(ra ?? "", dec ?? "");
     const angleDeg = parseDegrees(angle);
     if (angleDeg === undefined) throw new UserError(`Its position angle ${quote(angle)} is not a number of degrees.`);
-    wish.positionAngleDeg = wrap(angleDeg, 360) || undefined;
+    wish.target.angleDeg = wrap(angleDeg, 360) || undefined;
     if (priority && !/^[1-9]\d*$/.test(priority))
       throw new UserError(`Its priority ${quote(priority)} is not 1, 2, 3 …`);
     wish.priority = priority ? Number(priority) : undefined;

@@ -1,12 +1,13 @@
 import { UserError } from "../base/errors.ts";
+import { quote } from "../base/quote.ts";
 import { exactMatches } from "../sky/catalogue.ts";
 import { readCsvList } from "./csv-list.ts";
 import { type ReadLine, readLine } from "./line.ts";
-import { type MarkdownLine, readMarkdown } from "./markdown.ts";
+import { type MarkdownLine, plainText, readMarkdown } from "./markdown.ts";
 import { readRules, startsWithRule } from "./rule-line.ts";
-import { quote } from "./scanner.ts";
-import { bothWindows } from "./time-window.ts";
-import { type Wish, type Wishlist, WISHLIST_LIMITS } from "./types.ts";
+import { leftover, Scanner } from "./scanner.ts";
+import { bothWindows, takeTimeWindow } from "./time-window.ts";
+import { type TimeWindow, type Wish, type Wishlist, WISHLIST_LIMITS } from "./types.ts";
 
 export type { Note, Wish, Wishlist } from "./types.ts";
 
@@ -30,8 +31,8 @@ const SECTIONS: [Section, RegExp][] = [
   ],
 ];
 
-const namesTarget = ({ name, coordinates, planPath }: Wish): boolean =>
-  Boolean(coordinates ?? planPath) || exactMatches(name).length > 0;
+const namesTarget = ({ target, planPath }: Wish): boolean =>
+  Boolean(target.at ?? planPath) || exactMatches(target.name).length > 0;
 
 class MarkdownReader {
   private readonly list: Wishlist = { wishes: [], rules: {}, notes: [] };
@@ -55,8 +56,9 @@ class MarkdownReader {
     }
     for (const { wish, camera } of this.targets) {
       const isSet = Object.values(camera).some((value) => value !== undefined);
-      const lights = isSet && wish.lights.length === 0 ? [{}] : wish.lights;
-      this.list.wishes.push({ ...wish, lights: lights.map((group) => ({ ...group, ...camera })) });
+      const typed = isSet && wish.goals.length === 0 ? [{ exposure: {} }] : wish.goals;
+      const goals = typed.map((goal) => ({ ...goal, exposure: { ...goal.exposure, ...camera } }));
+      this.list.wishes.push({ ...wish, goals });
     }
     this.list.notes.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
     return this.list;
@@ -80,7 +82,7 @@ class MarkdownReader {
     if (!isHeading) return false;
     if (line.depth <= this.sectionDepth) this.section = "targets";
     const { wish, remarks } = readLine(line.text, this.filters, { named: false });
-    const instructs = Boolean(wish.priority ?? wish.window) || wish.lights.length > 0;
+    const instructs = Boolean(wish.priority ?? wish.window) || wish.goals.length > 0;
     if (instructs && !wish.skip && remarks.length === 0) return this.headings.push({ depth: line.depth, wish }) > 0;
     const isTitle = isFirst && !instructs && !namesTarget(readLine(line.text, this.filters, { named: true }).wish);
     if (!isTitle) this.note(line, `A heading, not acted on: ${quote(line.text)}`);
@@ -97,7 +99,7 @@ class MarkdownReader {
     const isPlainTarget = namesTarget(read.wish) && !read.hasProse;
     if (this.parent) {
       const underLabel = !namesTarget(this.parent.read.wish) && namesTarget(read.wish);
-      const standsAlone = read.wish.name !== "" && (isPlainTarget || underLabel);
+      const standsAlone = read.wish.target.name !== "" && (isPlainTarget || underLabel);
       if (!standsAlone) return this.addDetails(line, this.parent.read);
     }
     const isLabel = line.text.endsWith(":") && !namesTarget(read.wish);
@@ -108,7 +110,8 @@ class MarkdownReader {
     }
     // Without a bullet, "M31 was lovely last week" is prose.
     if (line.kind === "text" && !isPlainTarget) return this.note(line, `Not understood: ${quote(line.text)}`);
-    if (!read.wish.name && !namesTarget(read.wish)) return this.note(line, `No target is named: ${quote(line.text)}`);
+    if (!read.wish.target.name && !namesTarget(read.wish))
+      return this.note(line, `No target is named: ${quote(line.text)}`);
     this.addTarget(line, read);
   }
 
@@ -118,31 +121,32 @@ class MarkdownReader {
     for (const heading of this.headings.toReversed()) {
       wish.priority ??= heading.wish.priority;
       wish.window ??= heading.wish.window;
-      if (wish.lights.length === 0 && !wish.planPath) wish.lights.push(...heading.wish.lights);
+      if (wish.goals.length === 0 && !wish.planPath) wish.goals.push(...heading.wish.goals);
     }
     if (line.done || line.struck || this.section === "done") wish.skip = "Marked as done.";
     else if (this.section === "later") wish.skip = "It is listed for later.";
-    else if (!wish.skip && !namesTarget(wish) && wish.name.split(" ").length > 3) {
+    else if (!wish.skip && !namesTarget(wish) && wish.target.name.split(" ").length > 3) {
       this.note(line, `Not understood: ${quote(line.text)}`);
     } else this.note(line, ...read.remarks);
     this.targets.push(read);
     this.parent = { depth: line.depth, read };
   }
 
-  private addDetails(line: MarkdownLine, target: ReadLine): void {
+  private addDetails(line: MarkdownLine, parent: ReadLine): void {
     if (line.done || line.struck) return this.note(line, `Marked as done, so left out: ${quote(line.text)}`);
     const details = readLine(line.text, this.filters, { named: false });
-    const { lights, window, name: _name, ...single } = details.wish;
+    const { goals, window, target, ...single } = details.wish;
     const given = <T extends object>(values: T): Partial<T> =>
       Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
-    Object.assign(target.wish, given(single), given({ skip: target.wish.skip }));
-    Object.assign(target.camera, given(details.camera));
-    target.wish.lights.push(...lights);
+    Object.assign(parent.wish, given(single), given({ skip: parent.wish.skip }));
+    Object.assign(parent.wish.target, given({ at: target.at, angleDeg: target.angleDeg }));
+    Object.assign(parent.camera, given(details.camera));
+    parent.wish.goals.push(...goals);
     try {
-      target.wish.window = bothWindows(target.wish.window, window);
+      parent.wish.window = bothWindows(parent.wish.window, window);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      target.wish.skip ??= error.message;
+      parent.wish.skip ??= error.message;
     }
     this.note(line, ...details.remarks);
   }
@@ -164,4 +168,12 @@ export function parseWishlist(text: string, profileFilters: readonly string[] = 
   const list = (isMarkdown ? undefined : readCsvList(text)) ?? new MarkdownReader(profileFilters).read(text);
   checkTargetCount(list.wishes.length);
   return list;
+}
+
+/** A time window alone, in the words that a line would use. */
+export function parseTimeWindow(text: string): TimeWindow {
+  const scanner = new Scanner(plainText(text));
+  const window = takeTimeWindow(scanner);
+  if (window && !leftover(scanner.text)) return window;
+  throw new UserError(`Its window ${quote(text)} is not understood. Write it like "22:00-01:00" or "after midnight".`);
 }

@@ -1,9 +1,10 @@
 import { UserError } from "../base/errors.ts";
 import { itemAt } from "../base/lists.ts";
+import { quote } from "../base/quote.ts";
 import { PLAN_LIMITS } from "../model/plan-limits.ts";
 import { filterPattern, filterSet } from "./filters.ts";
-import { GAP, leftover, NUMBER, quote, type Scanner, toNumber } from "./scanner.ts";
-import type { WishedLights } from "./types.ts";
+import { GAP, leftover, NUMBER, type Scanner, toNumber } from "./scanner.ts";
+import type { WishedGoal } from "./types.ts";
 
 type Amount = "exposureSeconds" | "count" | "totalSeconds";
 type Atom = { kind: "filter"; name: string } | { kind: Amount; value: number } | { kind: "each" };
@@ -126,7 +127,7 @@ function checkGroup({ exposureSeconds, count, totalSeconds, filters }: Group): v
 const filterMatchers = new WeakMap<readonly string[], RegExp>();
 
 /** `Ha 300s x 20`, `20x300s Ha`, `LRGB 2min x 15`, `SHO 6h` and lists of them. */
-export function takeLights(scanner: Scanner, profileFilters: readonly string[]): WishedLights[] {
+export function takeGoals(scanner: Scanner, profileFilters: readonly string[]): WishedGoal[] {
   const unitless = new RegExp(
     String.raw`(?<![\d.])${NUMBER}\s*[x*]\s*\d+(?![\d.]|,\d|\s*(?:"|(?:s|secs?|seconds?|m|mins?|minutes?)\b))`,
     "i",
@@ -157,8 +158,9 @@ export function takeLights(scanner: Scanner, profileFilters: readonly string[]):
   scanner.text = read.map(({ rest }) => rest).join(GAP);
   return toGroups(read.flatMap(({ atoms }) => atoms)).flatMap((group) => {
     checkGroup(group);
-    const { filters, each, totalSeconds, ...frames } = group;
-    const share = totalSeconds && totalSeconds / (each ? 1 : filters.length || 1);
-    return (filters.length > 0 ? filters : [undefined]).map((filter) => ({ filter, ...frames, totalSeconds: share }));
+    const { filters, each, exposureSeconds: seconds, count, totalSeconds } = group;
+    const time = totalSeconds ? { totalSeconds: totalSeconds / (each ? 1 : filters.length || 1) } : undefined;
+    const want = count ? { frames: count } : time;
+    return (filters.length > 0 ? filters : [undefined]).map((filter) => ({ exposure: { filter, seconds }, want }));
   });
 }

@@ -1,20 +1,22 @@
 import { wrap } from "../base/angles.ts";
 import { UserError } from "../base/errors.ts";
 import { itemAt } from "../base/lists.ts";
+import { quote } from "../base/quote.ts";
+import type { CameraSettings } from "../model/camera-settings.ts";
 import { designation, splitFamily } from "../sky/catalogue-names.ts";
 import { exactMatches } from "../sky/catalogue.ts";
 import { looksLikeCoordinates, takeCoordinates } from "./coordinates.ts";
 import { filterPattern } from "./filters.ts";
-import { AMOUNT, PROSE_START, takeLights } from "./lights.ts";
+import { AMOUNT, PROSE_START, takeGoals } from "./lights.ts";
 import { saysOnHold } from "./on-hold.ts";
-import { GAP, leftover, NUMBER, quote, Scanner, toNumber } from "./scanner.ts";
+import { GAP, leftover, NUMBER, Scanner, toNumber } from "./scanner.ts";
 import { bothWindows, takeTimeWindow } from "./time-window.ts";
-import { LOWEST_PRIORITY, type Wish, type WishedLights } from "./types.ts";
+import { LOWEST_PRIORITY, type Wish } from "./types.ts";
 
 export interface ReadLine {
   wish: Wish;
   /** Gain, offset and binning, for all the target's lights. */
-  camera: WishedLights;
+  camera: CameraSettings;
   /** For the line's notes. */
   remarks: string[];
   /** Whether words outside quotation marks were left over. */
@@ -116,7 +118,7 @@ function takeQuotes(scanner: Scanner, wish: Wish): { whole: string; rest: string
   });
 }
 
-function takeCamera(scanner: Scanner): WishedLights {
+function takeCamera(scanner: Scanner): CameraSettings {
   const binning = atMostOne(
     "binning",
     scanner.take(String.raw`\bbin(?:ning)?\s*[:=]?\s*([1-4])(?:x\1)?\b`).map((match) => Number(match[1])),
@@ -133,7 +135,7 @@ function takeCamera(scanner: Scanner): WishedLights {
  * hours if it were understood sets `skip` instead.
  */
 export function readLine(text: string, profileFilters: readonly string[], { named }: { named: boolean }): ReadLine {
-  const wish: Wish = { name: "", lights: [] };
+  const wish: Wish = { target: { name: "" }, goals: [] };
   const read: ReadLine = { wish, camera: {}, remarks: [], hasProse: false };
   const scanner = new Scanner(named ? text.replace(/^(["'])(.+?)\1(?!\w)/, `$2 ${GAP} `) : text);
   // One fault is reported, but the rest is still taken out so that the name comes out clean.
@@ -148,22 +150,22 @@ export function readLine(text: string, profileFilters: readonly string[], { name
   };
 
   wish.planPath = attempt(() => takePlanPath(scanner));
-  wish.coordinates = attempt(() => takeCoordinates(scanner));
+  wish.target.at = attempt(() => takeCoordinates(scanner));
   const quotes = attempt(() => takeQuotes(scanner, wish)) ?? [];
   wish.priority = attempt(() => takePriority(scanner)) ?? wish.priority;
   const degrees = String.raw`(?:\s*(?:°|degrees|deg))?`;
   const floor = "min(?:imum)?[ _]?alt(?:itude)?|above";
   wish.minAltitudeDeg = attempt(() => takeNumber(scanner, "altitude", floor, 90, degrees));
   const angleDeg = attempt(() => takeNumber(scanner, "position angle", "pa|position angle|rotation", 360, degrees));
-  wish.positionAngleDeg = angleDeg && wrap(angleDeg, 360);
+  wish.target.angleDeg = angleDeg && wrap(angleDeg, 360);
   read.camera = attempt(() => takeCamera(scanner)) ?? {};
   wish.window = attempt(() => bothWindows(wish.window, takeTimeWindow(scanner)));
-  if (named) wish.name = takeName(scanner, Boolean(wish.coordinates ?? wish.planPath), profileFilters);
+  if (named) wish.target.name = takeName(scanner, Boolean(wish.target.at ?? wish.planPath), profileFilters);
 
-  if (looksLikeCoordinates(`${wish.name} ${scanner.text}`)) {
+  if (looksLikeCoordinates(`${wish.target.name} ${scanner.text}`)) {
     wish.skip ??= "Its coordinates are not understood. Write both, like RA 5h35m17s Dec -5d23m28s.";
   }
-  wish.lights = attempt(() => takeLights(scanner, profileFilters)) ?? [];
+  wish.goals = attempt(() => takeGoals(scanner, profileFilters)) ?? [];
 
   const prose = leftover(scanner.text);
   read.hasProse = prose !== "";

@@ -1,6 +1,7 @@
 import { describeIssues, nearestName } from "../base/errors.ts";
+import { quote } from "../base/quote.ts";
 import { type Rules, rulesSchema } from "../model/rules.ts";
-import { NUMBER, quote, toNumber } from "./scanner.ts";
+import { NUMBER, toNumber } from "./scanner.ts";
 
 const KEYS: Record<keyof Rules, string> = {
   min_altitude: "min(?:imum)? alt(?:itude)?",

@@ -28,9 +28,3 @@ export function leftover(text: string): string {
     .filter((piece) => /[\p{L}\p{N}]/u.test(piece.replace(FILLER_WORDS, "")))
     .join(" … ");
 }
-
-/** Users' words, marked as data and kept short. */
-export function quote(text: string, most = 200): string {
-  const tidy = text.replace(/\s+/g, " ").trim();
-  return JSON.stringify(tidy.length > most ? `${tidy.slice(0, most).replace(/\p{Cs}$/u, "")}…` : tidy);
-}

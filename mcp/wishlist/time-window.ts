@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.ts";
-import { GAP, quote, type Scanner } from "./scanner.ts";
+import { quote } from "../base/quote.ts";
+import { GAP, type Scanner } from "./scanner.ts";
 import type { TimeLimit, TimeWindow, WishTime } from "./types.ts";
 
 const EVENTS: [pattern: string, moment: WishTime][] = [

@@ -142,3 +142,8 @@ describe("shipped files", () => {
     expect(readPlanFile(examples, name).warnings).toEqual([]);
   });
 });
+
+it("leaves wishlist_request out of the id, and out of a plan that has none", () => {
+  expect(planId(parsePlan({ ...MINIMAL, wishlist_request: "L 30s x 10" }).plan)).toBe(MINIMAL_ID);
+  expect(parsePlan(MINIMAL).plan).not.toHaveProperty("wishlist_request");
+});

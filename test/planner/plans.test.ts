@@ -66,6 +66,40 @@ describe("later nights", () => {
     expect(readdirSync(dir)).toHaveLength(2);
   });
 
+  it("know their line by wishlist_request, whatever the description says", async () => {
+    const { save } = await startPlanner();
+    const { plan, path } = await save("- M31 Ha 300s x 20");
+    expect(plan).toMatchObject({ wishlist_request: "Ha 300s x 20", description: "" });
+    const description = "From the wishlist [Ha 300s x 5]. My words";
+    const light_frames = [{ ...plan.light_frames[0], total_count: 7 }];
+    writeFileSync(path, JSON.stringify({ ...plan, description, light_frames }));
+    expect((await save("- M31 Ha 300s x 20")).path).toBe(path);
+    expect((await save("- M31 Ha 300s x 5")).plan).toMatchObject({ description, light_frames: [{ total_count: 5 }] });
+  });
+
+  it("carry a request from release 1.0's description into its own field", async () => {
+    const { save } = await startPlanner();
+    const { plan, path } = await save("- M31 Ha 300s x 12");
+    const description = "From the wishlist [Ha 300s x 12 60 min]. My words";
+    const light_frames = [{ ...plan.light_frames[0], total_count: 7 }];
+    writeFileSync(path, JSON.stringify({ ...plan, wishlist_request: undefined, description, light_frames }));
+    expect((await save("- M31 Ha 300s x 12 (1h)")).path).toBe(path);
+    expect((await save("- M31 Ha 300s x 30")).plan).toMatchObject({
+      plan_id: plan.plan_id,
+      wishlist_request: "Ha 300s x 30",
+      description: "My words",
+    });
+  });
+
+  it("tell of a generated file that an edit has broken", async () => {
+    const { save, preview, write } = await startPlanner();
+    const { path } = await save("- M31 Ha 300s x 20");
+    writeFileSync(path, '{"target": "M31",,}');
+    write("opencode.json", {});
+    const { notes } = await preview("- M31 Ha 300s x 20\n- M33");
+    expect(notes).toEqual([{ line: 1, text: expect.stringMatching(/passed over.*m31_galaxy.*not valid JSON/) }]);
+  });
+
   it("keep the owner's edits, and take the difference when the count is raised", async () => {
     const { save, addLights, preview } = await startPlanner();
     const { plan, path } = await save("- M31 Ha 300s x 20");

@@ -14,8 +14,8 @@ describe("exported target lists", () => {
     const text = readText(path);
     const { wishes } = parseWishlist(text);
     expect(wishes).toHaveLength(text.trim().split("\n").length - 1);
-    expect(wishes.filter((wish) => wish.skip ?? !wish.coordinates)).toEqual([]);
-    expect(wishes.find((wish) => wish.name === name)!.coordinates).toEqual({
+    expect(wishes.filter((wish) => wish.skip ?? !wish.target.at)).toEqual([]);
+    expect(wishes.find((wish) => wish.target.name === name)!.target.at).toEqual({
       raHours: expect.closeTo(raHours, 6),
       decDeg: expect.closeTo(decDeg, 6),
     });

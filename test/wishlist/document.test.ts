@@ -15,13 +15,14 @@ Rules:
 - tie_break: priority, then altitude
 `;
 
-const active = (text: string) => parseWishlist(text).wishes.flatMap(({ name, skip }) => (skip ? [] : [name]));
+const active = (text: string) =>
+  parseWishlist(text).wishes.flatMap(({ target: { name }, skip }) => (skip ? [] : [name]));
 const noted = (text: string) => parseWishlist(text).notes.map(({ line }) => line);
 
 describe("a PLAN.md", () => {
   it("gives targets, rules and notes", () => {
     const { wishes, rules, notes } = parseWishlist(PLAN);
-    expect(wishes.map(({ line, name, priority }) => [line, name, priority])).toEqual([
+    expect(wishes.map(({ line, target: { name }, priority }) => [line, name, priority])).toEqual([
       [3, "IC 1805", 1],
       [4, "M81", 2],
       [5, "NGC 2903", 9],
@@ -60,7 +61,7 @@ describe("a PLAN.md", () => {
     const text =
       '- [x] M1\n- ~~M2~~\n- M3 (done)\n<!-- - M4\n- M5 -->\n```\n- M6\n```\n- M7 "flats ✅"\n## Done\n- M8\n## Later\n- M9';
     expect(active(text)).toEqual(["M7"]);
-    expect(parseWishlist(text).wishes.map(({ name }) => name)).toEqual(["M1", "M2", "M3", "M7", "M8", "M9"]);
+    expect(parseWishlist(text).wishes.map(({ target }) => target.name)).toEqual(["M1", "M2", "M3", "M7", "M8", "M9"]);
   });
 
   it("notes prose, headings, bad rules and an open comment by line", () => {
@@ -85,9 +86,13 @@ describe("a PLAN.md", () => {
     const text =
       "- Local ones:\n  - M31\n    - B 120s x 5\n    - prio 1\n    - mind the dew\n    - M32 60s x 2\n  - M33";
     expect(parseWishlist(text).wishes).toMatchObject([
-      { name: "M31", priority: 1, lights: [{ filter: "B", exposureSeconds: 120, count: 5 }] },
-      { name: "M32", lights: [{ exposureSeconds: 60, count: 2 }] },
-      { name: "M33" },
+      {
+        target: { name: "M31" },
+        priority: 1,
+        goals: [{ exposure: { filter: "B", seconds: 120 }, want: { frames: 5 } }],
+      },
+      { target: { name: "M32" }, goals: [{ exposure: { seconds: 60 }, want: { frames: 2 } }] },
+      { target: { name: "M33" } },
     ]);
     expect(noted(text)).toEqual([1, 5]);
   });
@@ -96,7 +101,14 @@ describe("a PLAN.md", () => {
     const text =
       "| Target | Filter | Exposure | Count | Priority |\n|---|---|---|---|---|\n| M31 | Ha | 300 | 20 | 2 |";
     expect(parseWishlist(text)).toMatchObject({
-      wishes: [{ line: 3, name: "M31", priority: 2, lights: [{ filter: "Ha", exposureSeconds: 300, count: 20 }] }],
+      wishes: [
+        {
+          line: 3,
+          target: { name: "M31" },
+          priority: 2,
+          goals: [{ exposure: { filter: "Ha", seconds: 300 }, want: { frames: 20 } }],
+        },
+      ],
       notes: [],
     });
   });
@@ -115,10 +127,10 @@ describe("a CSV list", () => {
       "My list\nName;Right Ascension (jNow);RA;Dec;Rotation\nOne;1h;21h 33m 30s;-00º 45';0\nTwo;1h;soon;10;0\nThree;1h;5,5;10;９０\nFour;1h;1;2;n/a",
     );
     expect(wishes).toMatchObject([
-      { line: 3, name: "One", coordinates: { raHours: expect.closeTo(21.5583, 3), decDeg: -0.75 } },
-      { line: 4, name: "Two", skip: expect.stringContaining('"soon"') },
-      { line: 5, name: "Three", coordinates: { raHours: 5.5 }, positionAngleDeg: 90 },
-      { line: 6, name: "Four", positionAngleDeg: undefined },
+      { line: 3, target: { name: "One", at: { raHours: expect.closeTo(21.5583, 3), decDeg: -0.75 } } },
+      { line: 4, target: { name: "Two" }, skip: expect.stringContaining('"soon"') },
+      { line: 5, target: { name: "Three", at: { raHours: 5.5 }, angleDeg: 90 } },
+      { line: 6, target: { name: "Four", angleDeg: undefined } },
     ]);
   });
 });

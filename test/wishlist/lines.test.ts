@@ -8,7 +8,7 @@ const FILTERS = ["L", "R", "G", "B", "Ha", "OIII", "SII", "L-eXtreme"];
 function read(line: string) {
   const { wishes, notes } = parseWishlist(`- ${line}`, FILTERS);
   expect(wishes).toHaveLength(1);
-  return { ...wishes[0]!, notes: notes.map((note) => note.text) };
+  return { ...wishes[0]!, ...wishes[0]!.target, notes: notes.map((note) => note.text) };
 }
 
 const at = (hours: number, minutes = 0, utc = false) => ({ minutesOfDay: hours * 60 + minutes, utc });
@@ -28,16 +28,16 @@ describe("frames", () => {
     ["M31 30s x 20", " 30 20"],
     ["M31 Foo 300s x 20", "Foo 300 20"],
   ])("%s", (line, expected) => {
-    const { name, lights, notes, skip } = read(line);
+    const { name, goals, notes, skip } = read(line);
     expect({ name, notes, skip }).toEqual({ name: "M31", notes: [] });
-    expect(lights.map((group) => [group.filter, group.exposureSeconds, group.count].join(" ")).join("; ")).toBe(
-      expected,
-    );
+    expect(
+      goals.map(({ exposure, want }: any) => [exposure.filter, exposure.seconds, want.frames].join(" ")).join("; "),
+    ).toBe(expected);
   });
 
   it("shares a total time between filters, and reads camera settings", () => {
-    expect(read("M45 RGB 1h30m gain 100 bin 2x2").lights).toEqual(
-      ["R", "G", "B"].map((filter) => ({ filter, totalSeconds: 1800, gain: 100, binning: 2 })),
+    expect(read("M45 RGB 1h30m gain 100 bin 2x2").goals).toEqual(
+      ["R", "G", "B"].map((filter) => ({ exposure: { filter, gain: 100, binning: 2 }, want: { totalSeconds: 1800 } })),
     );
   });
 
@@ -90,15 +90,15 @@ describe("coordinates", () => {
     "Dec -5.3911 RA 83.8208°",
     "RA 5.58806 Dec 5°23'28\" S,",
   ])("%s", (text) => {
-    const { name, coordinates, lights, notes } = read(`Field ${text} 30s x 20`);
+    const { name, at: place, goals, notes } = read(`Field ${text} 30s x 20`);
     expect({ name, notes }).toEqual({ name: "Field", notes: [] });
-    expect(coordinates!.raHours).toBeCloseTo(5.58806, 4);
-    expect(coordinates!.decDeg).toBeCloseTo(-5.3911, 3);
-    expect(lights).toEqual([{ exposureSeconds: 30, count: 20 }]);
+    expect(place!.raHours).toBeCloseTo(5.58806, 4);
+    expect(place!.decDeg).toBeCloseTo(-5.3911, 3);
+    expect(goals).toEqual([{ exposure: { seconds: 30 }, want: { frames: 20 } }]);
   });
 
   it("keeps the sign just south of the equator, and leaves an exposure out of the seconds", () => {
-    expect(read("Field RA 21h33m Dec -0d45m 30s x 20").coordinates).toEqual({ raHours: 21.55, decDeg: -0.75 });
+    expect(read("Field RA 21h33m Dec -0d45m 30s x 20").at).toEqual({ raHours: 21.55, decDeg: -0.75 });
   });
 });
 
@@ -119,7 +119,7 @@ describe("time windows", () => {
   ])("%s", (text, window) => {
     const wish = read(`M31 ${text}`);
     expect(wish.window).toEqual(window);
-    expect(wish).toMatchObject({ name: "M31", lights: [], notes: [] });
+    expect(wish).toMatchObject({ name: "M31", goals: [], notes: [] });
   });
 });
 
@@ -131,8 +131,8 @@ describe("what is not understood", () => {
     ['M45 "tried 300s x 4, too long"', "tried 300s x 4, too long"],
     ['M45 "only if time is left"', "only if time is left"],
   ])("%s is a note", (line, words) => {
-    const { name, lights, skip, notes } = read(line);
-    expect({ name, lights, skip }).toEqual({ name: "M45", lights: [] });
+    const { name, goals, skip, notes } = read(line);
+    expect({ name, goals, skip }).toEqual({ name: "M45", goals: [] });
     expect(notes).toEqual([expect.stringContaining(JSON.stringify(words))]);
   });
 
@@ -190,9 +190,9 @@ describe("seeded properties", () => {
         const cased = (text: string) => (upper ? text.toUpperCase() : text);
         const wish = read(cased(line));
         expect(wish).toMatchObject({ name: cased(name), priority, window: [[{ from: at(0) }]], notes: [] });
-        expect(wish.lights).toEqual([{ filter: cased(filter), exposureSeconds: seconds, count }]);
-        expect(wish.coordinates!.raHours * 3600).toBeCloseTo(raSeconds, 3);
-        expect(wish.coordinates!.decDeg * 3600).toBeCloseTo(decSeconds, 3);
+        expect(wish.goals).toEqual([{ exposure: { filter: cased(filter), seconds }, want: { frames: count } }]);
+        expect(wish.at!.raHours * 3600).toBeCloseTo(raSeconds, 3);
+        expect(wish.at!.decDeg * 3600).toBeCloseTo(decSeconds, 3);
       }),
       { seed: 7, numRuns: 300 },
     );
@@ -222,8 +222,8 @@ describe("seeded properties", () => {
         expect([...wishes, ...notes].some(({ line }) => line === 1)).toBe(true);
         expect(wishes.at(-1)).toEqual({
           line: 2,
-          name: "M42",
-          lights: [{ filter: "L", exposureSeconds: 30, count: 2 }],
+          target: { name: "M42" },
+          goals: [{ exposure: { filter: "L", seconds: 30 }, want: { frames: 2 } }],
         });
       }),
       { seed: 11, numRuns: 500 },

@@ -14,12 +14,12 @@ test.each([
   "Name,RA (°),Dec (°)\nFoo,10.68,41.27\n",
   "- Foo 010.68 +41.27",
 ])("an RA in degrees is read as degrees: %j", (text) => {
-  expect(first(text).coordinates).toEqual({ raHours: expect.closeTo(0.712, 6), decDeg: 41.27 });
+  expect(first(text).target.at).toEqual({ raHours: expect.closeTo(0.712, 6), decDeg: 41.27 });
 });
 
 test("a column of hours is a total time", () => {
-  expect(first(table("Name | Filter | Exposure (hours)", "M33 | Ha | 4")).lights).toEqual([
-    { filter: "Ha", totalSeconds: 14_400 },
+  expect(first(table("Name | Filter | Exposure (hours)", "M33 | Ha | 4")).goals).toEqual([
+    { exposure: { filter: "Ha" }, want: { totalSeconds: 14_400 } },
   ]);
 });
 
@@ -56,12 +56,12 @@ test("a heading lends its priority, window or filter to the lines under it, and 
   expect(wishes).toMatchObject([
     { priority: 1, window: undefined },
     { priority: 2, window: [[{ from: { minutesOfDay: 0 } }]] },
-    { priority: undefined, window: undefined, lights: [{ filter: "Ha" }] },
+    { priority: undefined, window: undefined, goals: [{ exposure: { filter: "Ha" } }] },
   ]);
   expect(notes).toEqual([]);
   for (const title of ["Tonight - 2026-11-14", "Autumn galaxies", "Red and blue things"]) {
     expect(parse(`# ${title}\n- M33\n`)).toMatchObject({
-      wishes: [{ lights: [], priority: undefined, window: undefined }],
+      wishes: [{ goals: [], priority: undefined, window: undefined }],
       notes: [],
     });
   }

@@ -81,7 +81,15 @@ export function figuresOf(night: Night): Figures {
   const local = (atMs: number): string => isoLocal(atMs, night.zone);
   const remark = ({ frame, target }: Light, reason: string | undefined): FrameRemark[] =>
     reason
-      ? [{ at: local(frame.startMs), target, filter_name: frame.filter || null, file_name: fileNameOf(frame), reason }]
+      ? [
+          {
+            at: local(frame.startMs),
+            target,
+            filter_name: frame.exposure.filter ?? null,
+            file_name: fileNameOf(frame),
+            reason,
+          },
+        ]
       : [];
   const targets = night.framesKnown ? tallyTargets(lights, night.targets, record) : [];
   const kept = lights.filter(({ rejection }) => !rejection);
@@ -89,7 +97,7 @@ export function figuresOf(night: Night): Figures {
     planned: record?.schedules[0] ? sum(targets.map(({ planned }) => planned ?? 0)) : null,
     taken: lights.length,
     rejected: lights.length - kept.length,
-    hours: toHours(sum(kept.map(({ frame }) => frame.exposureSeconds))),
+    hours: toHours(sum(kept.map(({ frame }) => frame.exposure.seconds))),
   };
   return {
     date: night.date,

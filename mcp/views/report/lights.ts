@@ -35,9 +35,9 @@ const TITLE_BEFORE_TOKEN = /([^/\\]+?) ?[(_]plan-[0-9a-f]{12}-\d+[)_]/;
 
 export const fileNameOf = (frame: Frame): string => frame.path.split(/[\\/]/).at(-1)!;
 
-export const exposureOf = ({ startMs, exposureSeconds }: Frame): Span => ({
+export const exposureOf = ({ startMs, exposure }: Frame): Span => ({
   startMs,
-  endMs: startMs + exposureSeconds * SECOND_MS,
+  endMs: startMs + exposure.seconds * SECOND_MS,
 });
 
 /** The planner's own name for a pointing, so that the schedule and the frames meet in one row. It needs no progress. */
@@ -55,16 +55,21 @@ export function framesWithoutRows(history: SavedImage[], night: Archive, day: Sp
   const known = new Set([...night.frames, ...night.deleted].map((frame) => fold(fileNameOf(frame))));
   return history.flatMap((image): Frame[] => {
     const type = typeNamed(image.imageType);
-    const exposureSeconds = image.exposureSeconds ?? 0;
-    const startMs = image.savedAtMs - exposureSeconds * SECOND_MS;
+    const seconds = image.exposureSeconds ?? 0;
+    const startMs = image.savedAtMs - seconds * SECOND_MS;
     const { fileName, gain, offset, hfr, stars, guidingRmsArcsec } = image;
     if (!type || type === "snapshot" || !fileName || !isWithin(day, startMs) || known.has(fold(fileName))) return [];
     const path = `${image.targetName ?? ""}/${fileName}`;
-    const measured = { gain, offset, hfr, stars, guidingRmsArcsec, cameraTempC: image.temperatureC };
-    const unknown = { binning: null, setpointC: null, hfrStDev: null };
+    const measured = { hfr, stars, guidingRmsArcsec, cameraTempC: image.temperatureC };
+    const unknown = { setpointC: null, hfrStDev: null };
     const noRow = { row: "", layout: { columns: [], delimiter: ",", at: {} } };
-    const filter = image.filterName ?? "";
-    return [{ type, path, recordedPath: path, startMs, filter, exposureSeconds, ...measured, ...unknown, ...noRow }];
+    const exposure = {
+      filter: image.filterName || undefined,
+      seconds,
+      gain: gain ?? undefined,
+      offset: offset ?? undefined,
+    };
+    return [{ type, path, recordedPath: path, startMs, exposure, ...measured, ...unknown, ...noRow }];
   });
 }
 

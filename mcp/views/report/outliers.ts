@@ -46,7 +46,7 @@ function oddities({ frame }: Light, neighbours: Light[]): string[] {
 export function findOutliers(lights: Light[]): Map<Light, string> {
   const outliers = new Map<Light, string>();
   const seriesOf = ({ target, frame }: Light): string =>
-    JSON.stringify([target, frame.filter, frame.exposureSeconds, frame.binning]);
+    JSON.stringify([target, frame.exposure.filter, frame.exposure.seconds, frame.exposure.binning]);
   for (const series of groupBy(
     lights.filter(({ rejection }) => !rejection),
     seriesOf,

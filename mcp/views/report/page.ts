@@ -130,7 +130,7 @@ function trends(night: Night): Content {
     title: "Frame by frame",
     text: "A ring marks a light that was rejected or stands out from its neighbours.",
   };
-  const filters = [...new Set(night.lights.map(({ frame }) => frame.filter))].filter(Boolean);
+  const filters = [...new Set(night.lights.map(({ frame }) => frame.exposure.filter ?? ""))].filter(Boolean);
   const key = legend(filters.map((filter) => [filter, filterColour(filter)]));
   return charts.length > 0 && card(section, { above: tag`<div class="trends">${charts}</div>${key}` });
 }

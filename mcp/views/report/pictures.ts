@@ -49,7 +49,8 @@ export async function chooseThumbnails(
     const picture = await pictureIfAny(readThumbnail(nina, indexOf(best)!));
     if (!picture || picture.bytes.length > MAX_THUMBNAIL_BYTES) return kept;
     const { frame, target } = best;
-    const exposure = `${frame.filter} ${frame.exposureSeconds} s at ${clockTime(frame.startMs, zone)}`.trim();
+    const exposure =
+      `${frame.exposure.filter ?? ""} ${frame.exposure.seconds} s at ${clockTime(frame.startMs, zone)}`.trim();
     return {
       fileName: fileNameOf(frame),
       target,

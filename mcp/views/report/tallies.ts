@@ -49,7 +49,12 @@ export function tallyTargets(lights: Light[], targets: Target[], record: NightRe
     const target = known ? paneName(known, pointingIndex) : name;
     return frames.map(({ filterName, count }) => ({ target, filter: filterName ?? "", count, light: undefined }));
   });
-  const shot = lights.map((light) => ({ target: light.target, filter: light.frame.filter, count: 0, light }));
+  const shot = lights.map((light) => ({
+    target: light.target,
+    filter: light.frame.exposure.filter ?? "",
+    count: 0,
+    light,
+  }));
   const byTarget = groupBy([...promised, ...shot], ({ target }) => target);
   return byTarget
     .flatMap((entries) => groupBy(entries, ({ filter }) => filter))
@@ -63,7 +68,7 @@ export function tallyTargets(lights: Light[], targets: Target[], record: NightRe
         planned: first ? sum(entries.map(({ count }) => count)) : null,
         taken: taken.length,
         rejected: taken.length - kept.length,
-        hours: toHours(sum(kept.map((frame) => frame.exposureSeconds))),
+        hours: toHours(sum(kept.map((frame) => frame.exposure.seconds))),
         median_hfr: hfr && Number(hfr.toFixed(2)),
       };
     });
@@ -117,7 +122,7 @@ export function tallyCalibration(frames: Frame[], plans: Counted[]): Calibration
   return (["flat", "dark", "bias"] as const).flatMap((type) => {
     const taken = frames
       .filter((frame) => frame.type === type)
-      .map((frame) => kindOf(type, frame.filter, frame.exposureSeconds));
+      .map((frame) => kindOf(type, frame.exposure.filter ?? "", frame.exposure.seconds));
     const groups = pointings.flatMap(({ plan, pointing }) =>
       pointing.frame_types[type].map((group: FrameGroup & { remaining_count: number }) => {
         const kind = kindOf(type, group.filter_name, group.exposure_time_seconds);

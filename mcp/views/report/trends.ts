@@ -54,7 +54,7 @@ export function trendCharts({ lights, outliers, zone }: Night): { title: string;
       y: { grid: true, zero: true, nice: true, ticks: 4, tickSize: 0, label: null },
       color: { type: "identity" },
       marks: [
-        Plot.dot(dots, { ...place, r: 2, fill: ({ frame }: Light) => filterColour(frame.filter) }),
+        Plot.dot(dots, { ...place, r: 2, fill: ({ frame }: Light) => filterColour(frame.exposure.filter ?? "") }),
         Plot.dot(odd, { ...place, r: 5, stroke: INK.odd, strokeWidth: 1.2 }),
       ],
     });
