@@ -1,5 +1,5 @@
-import { groupBy, sumBy } from "es-toolkit";
-import { itemAt } from "../base/lists.ts";
+import { sumBy } from "es-toolkit";
+import { groupsInOrder, itemAt } from "../base/lists.ts";
 import type { Span } from "../base/spans.ts";
 import { clockTime, isoLocal, nightDate } from "../base/time.ts";
 import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
@@ -30,19 +30,15 @@ function within(lines: string[], room: number): string[] {
   return [...shown, `- and ${lines.length - shown.length} more, in the structured result`];
 }
 
-/** In the order of first appearance, which an object's keys would not keep for a text that is a number. */
-const alike = <T>(items: T[], key: (item: T) => string): T[][] =>
-  Object.values(groupBy(items, (item) => ` ${key(item)}`));
-
 /** Every reason in full if they fit; otherwise one example of each kind of reason, with the names that share it. */
 function skippedLines(skipped: Skipped[], room: number): string[] {
   const label = ({ target, line }: Skipped): string => `${quoted(target)}${line ? ` (line ${line})` : ""}`;
-  const full = alike(skipped, ({ reason }) => reason).map(
+  const full = groupsInOrder(skipped, ({ reason }) => reason).map(
     (same) => `- ${same.map(label).join(", ")}: ${cut(itemAt(same, 0).reason, LONGEST_LINE)}`,
   );
   if (lengthOf(full) <= room) return full;
 
-  const kinds = alike(skipped, ({ reason }) => reason.replace(/"(?:[^"\\]|\\.)*"|[\d.]+/g, "").slice(0, 20));
+  const kinds = groupsInOrder(skipped, ({ reason }) => reason.replace(/"(?:[^"\\]|\\.)*"|[\d.]+/g, "").slice(0, 20));
   const examples = kinds.map((same) => itemAt(same, 0)).map((first) => `- ${label(first)}: ${cut(first.reason, 250)}`);
   const roomPerName = (room - lengthOf(examples) - 40 * kinds.length) / skipped.length;
   const lines = kinds.map(([, ...others], index) => {
@@ -55,7 +51,7 @@ function skippedLines(skipped: Skipped[], room: number): string[] {
 
 function noteLines(notes: Note[], room: number): string[] {
   const most = Math.min(LONGEST_LINE, Math.max(90, Math.floor(room / notes.length) - 15));
-  const lines = alike(notes, ({ text }) => text).map((same) => {
+  const lines = groupsInOrder(notes, ({ text }) => text).map((same) => {
     const numbers = same.flatMap(({ line }) => line ?? []).join(", ");
     return `- ${numbers && `line ${cut(numbers, 200)}: `}${cut(itemAt(same, 0).text, most)}`;
   });

@@ -1,5 +1,6 @@
 // The night's frames, each light with its target and its verdict.
 import { UserError } from "../../base/errors.ts";
+import { itemAt } from "../../base/lists.ts";
 import { isWithin, type Span } from "../../base/spans.ts";
 import { nightDate, SECOND_MS, type Zone } from "../../base/time.ts";
 import type { Archive } from "../../frames/archive.ts";
@@ -33,7 +34,7 @@ export interface Light {
 const NO_PLAN = "Other lights";
 const TITLE_BEFORE_TOKEN = /([^/\\]+?) ?[(_]plan-[0-9a-f]{12}-\d+[)_]/;
 
-export const fileNameOf = (frame: Frame): string => frame.path.split(/[\\/]/).at(-1)!;
+export const fileNameOf = (frame: Frame): string => itemAt(frame.path.split(/[\\/]/), -1);
 
 export const exposureOf = ({ startMs, exposure }: Frame): Span => ({
   startMs,

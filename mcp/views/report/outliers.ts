@@ -1,3 +1,5 @@
+import { median as middleValue } from "es-toolkit";
+import { groupsInOrder } from "../../base/lists.ts";
 import type { Light } from "./lights.ts";
 
 const NEIGHBOURS_EACH_SIDE = 3;
@@ -16,21 +18,9 @@ const TESTS = [
   },
 ] as const;
 
-export function median(values: number[]): number | null {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return sorted.length === 0 ? null : (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
-}
+export const median = (values: number[]): number | null => (values.length === 0 ? null : middleValue(values));
 
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
-  }
-  return [...groups.values()];
-}
+export const groupBy = groupsInOrder;
 
 function oddities({ frame }: Light, neighbours: Light[]): string[] {
   return TESTS.flatMap(({ field, what, digits, unit, isOdd }) => {

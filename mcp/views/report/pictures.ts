@@ -46,7 +46,8 @@ export async function chooseThumbnails(
       .filter((light) => indexOf(light) !== undefined)
       .sort((a, b) => (a.frame.hfr ?? Infinity) - (b.frame.hfr ?? Infinity));
     if (!best || kept?.fileName === fileNameOf(best.frame)) return kept;
-    const picture = await pictureIfAny(readThumbnail(nina, indexOf(best)!));
+    const index = indexOf(best);
+    const picture = index === undefined ? undefined : await pictureIfAny(readThumbnail(nina, index));
     if (!picture || picture.bytes.length > MAX_THUMBNAIL_BYTES) return kept;
     const { frame, target } = best;
     const exposure =

@@ -1,5 +1,6 @@
 // Counts: planned against taken tonight, and what each plan still lacks.
 import { UserError } from "../../base/errors.ts";
+import { itemAt } from "../../base/lists.ts";
 import type { Archive } from "../../frames/archive.ts";
 import type { Frame } from "../../frames/frame.ts";
 import { type PlanProgress, planProgress } from "../../frames/progress.ts";
@@ -63,8 +64,8 @@ export function tallyTargets(lights: Light[], targets: Target[], record: NightRe
       const kept = taken.filter(({ rejection }) => !rejection).map(({ frame }) => frame);
       const hfr = median(kept.flatMap((frame) => frame.hfr ?? []));
       return {
-        target: entries[0]!.target,
-        filter_name: entries[0]!.filter || null,
+        target: itemAt(entries, 0).target,
+        filter_name: itemAt(entries, 0).filter || null,
         planned: first ? sum(entries.map(({ count }) => count)) : null,
         taken: taken.length,
         rejected: taken.length - kept.length,
@@ -98,8 +99,8 @@ export function tallyRemaining({ name, progress }: Counted): Remaining {
     .flatMap(({ frame_types }) => frame_types.light)
     .filter((group) => group.remaining_count > 0);
   const groups = groupBy(lacking, (group) => `${group.filter_name} ${group.exposure_time_seconds}`).map((same) => ({
-    filter_name: same[0]!.filter_name ?? null,
-    exposure_time_seconds: same[0]!.exposure_time_seconds,
+    filter_name: itemAt(same, 0).filter_name ?? null,
+    exposure_time_seconds: itemAt(same, 0).exposure_time_seconds,
     count: sum(same.map((group) => group.remaining_count)),
   }));
   const secondsLeft = sum(groups.map((group) => group.count * group.exposure_time_seconds));
@@ -131,7 +132,7 @@ export function tallyCalibration(frames: Frame[], plans: Counted[]): Calibration
       }),
     );
     const owed = groupBy(groups, ({ key }) => key)
-      .map((same) => ({ kind: same[0]!.kind, count: Math.max(...same.map(({ count }) => count)) }))
+      .map((same) => ({ kind: itemAt(same, 0).kind, count: Math.max(...same.map(({ count }) => count)) }))
       .filter(({ count }) => count > 0);
     return [...new Set([...taken, ...owed.map(({ kind }) => kind)])].map((kind) => ({
       type,

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
+import { itemAt } from "../../base/lists.ts";
 import { clockTime, HOUR_MS, MINUTE_MS, type Zone } from "../../base/time.ts";
 import type { Night } from "./gather.ts";
 import type { Light } from "./lights.ts";
@@ -17,8 +18,8 @@ const TRENDS = [
 
 /** Round times on the observatory's clock, which need not be this machine's. */
 function timeAxis(lights: Light[], zone: Zone): Plot.ScaleOptions {
-  const startMs = lights[0]!.frame.startMs - 5 * MINUTE_MS;
-  const endMs = lights.at(-1)!.frame.startMs + 5 * MINUTE_MS;
+  const startMs = itemAt(lights, 0).frame.startMs - 5 * MINUTE_MS;
+  const endMs = itemAt(lights, -1).frame.startMs + 5 * MINUTE_MS;
   const stepMs = TICK_STEPS_MS.find((ms) => ms * MAX_TICKS >= endMs - startMs) ?? 6 * HOUR_MS;
   const firstMs = endMs - ((endMs + zone(endMs) * MINUTE_MS) % stepMs);
   const ticks = Array.from({ length: MAX_TICKS + 1 }, (_, back) => firstMs - back * stepMs).filter(
