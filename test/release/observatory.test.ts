@@ -60,7 +60,7 @@ describe("an observatory that release 1.0 ran for a night and a half", () => {
     expect((await ok("get_plan_progress", { file_path })).data).toMatchObject(ANSWERS.progress[file_path]);
   });
 
-  it("owes the same lights, with the owner's edit of a generated plan", async () => {
+  it("owes the same lights, with the owner's edits of generated plans", async () => {
     const { data } = await (await reopen()).ok("plan_night");
     expect(framesByPlan(data)).toEqual(framesByPlan(ANSWERS.night));
     expect(data.skipped).toMatchObject(ANSWERS.night.skipped.map((skip: object) => omit(skip as any, ["reason"])));

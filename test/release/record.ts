@@ -81,18 +81,20 @@ async function recordNights() {
   const supervisor = new Supervisor(simulator, time, { NINA_ENDPOINT: "simulator.invalid:1888" }, dir, () => {});
   await simulator.clock.runUntil(Date.parse("2026-11-10T12:00:00-06:00"));
 
-  // By day the owner deletes a light, and raises a count in a generated plan file.
+  // By day the owner deletes a light, and changes the counts in two generated plan files.
   rmSync(
     join(
       root,
       Object.keys(readTree(root)).find((name) => /LIGHT.*M31.*\.fits$|M31.*LIGHT.*\.fits$/.test(name))!,
     ),
   );
-  const edited = join(
-    dir,
-    readdirSync(dir).find((name) => name.startsWith("m33"))!,
-  );
-  writeFileSync(edited, readFileSync(edited, "utf8").replace('"total_count": 12', '"total_count": 14'));
+  const recount = (prefix: string, from: number, to: number) => {
+    const name = readdirSync(dir).find((name) => name.startsWith(prefix))!;
+    const text = readFileSync(join(dir, name), "utf8");
+    writeFileSync(join(dir, name), text.replace(`"total_count": ${from}`, `"total_count": ${to}`));
+  };
+  recount("m33", 12, 14);
+  recount("m42", 96, 80);
   await simulator.clock.runUntil(Date.parse(REOPENED));
   supervisor.kill();
   time.restore();
