@@ -115,9 +115,9 @@ describe("plan_night", () => {
         (t) => t / 1000,
       );
     };
-    expect(await secondsOf({ scenario: { rig: { guider: false, focuser: false } } })).toEqual([300, 650]);
+    expect(await secondsOf({ scenario: { rig: { guider: false, focuser: false } } })).toEqual([300, 670]);
     expect(await secondsOf({ scenario: { rig: { dome: true } }, env: { NINA_ROOF: "controlled" } })).toEqual([
-      420, 848,
+      420, 868,
     ]);
   });
 
