@@ -13,6 +13,7 @@ import type { Options } from "./options.ts";
 import { watchPlan } from "./plan-file.ts";
 import { RunQueue } from "./worker/queue.ts";
 import type { Worker } from "./worker/worker.ts";
+import { type Files, filesInProcess } from "./files/index.ts";
 
 export interface WatcherSetup {
   context: Context;
@@ -21,6 +22,8 @@ export interface WatcherSetup {
   callTool: ToolCaller;
   /** Without one, `run_night` is the worker. */
   worker?: Worker;
+  /** By default the files are read in this process. */
+  files?: Files;
   log: Log;
   WebSocket?: EventSocketClass;
 }
@@ -33,6 +36,7 @@ export interface Watcher {
 export function startWatcher(setup: WatcherSetup): Watcher {
   const { context, options, worker, log, WebSocket } = setup;
   const { nina, projectDir } = context;
+  const { files = filesInProcess(projectDir) } = setup;
   const stopping = new AbortController();
   const { signal } = stopping;
   const callTool: ToolCaller = (name, input) => setup.callTool(name, { ...input, unattended: true });
@@ -49,6 +53,7 @@ export function startWatcher(setup: WatcherSetup): Watcher {
   const guard: Guard = startGuard({
     context,
     callTool,
+    files,
     notifyUrl: options.notifyUrl,
     log,
     wake: (reason, need) => {

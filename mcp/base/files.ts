@@ -1,6 +1,8 @@
-import { readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 
 const packageRoot = dirname(createRequire(import.meta.url).resolve("nina-planner/package.json"));
 
@@ -26,4 +28,36 @@ export function readTextIfPresent(path: string): string | undefined {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw error;
   }
+}
+
+export const digest = (text: string): string => createHash("sha1").update(text).digest("hex").slice(0, 16);
+
+export const pauseThread = (ms: number): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+const HELD_CODES = ["EPERM", "EACCES", "EBUSY"];
+const HELD_PAUSES_MS = [10, 20, 50, 100, 200, 300, 400, 500];
+
+/** Tries again for a moment, because Windows refuses a file that a virus scanner or a sync client has open. */
+export function whileHeld<T>(work: () => T): T {
+  for (const pauseMs of HELD_PAUSES_MS) {
+    try {
+      return work();
+    } catch (error) {
+      if (!HELD_CODES.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+      pauseThread(pauseMs);
+    }
+  }
+  return work();
+}
+
+/** A reader sees the old content or the new, never a part. */
+export function writeWhole(path: string, content: string | Buffer): void {
+  mkdirSync(dirname(path), { recursive: true });
+  whileHeld(() => writeFileAtomic.sync(path, content));
+}
+
+/** One write, so that two processes never tear each other's text. */
+export function appendWhole(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  whileHeld(() => appendFileSync(path, text));
 }

@@ -10,17 +10,20 @@ export async function every(ms: number, signal: AbortSignal, tick: () => Promise
 }
 
 /** What `work` gives, or undefined once `ms` have passed or `signal` has aborted. The work itself goes on. */
-export async function within<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Promise<T | undefined> {
-  const settled = new AbortController();
-  const giveUp = (): void => settled.abort();
-  if (signal?.aborted) giveUp();
-  signal?.addEventListener("abort", giveUp);
-  try {
-    return await Promise.race([work, sleep(ms, settled.signal).then(() => undefined)]);
-  } finally {
-    signal?.removeEventListener("abort", giveUp);
-    giveUp();
-  }
+export function within<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => {
+      tidy();
+      resolve(undefined);
+    };
+    const tidy = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
+    };
+    const timer = setTimeout(giveUp, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", giveUp);
+    work.then(resolve, reject).finally(tidy);
+  });
 }
 
 /** Resolves when any of the signals has aborted. */

@@ -12,4 +12,6 @@ const TITLES = {
 
 export type AlertKind = keyof typeof TITLES;
 
+export const ALERT_KINDS = Object.keys(TITLES) as AlertKind[];
+
 export const titleOf = (kind: AlertKind): string => TITLES[kind];

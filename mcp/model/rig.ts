@@ -13,6 +13,7 @@ export interface Rig extends NinaTime {
   profile: Profile;
   equipment: Equipment;
   horizon: Horizon;
+  apiVersion: string;
 }
 
 /** As much of a `Rig` as counting needs. Without the camera, each frame's own set point says whether it was cooled. */

@@ -9,7 +9,6 @@ export interface SequenceNode {
   exposureCount: number;
   iterations?: number;
   completedIterations?: number;
-  isDriftTrigger: boolean;
   mayWatchMonitor: boolean;
   /** Empty unless the tree was read with its validation. */
   issues: string[];

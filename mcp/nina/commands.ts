@@ -22,6 +22,9 @@ export const sendPanelOff = command("flatdevice/set-light", { on: false });
 /** -1 takes the profile's ramp; leaving it out would mean none. */
 export const sendWarm = command("camera/warm", { minutes: -1 });
 
+// It answers only when the driver has.
+const CONNECT_TIMEOUT_MS = 90_000;
+
 /** Drops the device first, even mid-exposure, so it is only for one that reads disconnected. */
 export const sendConnect = (nina: NinaClient, device: Device): Promise<string> =>
-  nina.command(`equipment/${DEVICE_WIRE[device].route}/connect`);
+  nina.command(`equipment/${DEVICE_WIRE[device].route}/connect`, { timeoutMs: CONNECT_TIMEOUT_MS });

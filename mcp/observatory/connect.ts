@@ -5,16 +5,40 @@ import { type Device, DEVICES, type Profile } from "../model/profile.ts";
 import type { Rig } from "../model/rig.ts";
 import { isFault, type NinaClient } from "../nina/client.ts";
 import { sendConnect } from "../nina/commands.ts";
-import { readEquipment } from "../nina/equipment.ts";
+import { readEquipment, readIsConnected } from "../nina/equipment.ts";
 import { readRig } from "../nina/rig.ts";
 
 // N.I.N.A. refreshes device readings every 2 s.
 const SETTLE = { timeoutMs: 4000, everyMs: 250 };
 
-export interface Connection {
-  equipment: Equipment;
-  /** Still disconnected, each with N.I.N.A.'s reason if it gave one. */
-  missing: { device: Device; reason?: string }[];
+/** Still disconnected, with N.I.N.A.'s reason if it gave one. */
+export interface Missing {
+  device: Device;
+  reason?: string;
+}
+
+// A second connect would queue behind the first, and then disconnect the device.
+const underWay = new WeakMap<NinaClient, Map<Device, Promise<Missing | undefined>>>();
+
+async function connectOnce(nina: NinaClient, device: Device): Promise<Missing | undefined> {
+  let reason: string | undefined;
+  const note = (error: unknown): false => {
+    if (!isFault(error, "refused", "slow", "garbled")) throw error;
+    reason ??= error.reason || messageOf(error);
+    return false;
+  };
+  // After a lost reply the device may be connected all the same.
+  const accepted = await sendConnect(nina, device).then(() => true, note);
+  const isConnected = (): Promise<boolean> => readIsConnected(nina, device).catch(note);
+  return (await (accepted ? pollUntil(isConnected, SETTLE) : isConnected())) ? undefined : { device, reason };
+}
+
+/** Connects a device that reads disconnected, and reads it back. */
+export function connectDevice(nina: NinaClient, device: Device): Promise<Missing | undefined> {
+  const connects = underWay.get(nina) ?? new Map<Device, Promise<Missing | undefined>>();
+  const connecting = connects.get(device) ?? connectOnce(nina, device).finally(() => connects.delete(device));
+  underWay.set(nina, connects.set(device, connecting));
+  return connecting;
 }
 
 /** Connects those of `wanted` that the profile names and that read disconnected, one at a time. */
@@ -22,28 +46,14 @@ export async function connectDevices(
   nina: NinaClient,
   { profile, equipment }: { profile: Profile; equipment: Equipment },
   wanted: readonly Device[] = DEVICES,
-): Promise<Connection> {
-  const absent = (): Device[] => wanted.filter((device) => profile.has[device] && !equipment[device].connected);
-  const reasons = new Map<Device, string>();
-  const accepted: Device[] = [];
-  for (const device of absent()) {
-    try {
-      await sendConnect(nina, device);
-      accepted.push(device);
-    } catch (error) {
-      if (!isFault(error, "refused", "slow", "garbled")) throw error;
-      reasons.set(device, error.reason || messageOf(error));
-      // Later calls would only queue behind this one.
-      if (error.fault === "slow") break;
-    }
+): Promise<{ equipment: Equipment; missing: Missing[] }> {
+  const absent = wanted.filter((device) => profile.has[device] && !equipment[device].connected);
+  const missing: Missing[] = [];
+  for (const device of absent) {
+    const failure = await connectDevice(nina, device);
+    if (failure) missing.push(failure);
   }
-  if (accepted.length + reasons.size > 0) {
-    await pollUntil(async () => {
-      equipment = await readEquipment(nina);
-      return accepted.every((device) => equipment[device].connected);
-    }, SETTLE);
-  }
-  return { equipment, missing: absent().map((device) => ({ device, reason: reasons.get(device) })) };
+  return { equipment: absent.length > 0 ? await readEquipment(nina) : equipment, missing };
 }
 
 /** The rig, after connecting the devices whose abilities shape a sequence. The sequence connects the rest. */

@@ -7,7 +7,7 @@ import type { Rig } from "../model/rig.ts";
 import { readStartedAt } from "../nina/application.ts";
 import { failureText, isExpectedFailure, readEventHistory, type TimedEvent } from "../nina/events.ts";
 import { readRig } from "../nina/rig.ts";
-import { addEvidence, type NightEvent, type NinaRun, rememberRig, withRun } from "../store/evidence.ts";
+import { type KeptRig, type NightEvent, type NinaRun, toKeptRig } from "../store/evidence.ts";
 import { unsafeSpans } from "./unsafe-spans.ts";
 
 const MAX_ERROR_CHARACTERS = 200;
@@ -35,11 +35,15 @@ export async function readRun({ nina }: Context, rig: Rig, day: Span): Promise<N
   return { ...run, events, unsafe: intersectSpans(unsafe, [day]) };
 }
 
-/** Saves what tonight's report would lose if N.I.N.A. crashed now. */
-export async function keepEvidence(context: Context): Promise<void> {
+export interface Gathered {
+  date: string;
+  rig: KeptRig;
+  run?: NinaRun;
+}
+
+/** What tonight's report would lose if N.I.N.A. crashed now. */
+export async function gatherEvidence(context: Context): Promise<Gathered> {
   const rig = await readRig(context.nina);
-  rememberRig(context.projectDir, rig);
   const date = nightDate(rig.nowMs, rig.zone);
-  const run = await readRun(context, rig, noonToNoon(date, rig.zone));
-  addEvidence(context.projectDir, date, ({ runs }) => ({ runs: withRun(runs, run) }));
+  return { date, rig: toKeptRig(rig), run: await readRun(context, rig, noonToNoon(date, rig.zone)) };
 }

@@ -1,91 +1,66 @@
 // A person wins: what unattended code may not undo.
-import { UserError } from "../base/errors.ts";
-import { MINUTE_MS, nightDate } from "../base/time.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { nightDate } from "../base/time.ts";
 import type { Context, ToolContext } from "../context.ts";
 import type { NinaTime } from "../model/rig.ts";
-import { readLogs } from "../nina/application.ts";
-import { appendJournal } from "../store/journal.ts";
-import { readStoredState, remember, rememberPhase, type StoredState, wishlistDigest } from "../store/state.ts";
+import { NinaError } from "../nina/client.ts";
+import { readWasAborted } from "../nina/log-findings.ts";
+import { recordEvent } from "../store/events.ts";
+import { changeState } from "../store/state-changes.ts";
+import { type Hold, holdInForce, inspectState, readStoredState, wishlistDigest } from "../store/state.ts";
+import { endedEvent, findEnding, HOW_TO_RESUME, isRunningUnnoticed } from "./ending.ts";
 import { isForeign, type SequenceStatus } from "./sequence-status.ts";
 
-export const HOW_TO_RESUME = "Nothing starts unattended until PLAN.md is edited or the owner asks in chat.";
-const LOG_LOOKBACK_MS = 30 * MINUTE_MS;
+export const describeHold = ({ doubt }: Hold): string => `${doubt ?? "A person stopped the night."} ${HOW_TO_RESUME}`;
 
-export type Ending = "finished" | "stopped by a person" | "aborted" | "lost in a restart";
+export const currentHold = (projectDir: string, { nowMs, zone }: NinaTime): Hold | undefined =>
+  holdInForce(readStoredState(projectDir), nightDate(nowMs, zone), wishlistDigest(projectDir));
 
-/**
- * Works out, once, how the sequence that we started came to an end. N.I.N.A.'s stop button and the API's stop look
- * alike, so a stop that we do not remember making was a person's. `wishlist` is PLAN.md's digest as of the stop.
- */
+/** How many stops were asked for so far. A call that leads to a start reads it first, and gives way to any later one. */
+export function readStopCount(projectDir: string): number {
+  const { state, obstacle } = inspectState(projectDir);
+  if (obstacle) throw new UserError(obstacle);
+  return state.stopCount ?? 0;
+}
+
+/** Records how our sequence ended, if nobody has yet. Returns why that could not be told. */
 export async function noticeEnding(
-  context: Context,
-  standing: SequenceStatus,
+  { nina, projectDir }: Context,
+  status: SequenceStatus,
   time: NinaTime,
-  wishlist: string,
-): Promise<Ending | undefined> {
-  const { projectDir } = context;
-  const { loaded, hold } = readStoredState(projectDir);
-  if (standing.ours && standing.state === "running") {
-    // Whoever pressed Start again has taken their stop back.
-    if (hold?.by === "nina") remember(projectDir, { hold: undefined });
-    if (hold?.by === "nina" || loaded?.phase === "loaded") rememberPhase(projectDir, "started");
-    return undefined;
+): Promise<string | undefined> {
+  const state = readStoredState(projectDir);
+  if (status.ours && isRunningUnnoticed(status, state)) {
+    changeState(projectDir, { kind: "seen-running", marker: status.ours.marker });
   }
-  // The tree shows a start that nobody lived to record.
-  const ran = standing.state === "interrupted" || standing.state === "finished";
-  const { phase } = standing.ours ?? loaded ?? {};
-  if (!loaded || !(phase === "started" || (phase === "loaded" && standing.ours && ran))) return undefined;
-
-  const ending = await classify(context, standing, time, loaded.ninaStartedAt);
-  // Another process may have noticed meanwhile, or loaded a new sequence.
-  const latest = readStoredState(projectDir).loaded;
-  if (latest?.marker !== loaded.marker || latest.phase !== phase) return undefined;
-  rememberPhase(projectDir, "closed");
-  if (ending === "stopped by a person") {
-    remember(projectDir, { hold: { by: "nina", wishlist } });
-    const text = `A person stopped the sequence in N.I.N.A. ${HOW_TO_RESUME}`;
-    appendJournal(projectDir, { atMs: time.nowMs, author: "auto", text }, time.zone);
-  } else {
-    remember(projectDir, { stowOwed: true });
+  const ending = findEnding(status, state);
+  if (!ending) return undefined;
+  let { how } = ending;
+  try {
+    how ??= (await readWasAborted(nina, time)) ? "aborted" : "person";
+  } catch (error) {
+    if (!(error instanceof NinaError)) throw error;
+    return `The sequence stopped, and N.I.N.A.'s log could not be read to tell whether a person stopped it: ${error.message}`;
   }
-  return ending;
-}
-
-async function classify(
-  context: Context,
-  standing: SequenceStatus,
-  time: NinaTime,
-  startedAt: string,
-): Promise<Ending> {
-  if (standing.ninaStartedAt !== startedAt) return "lost in a restart";
-  if (!standing.ours) return "stopped by a person";
-  if (standing.state === "finished") {
-    return standing.tree.areas[1]?.status === "SKIPPED" ? "stopped by a person" : "finished";
-  }
-  const lines = await readLogs(context.nina, time.nowMs - LOG_LOOKBACK_MS, time.zone).catch(() => []);
-  const lastStart = lines.findLastIndex(({ message }) => message.includes("Advanced Sequence starting"));
-  const aborted = lines.slice(lastStart + 1).some(({ message }) => message.includes("Aborting Sequence!"));
-  return aborted ? "aborted" : "stopped by a person";
-}
-
-/** The hold in force, if any. Editing PLAN.md ends it for good. */
-export function currentHold(projectDir: string, time: NinaTime): StoredState["hold"] {
-  const { hold } = readStoredState(projectDir);
-  if (!hold) return undefined;
-  const expired = hold.onlyDate !== undefined && hold.onlyDate !== nightDate(time.nowMs, time.zone);
-  if (!expired && hold.wishlist === wishlistDigest(projectDir)) return hold;
-  remember(projectDir, { hold: undefined });
+  // Another process may have noticed meanwhile.
+  if (!findEnding(status, readStoredState(projectDir))) return undefined;
+  // The stop came some time after the last run_night, so an edit since then lifts it.
+  const wishlist = state.request?.wishlist ?? wishlistDigest(projectDir);
+  changeState(projectDir, { kind: "ended", seen: ending.seen, how, wishlist });
+  if (how !== "finished") recordEvent(projectDir, { ...endedEvent(how), atMs: time.nowMs, author: "auto" }, time.zone);
   return undefined;
 }
 
-/** A stop or a stow was asked for through a tool. A person's that interrupted nothing holds for that night only. */
-export function noteStopRequest({ projectDir, caller }: ToolContext, time: NinaTime, interrupted: boolean): void {
-  const today = nightDate(time.nowMs, time.zone);
-  if (caller === "unattended")
-    return remember(projectDir, (memory) => (interrupted ? { pausedOn: today, stowOwed: true } : memory));
-  const earlier = currentHold(projectDir, time);
-  const onlyDate = interrupted || (earlier && !earlier.onlyDate) ? undefined : today;
-  remember(projectDir, { hold: { by: "tool", wishlist: wishlistDigest(projectDir), onlyDate } });
+/** A stop or a stow was asked for through a tool. */
+export function noteStopRequest({ projectDir, caller, log }: ToolContext, time: NinaTime, interrupted: boolean): void {
+  let wishlist: string | undefined;
+  try {
+    wishlist = wishlistDigest(projectDir);
+  } catch (error) {
+    log(`stop: ${messageOf(error)}`);
+  }
+  const by = caller === "unattended" ? "worker" : "person";
+  changeState(projectDir, { kind: "stop-asked", by, interrupted, date: nightDate(time.nowMs, time.zone), wishlist });
 }
 
 /**
@@ -94,27 +69,22 @@ export function noteStopRequest({ projectDir, caller }: ToolContext, time: NinaT
  */
 export async function reasonToKeepOff(
   context: Context,
-  standing: SequenceStatus,
+  status: SequenceStatus,
   time: NinaTime,
   unattended: boolean,
 ): Promise<string | undefined> {
-  const { projectDir } = context;
-  await noticeEnding(
-    context,
-    standing,
-    time,
-    readStoredState(projectDir).request?.wishlist ?? wishlistDigest(projectDir),
-  );
-  if (isForeign(standing)) return "N.I.N.A. holds a sequence that nina-planner did not load, and it is left alone.";
-  const hold = currentHold(projectDir, time);
-  if (hold && (unattended || hold.by === "nina")) return `A person stopped the night. ${HOW_TO_RESUME}`;
-  if (unattended && standing.ours?.byPerson && standing.ours.phase === "loaded" && standing.state === "loaded") {
+  const doubt = await noticeEnding(context, status, time);
+  if (doubt) return doubt;
+  const hold = currentHold(context.projectDir, time);
+  if (isForeign(status)) return "N.I.N.A. holds a sequence that nina-planner did not load, and it is left alone.";
+  if (hold && (unattended || hold.by === "nina")) return describeHold(hold);
+  if (unattended && status.ours?.byPerson && status.ours.phase === "loaded" && status.state === "loaded") {
     return "A person has loaded a sequence and not yet started it, and it is left alone.";
   }
   return undefined;
 }
 
-export async function refuseIfHeld(context: Context, standing: SequenceStatus, time: NinaTime): Promise<void> {
-  const reason = await reasonToKeepOff(context, standing, time, true);
+export async function refuseIfHeld(context: Context, status: SequenceStatus, time: NinaTime): Promise<void> {
+  const reason = await reasonToKeepOff(context, status, time, true);
   if (reason) throw new UserError(reason);
 }

@@ -3,7 +3,6 @@ import { UserError } from "../base/errors.ts";
 import type { Context } from "../context.ts";
 import { markerName } from "../model/container-names.ts";
 import { countFrames } from "../model/exposure.ts";
-import type { Rig } from "../model/rig.ts";
 import { allNodes, type SequenceNode } from "../model/sequence-tree.ts";
 import { readStartedAt } from "../nina/application.ts";
 import { isFault } from "../nina/client.ts";
@@ -12,7 +11,8 @@ import type { RigCapabilities } from "../sequence/capabilities.ts";
 import { compile } from "../sequence/compile.ts";
 import { type Entity, serialise } from "../sequence/json.ts";
 import { needsSky, type Step } from "../sequence/step.ts";
-import { type Loaded, remember } from "../store/state.ts";
+import { changeState } from "../store/state-changes.ts";
+import type { Loaded } from "../store/state.ts";
 
 export const ALREADY_RUNNING = "A sequence is running, and a load never stops one. Call stop_sequence() first.";
 
@@ -37,8 +37,9 @@ export function prepare(
   if (json.length > MAX_SEQUENCE_BYTES) {
     throw new UserError("This sequence is over the limit of 20 MB. Load fewer steps or filters, or set batch_size 0.");
   }
-  const summaries = steps.map(({ action, shots }) => ({
+  const summaries = steps.map(({ action, shots, ...step }) => ({
     lights: action === "light",
+    maxAltitudeDeg: "maxAltitudeDeg" in step ? step.maxAltitudeDeg : undefined,
     frames: countFrames(shots),
     longestExposureSeconds: Math.max(0, ...shots.map(({ exposure }) => exposure.seconds ?? 0)),
   }));
@@ -58,13 +59,13 @@ export async function load(
   const { root, json, record } = prepared;
   // Recorded first: were we to die after sending it, the sequence must still be known as ours.
   const loaded = { ...record, ninaStartedAt: await readStartedAt(nina) };
-  remember(projectDir, { loaded, replaced: previous && { ...previous, phase: "closed" } });
+  changeState(projectDir, { kind: "loading", loaded, previous });
   try {
     await sendLoad(nina, json);
   } catch (error) {
     // After a lost reply, the tree says whether it arrived.
     if (!isFault(error, "garbled", "slow")) {
-      remember(projectDir, { loaded: previous });
+      changeState(projectDir, { kind: "load-refused", previous });
       throw isFault(error, "refused") && /already running/.test(error.reason) ? new UserError(ALREADY_RUNNING) : error;
     }
   }
@@ -88,9 +89,10 @@ function firstDifference(sent: Entity[], found: SequenceNode[]): string | undefi
   if (sent.length !== found.length) return `${found.length} entities stand where ${sent.length} were sent. Load again.`;
   for (const [index, entity] of sent.entries()) {
     if (entity.role !== "container") continue;
-    const node = found[index]!;
+    const node = found[index];
     const isArea = entity.type.includes("AreaContainer");
     const intact =
+      node !== undefined &&
       (isArea || node.name === entity.name) &&
       node.conditions.length === (entity.conditions ?? []).length &&
       node.triggers.length === (entity.triggers ?? []).length;
@@ -99,13 +101,4 @@ function firstDifference(sent: Entity[], found: SequenceNode[]): string | undefi
     if (inside) return inside;
   }
   return undefined;
-}
-
-/** N.I.N.A. reports a park as done even when the mount's driver threw, so only this interlock reads the mount itself. */
-export function roofWarning({ profile }: Rig, { roof }: RigCapabilities): string[] {
-  if (roof !== "controlled" || profile.roofInterlocks.refuseUnsafeShutterMove) return [];
-  return [
-    "Warning: turn on the dome option RefuseUnsafeShutterMove in N.I.N.A. Without it, a park that fails silently " +
-      "lets the roof close on the telescope.",
-  ];
 }

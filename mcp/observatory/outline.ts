@@ -15,9 +15,9 @@ const STATE_WORDS = {
 const shortName = (name: string): string => name.slice(0, NAME_LIMIT);
 
 /** One sentence. Names are quoted, because people and plans choose them. */
-export function summarise(standing: SequenceStatus): string {
-  const { state, path, stepIndex, ours, tree } = standing;
-  const parts = [`${STATE_WORDS[state]}${isForeign(standing) ? " (not loaded by nina-planner)" : ""}`];
+export function summarise(status: SequenceStatus): string {
+  const { state, path, stepIndex, ours, tree } = status;
+  const parts = [`${STATE_WORDS[state]}${isForeign(status) ? " (not loaded by nina-planner)" : ""}`];
   if (state === "running" && path.length > 0) {
     const where = [...new Set([path[1] ?? path[0]!, ...path.slice(-2)])];
     parts.push(where.map((name) => JSON.stringify(shortName(name))).join(" > "));

@@ -1,7 +1,7 @@
 // run_night: plan, and make N.I.N.A. follow the plan, unless something that runs or someone who decided comes first.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { UserError } from "../base/errors.ts";
+import { messageOf, UserError } from "../base/errors.ts";
 import { clockTime, MINUTE_MS, nightDate, sleep } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { CONTAINER } from "../model/container-names.ts";
@@ -18,15 +18,19 @@ import { stepTitle } from "../sequence/compile.ts";
 import { needsSky, type Step } from "../sequence/step.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { rememberRig } from "../store/evidence.ts";
-import { appendJournal } from "../store/journal.ts";
-import { digest, type Loaded, openNight, readStoredState, remember, wishlistDigest } from "../store/state.ts";
+import { recordEvent } from "../store/events.ts";
+import { changeState } from "../store/state-changes.ts";
+import { digest } from "../base/files.ts";
+import { interlockObjection, shutterObjection } from "../model/roof.ts";
+import { noteOwnStop, stop } from "./stop.ts";
+import { type Loaded, readStoredState, wishlistDigest } from "../store/state.ts";
 import { readConnectedRig } from "./connect.ts";
 import { noticeEnding, reasonToKeepOff } from "./hold.ts";
-import { load, prepare, roofWarning } from "./load.ts";
+import { load, prepare } from "./load.ts";
 import { summarise } from "./outline.ts";
 import { recordNight } from "./record-night.ts";
 import { isObserving, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
-import { shutterObjection, start, stopToReplace } from "./start.ts";
+import { refuseIfStoppedMeanwhile, start } from "./start.ts";
 import { stow } from "./stow.ts";
 
 // Calibration that keeps failing must not keep the rig busy all night.
@@ -42,55 +46,64 @@ export interface NightRun {
   plan?: NightPlan;
 }
 
-export async function runNight(asked: NightRequest, resume: boolean, context: ToolContext): Promise<NightRun> {
+export interface RunOptions {
+  /** The owner asks to go on after a stop. */
+  resume: boolean;
+  /** From `readStopCount`, as of the moment of the call. */
+  stopCount: number;
+}
+
+export async function runNight(asked: NightRequest, options: RunOptions, context: ToolContext): Promise<NightRun> {
   const { nina, projectDir, caller } = context;
-  const [time, standing] = await Promise.all([readTime(nina), readSequenceStatus(context)]);
+  const [time, status] = await Promise.all([readTime(nina), readSequenceStatus(context)]);
   const today = nightDate(time.nowMs, time.zone);
   const wishlist = wishlistDigest(projectDir);
 
-  const personAsks = caller === "chat" || (caller === "client" && resume);
-  if (personAsks) await noticeEnding(context, standing, time, wishlist);
-  const reason = personAsks ? undefined : await reasonToKeepOff(context, standing, time, caller === "unattended");
+  const personAsks = caller === "chat" || (caller === "client" && options.resume);
+  if (personAsks) await noticeEnding(context, status, time);
+  const reason = personAsks ? undefined : await reasonToKeepOff(context, status, time, caller === "unattended");
   if (reason) {
     const override = caller === "client" ? " If the owner asks for it, call again with resume: true." : "";
     return { outcome: "held", summary: `Nothing was changed. ${reason}${override}` };
   }
-  if (standing.state === "running" && standing.ours?.kind !== "night") {
-    const summary = `Nothing was changed: run_night did not load what runs. ${summarise(standing)} Wait for its end.`;
+  if (status.state === "running" && status.ours?.kind !== "night") {
+    const summary = `Nothing was changed: run_night did not load what runs. ${summarise(status)} Wait for its end.`;
     return { outcome: "held", summary: caller === "unattended" ? summary : `${summary} Or call stop_sequence first.` };
   }
-  if (caller !== "unattended") remember(projectDir, { hold: undefined });
+  // Unattended code comes this far only when the hold has lapsed.
+  changeState(projectDir, { kind: "lift-hold", stopCount: options.stopCount });
 
   const request = chooseRequest(asked, context, today, wishlist);
   const rig = await readConnectedRig(nina);
   const plan = planNight(context, rig, request);
   const date = plan.night ? nightDate(plan.night.startMs, rig.zone) : today;
-  const basis = basisOf(plan, request, context, rig, date);
+  const basis = planningInputsOf(plan, request, context, rig, date);
   const note = (deferred: boolean): void =>
-    remember(projectDir, { request: { date, wishlist, input: request, deferred } });
+    changeState(projectDir, { kind: "requested", request: { date, wishlist, input: request, deferred } });
 
   // Planning takes a moment, in which a block may have begun.
-  const mayReplace = standing.state === "running" && !reasonToKeepRunning(standing, plan, basis);
-  const now = mayReplace ? await readSequenceStatus(context) : standing;
+  const mayReplace = status.state === "running" && !reasonToKeepRunning(status, plan, basis);
+  const now = mayReplace ? await readSequenceStatus(context) : status;
   if (now.state === "running") {
     const kept = reasonToKeepRunning(now, plan, basis);
     note(kept?.deferred ?? false);
     if (kept) return { outcome: "unchanged", summary: `Nothing was changed. ${kept.why} ${summarise(now)}` };
     // Calibration frames come every few seconds, so they are counted again once it has stopped.
     if (now.path.includes(CONTAINER.calibration)) {
-      await stopToReplace(context);
+      noteOwnStop(context);
+      await stop(nina);
       await sleep(LAST_ROW_MS);
-      return runNight(asked, resume, context);
+      return runNight(asked, options, context);
     }
   } else {
     // Stopped just now: the next call finds out by whom.
-    if (now !== standing) return runNight(asked, resume, context);
+    if (now !== status) return runNight(asked, options, context);
     note(false);
   }
   if (date !== today && caller === "unattended" && now.state !== "running") {
     return { outcome: "nothing", summary: "The night is over. The next one is planned this afternoon." };
   }
-  return { ...(await follow(plan, basis, now, rig, context)), plan };
+  return { ...(await follow(plan, basis, now, rig, context, options.stopCount)), plan };
 }
 
 /** Code replans without arguments. That must not lose what the agent or the owner last asked for. */
@@ -108,7 +121,7 @@ function chooseRequest(
 
 type PlanningInputs = NonNullable<Loaded["basis"]>;
 
-function basisOf(
+function planningInputsOf(
   plan: NightPlan,
   request: NightRequest,
   { projectDir, settings }: ToolContext,
@@ -127,19 +140,19 @@ function basisOf(
 }
 
 function reasonToKeepRunning(
-  standing: SequenceStatus,
+  status: SequenceStatus,
   plan: NightPlan,
   basis: PlanningInputs,
 ): { why: string; deferred: boolean } | undefined {
-  const { steps, basis: loaded } = standing.ours!;
+  const { steps, basis: loaded } = status.ours!;
   const sameInputs = loaded?.inputs === basis.inputs;
-  if (isObserving(standing)) {
+  if (isObserving(status)) {
     const why = `An observation is under way${sameInputs ? "" : "; the change takes effect at the next target"}.`;
     return { why, deferred: !sameInputs };
   }
   if (loaded?.date !== basis.date) return { why: "The night is over, and its sequence is finishing.", deferred: false };
 
-  const position = standing.stepIndex ?? (standing.tree.areas[1]?.status === "FINISHED" ? steps.length : 0);
+  const position = status.stepIndex ?? (status.tree.areas[1]?.status === "FINISHED" ? steps.length : 0);
   const promised = steps.slice(0, position).reduce((sum, step) => sum + (step.lights ? step.frames : 0), 0);
   if (sameInputs && loaded.missingLights - promised === basis.missingLights) {
     return { why: "The night is going to plan.", deferred: false };
@@ -155,11 +168,12 @@ function reasonToKeepRunning(
 async function follow(
   plan: NightPlan,
   basis: PlanningInputs,
-  standing: SequenceStatus,
+  status: SequenceStatus,
   rig: Rig,
   context: ToolContext,
+  stopCount: number,
 ): Promise<NightRun> {
-  const { projectDir, settings } = context;
+  const { nina, projectDir, settings, log } = context;
   const can = capabilitiesOf(rig, settings);
   checkIsTonight(plan, rig);
   const { night } = readStoredState(projectDir);
@@ -167,43 +181,52 @@ async function follow(
   const calibration = calibrationSteps(plan, rig, can);
   const triedEnough = night?.date === basis.date && night.calibrationLoads >= MAX_CALIBRATION_LOADS;
   const steps: Step[] = calibrationOnly && triedEnough ? [] : [...lightSteps(plan, rig.nowMs), ...calibration.steps];
-  if (steps.length === 0) return rest(plan, basis.date, standing, rig, context, calibration.notes);
+  if (steps.length === 0) return rest(plan, basis.date, status, rig, context, calibration.notes);
 
-  const objection = steps.some(needsSky) && shutterObjection(rig, settings, { opensRoof: true, obeysMonitor: true });
+  const objection =
+    steps.some(needsSky) &&
+    (interlockObjection(settings.roof, rig.profile) ??
+      shutterObjection(settings.roof, rig.equipment, { opensRoof: true, obeysMonitor: true }));
   if (objection) throw new UserError(objection);
   const prepared = prepare(steps, can, { kind: "night", byPerson: false, basis });
   for (const { target } of plan.blocks) target.path ??= writePlanFile(projectDir, target.plan).path;
 
+  refuseIfStoppedMeanwhile(context, stopCount);
+  const replaces = status.state === "running";
+  if (replaces) noteOwnStop(context);
   let issues: string[];
   try {
-    if (standing.state === "running") await stopToReplace(context);
-    await load(context, prepared, standing.ours);
+    if (replaces) await stop(nina);
+    await load(context, prepared, status.ours);
     // Before the start, so that a night that runs is never without its record.
-    remember(projectDir, { settled: undefined });
-    openNight(projectDir, basis.date, calibrationOnly ? 1 : 0);
+    changeState(
+      projectDir,
+      { kind: "settled" },
+      { kind: "open-night", date: basis.date, calibrationLoads: calibrationOnly ? 1 : 0 },
+    );
     recordNight(projectDir, basis.date, plan, rig.nowMs);
     rememberRig(projectDir, rig);
-    issues = await start(context, await readSequenceStatus(context));
+    issues = await start(context, await readSequenceStatus(context), { stopCount });
   } catch (error) {
     // The sequence that we stopped was the mount's protection.
-    if (standing.state === "running") await stow(context).catch(() => undefined);
+    if (replaces) await stow(context).catch((failure: unknown) => log(`stow: ${messageOf(failure)}`));
     throw error;
   }
 
   const span = (block: NightPlan["blocks"][number]): string =>
     `${block.target.name} ${clockTime(block.startMs, rig.zone)}-${clockTime(block.endMs, rig.zone)} (${countFrames(block.shots)})`;
-  const headline = `${standing.state === "running" ? "Replanned and restarted" : "Started"} the night`;
+  const headline = `${replaces ? "Replanned and restarted" : "Started"} the night`;
   const kinds = [...new Set(calibration.steps.map((step) => stepTitle(step).split(":")[0]!.toLowerCase()))];
   const afterLights = kinds.length > 0 ? ` Calibration: ${kinds.join(", ")}.` : "";
   const text = `${headline}: ${plan.blocks.map(span).join(", ") || "no lights"}.${afterLights}`;
-  appendJournal(projectDir, { atMs: rig.nowMs, author: "auto", text }, rig.zone);
+  const { marker } = prepared.record;
+  recordEvent(
+    projectDir,
+    { kind: replaces ? "replanned" : "started", marker, atMs: rig.nowMs, author: "auto", text },
+    rig.zone,
+  );
   const validation = issues.length > 0 ? [`Validation issues: ${issues.slice(0, 5).join("; ")}`] : [];
-  const summary = [
-    `${headline}; the sequence is running.${afterLights}`,
-    ...calibration.notes,
-    ...roofWarning(rig, can),
-    ...validation,
-  ];
+  const summary = [`${headline}; the sequence is running.${afterLights}`, ...calibration.notes, ...validation];
   return { outcome: "started", summary: summary.join("\n") };
 }
 
@@ -220,7 +243,7 @@ function checkIsTonight({ blocks, twilight }: NightPlan, { profile, nowMs, zone 
 async function rest(
   plan: NightPlan,
   date: string,
-  standing: SequenceStatus,
+  status: SequenceStatus,
   rig: Rig,
   context: ToolContext,
   notes: string[],
@@ -229,9 +252,10 @@ async function rest(
   const { night, loaded, settled } = readStoredState(projectDir);
   const wishlist = wishlistDigest(projectDir);
   const firstTime = settled?.date !== date || settled.wishlist !== wishlist;
-  const ourNight = standing.state === "running" || (firstTime && loaded?.basis?.date === date);
+  const ourNight = status.state === "running" || (firstTime && loaded?.basis?.date === date);
   const { mount, camera } = rig.equipment;
-  const atRest = standing.state !== "running" && mountIsStowed(mount) && !camera.coolerOn;
+  const atRest = status.state !== "running" && mountIsStowed(mount) && !camera.coolerOn;
+  if (status.state === "running") noteOwnStop(context);
   const state = atRest
     ? "The mount is stowed."
     : caller !== "unattended" || ourNight
@@ -239,11 +263,11 @@ async function rest(
       : "The mount was left as it is.";
 
   const summary = `Nothing ${loaded?.basis?.date === date ? "more " : ""}can be imaged tonight. ${state}`;
-  remember(projectDir, { settled: { date, wishlist } });
+  changeState(projectDir, { kind: "settled", settled: { date, wishlist } });
   if (firstTime && plan.skipped.length > 0) {
-    if (night?.date !== date) openNight(projectDir, date);
+    if (night?.date !== date) changeState(projectDir, { kind: "open-night", date });
     recordNight(projectDir, date, plan);
-    appendJournal(projectDir, { atMs: rig.nowMs, author: "auto", text: summary }, rig.zone);
+    recordEvent(projectDir, { kind: "note", atMs: rig.nowMs, author: "auto", text: summary }, rig.zone);
   }
   return { outcome: "nothing", summary: [summary, ...notes].join("\n") };
 }

@@ -1,44 +1,36 @@
-import { messageOf, UserError } from "../base/errors.ts";
-import type { Settings } from "../base/settings.ts";
+import { UserError } from "../base/errors.ts";
 import { pollUntil, sleep } from "../base/time.ts";
-import type { Context } from "../context.ts";
+import type { Context, ToolContext } from "../context.ts";
 import { CONTAINER } from "../model/container-names.ts";
-import { type Equipment, shutterBlocksSky } from "../model/equipment.ts";
-import type { Profile } from "../model/profile.ts";
+import type { Equipment } from "../model/equipment.ts";
+import { interlockObjection, shutterObjection } from "../model/roof.ts";
 import { allNodes } from "../model/sequence-tree.ts";
+import { readTime } from "../nina/application.ts";
 import { isFault } from "../nina/client.ts";
 import { readEquipment } from "../nina/equipment.ts";
 import { readProfile } from "../nina/profile.ts";
-import { isRunning, readTree, readTreeWithIssues, sendStart, sendStop } from "../nina/sequence.ts";
-import { readStoredState, remember, rememberPhase } from "../store/state.ts";
+import { isRunning, readTree, readTreeWithIssues, sendStart } from "../nina/sequence.ts";
+import { changeState } from "../store/state-changes.ts";
 import { connectDevices } from "./connect.ts";
+import { readStopCount, refuseIfHeld } from "./hold.ts";
 import { describePlaceholders } from "./load.ts";
-import { idleState, mayWatchMonitor, type SequenceStatus } from "./sequence-status.ts";
+import { idleState, mayWatchMonitor, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
+import { noteOwnStop } from "./stop.ts";
+import { stow } from "./stow.ts";
 
 // N.I.N.A. revalidates every 5 s.
 const REVALIDATE = { timeoutMs: 6500, everyMs: 500 };
 const CONFIRM = { timeoutMs: 5000, everyMs: 200 };
-const STOP = { timeoutMs: 15_000, everyMs: 200 };
 const FALSE_START_MS = 150;
 
-/** Why a sequence that needs the sky may not start now. The monitor holds ours back only while it reads unsafe. */
-export function shutterObjection(
-  { profile, equipment }: { profile: Profile; equipment: Equipment },
-  settings: Settings,
-  sequence: { opensRoof: boolean; obeysMonitor: boolean },
-): string | undefined {
-  if (!shutterBlocksSky(equipment.dome) || (settings.roof === "controlled" && sequence.opensRoof)) return undefined;
-  const { safety_monitor: monitor } = equipment;
-  if (sequence.obeysMonitor && profile.has.safety_monitor && monitor.connected && !monitor.safe) return undefined;
-  return (
-    `The roof is not open (${equipment.dome.shutter}), and no safety monitor would hold the sequence back. ` +
-    "Open the shutter, or set NINA_ROOF=controlled to let the sequence open it."
-  );
-}
-
-function checkStartable({ state, tree, ours }: SequenceStatus, equipment: Equipment): void {
+function checkStartable({ state, tree, ours }: SequenceStatus, equipment: Equipment, nowMs: number): void {
   if (state === "empty") throw new UserError("No sequence is loaded. Call load_sequence or run_night.");
   if (state === "finished") throw new UserError("This sequence has finished and would do nothing. Load a new one.");
+  if (nowMs > (ours?.staleAfterMs ?? Infinity)) {
+    throw new UserError(
+      "This sequence was written for an earlier night, and its stop at the meridian would come late. Load it again.",
+    );
+  }
   const placeholders = describePlaceholders(allNodes(tree));
   if (placeholders) throw new UserError(`The loaded sequence must not be started. ${placeholders}`);
   const onTargetEarlier = allNodes(tree).some((node) => node.name === CONTAINER.getReady && node.status === "FINISHED");
@@ -78,13 +70,26 @@ function whyNoFrame(
   return !onExposures && takesFrames && !camera.connected ? "the camera is not connected" : undefined;
 }
 
+export interface StartOptions {
+  /** From `readStopCount`, as of the moment when the start was asked for. */
+  stopCount: number;
+  ignoreIssues?: boolean;
+}
+
+export function refuseIfStoppedMeanwhile({ projectDir }: Context, stopCount: number): void {
+  if (readStopCount(projectDir) !== stopCount) throw new UserError("Not started: someone asked for a stop meanwhile.");
+}
+
 /** Starts what is loaded and confirms that it runs. Returns the validation issues that did not prevent it. */
-export async function start(context: Context, standing: SequenceStatus, ignoreIssues = false): Promise<string[]> {
+export async function start(
+  context: Context,
+  status: SequenceStatus,
+  { stopCount, ignoreIssues }: StartOptions,
+): Promise<string[]> {
   const { nina, projectDir, settings } = context;
-  const { ours, tree } = standing;
-  const [profile, before] = await Promise.all([readProfile(nina), readEquipment(nina)]);
-  checkStartable(standing, before);
-  const holdBefore = JSON.stringify(readStoredState(projectDir).hold);
+  const { ours, tree } = status;
+  const [profile, before, { nowMs }] = await Promise.all([readProfile(nina), readEquipment(nina), readTime(nina)]);
+  checkStartable(status, before, nowMs);
 
   let issues = await readIssues(context);
   const reported = issues.all;
@@ -97,7 +102,8 @@ export async function start(context: Context, standing: SequenceStatus, ignoreIs
   );
   if (needsSky) {
     const sequence = { opensRoof: ours !== undefined, obeysMonitor: ours !== undefined || mayWatchMonitor(tree) };
-    const objection = shutterObjection({ profile, equipment }, settings, sequence);
+    const objection =
+      interlockObjection(settings.roof, profile) ?? shutterObjection(settings.roof, equipment, sequence);
     if (objection) throw new UserError(objection);
   }
   if (!ignoreIssues) {
@@ -111,9 +117,7 @@ export async function start(context: Context, standing: SequenceStatus, ignoreIs
       );
     }
   }
-  if (JSON.stringify(readStoredState(projectDir).hold) !== holdBefore) {
-    throw new UserError("Not started: someone asked for a stop meanwhile.");
-  }
+  refuseIfStoppedMeanwhile(context, stopCount);
 
   await sendStart(nina).catch((error: unknown) => {
     // After a lost reply, the probe says whether it started.
@@ -127,39 +131,21 @@ export async function start(context: Context, standing: SequenceStatus, ignoreIs
         "see get_logs, then try again.",
     );
   }
-  // A stop that came meanwhile has closed it already.
-  if (ours && readStoredState(projectDir).loaded?.phase === ours.phase) rememberPhase(projectDir, "started");
-  remember(projectDir, { stowOwed: undefined, pausedOn: undefined });
+  if (readStopCount(projectDir) !== stopCount) {
+    // It came between the last check and the start, and may have found nothing to stop.
+    noteOwnStop(context);
+    throw new UserError(`Stopped again: someone asked for a stop meanwhile. ${(await stow(context)).summary}`);
+  }
+  changeState(projectDir, { kind: "started", seen: ours && { marker: ours.marker, phase: ours.phase } });
   return reported;
 }
 
-/** Asks for a stop if anything runs, and says whether it did. It is noted first, so that no person is blamed. */
-export async function requestStop({ nina, projectDir, log }: Context): Promise<boolean> {
-  if (!(await isRunning(nina))) return false;
-  try {
-    rememberPhase(projectDir, "closed");
-  } catch (error) {
-    // A full disk must not keep a stow from stopping the sequence.
-    log(`stop: ${messageOf(error)}`);
-  }
-  await sendStop(nina).catch((error: unknown) => {
-    if (!isFault(error, "garbled", "slow")) throw error;
-  });
-  return true;
-}
-
-/** Stops the sequence and waits until N.I.N.A. agrees. The mount keeps tracking. */
-export async function stop(context: Context): Promise<void> {
-  if (!(await requestStop(context))) return;
-  if (await pollUntil(async () => !(await isRunning(context.nina)), STOP)) return;
-  throw new UserError(
-    "The sequence is still running 15 s after the stop. N.I.N.A. abandons a stuck instruction after 2 minutes; " +
-      "call stow if the mount cannot wait.",
-  );
-}
-
-/** A stop that a start is meant to follow. If none does, the guard stows. */
-export async function stopToReplace(context: Context): Promise<void> {
-  remember(context.projectDir, { stowOwed: true });
-  await stop(context);
+/** The start_sequence tool. A person who starts a sequence that needs the sky takes back their stop. */
+export async function startOnRequest(context: ToolContext, options: StartOptions): Promise<string[]> {
+  const status = await readSequenceStatus(context);
+  if (status.state === "running") throw new UserError("The sequence is already running. See get_sequence_state.");
+  if (context.caller === "unattended") await refuseIfHeld(context, status, await readTime(context.nina));
+  const issues = await start(context, status, options);
+  if (status.ours?.needsSky) changeState(context.projectDir, { kind: "lift-hold", stopCount: options.stopCount });
+  return issues;
 }

@@ -1,18 +1,27 @@
-import * as commands from "../nina/commands.ts";
+// A stow needs only the mount, and the monitor and the roof where the roof policy says so. It touches no file, and
+// no other route can hold up the park for longer than `PATIENCE_MS`.
 import { messageOf } from "../base/errors.ts";
+import type { RoofPolicy } from "../base/settings.ts";
 import { MINUTE_MS, pollUntil } from "../base/time.ts";
+import { within } from "../base/timers.ts";
 import type { Context } from "../context.ts";
-import { describeMount, type Equipment, type Mount, mountIsStowed, shutterBlocksSky } from "../model/equipment.ts";
+import { describeMount, type Mount, mountIsStowed } from "../model/equipment.ts";
+import { mountMayMove, stowClosesRoof } from "../model/roof.ts";
 import { readTime } from "../nina/application.ts";
 import { isFault, type NinaClient } from "../nina/client.ts";
-import { readDome, readEquipment, readMount } from "../nina/equipment.ts";
-import { isRunning } from "../nina/sequence.ts";
-import { requestStop } from "./start.ts";
+import * as commands from "../nina/commands.ts";
+import { readDome, readMonitor, readMount } from "../nina/equipment.ts";
+import { isRunning, sendStop } from "../nina/sequence.ts";
+import { connectDevice } from "./connect.ts";
+import { restCamera, restGuider, restPanel } from "./rest-devices.ts";
 
+const PATIENCE_MS = 1000;
 const MOVE = { timeoutMs: 4 * MINUTE_MS, everyMs: 250 };
 const SETTLE = { timeoutMs: 5000, everyMs: 250 };
+// N.I.N.A. abandons an instruction that ignores a stop after 2 minutes.
+const WIND_DOWN = { timeoutMs: 130_000, everyMs: 500 };
 
-// How long a device may show no sign of moving. Not every driver reports `Slewing` while it parks.
+// How long a device may show no sign of moving. Not every driver says that it is slewing while it parks.
 const STILL_LIMIT = { hostMs: 40_000, ninaMs: 2 * MINUTE_MS };
 
 export interface StowResult {
@@ -24,113 +33,196 @@ export interface StowResult {
   problems: string[];
 }
 
-/** Under an independent roof, moving while unsafe could hit the roof. */
-export const mustNotMove = ({ settings }: Context, isSafe: boolean, dome: Equipment["dome"]): boolean =>
-  settings.roof === "independent" && (!isSafe || shutterBlocksSky(dome));
+/** One stow's link to N.I.N.A., and what has gone wrong in it. No failure ends a stow early. */
+class Attempt {
+  readonly nina: NinaClient;
+  readonly problems = new Set<string>();
+  readonly #log: Context["log"];
 
-/** Stops the sequence, parks at once, then closes and warms what there is. No other device delays the mount. */
-export async function stow(context: Context): Promise<StowResult> {
+  constructor({ nina, log }: Context) {
+    this.nina = nina;
+    this.#log = log;
+  }
+
+  /** For work whose failure the owner must hear of. */
+  must<T>(what: string, work: Promise<T>): Promise<T | undefined> {
+    return work.catch((error: unknown) => void this.problems.add(`${what}: ${messageOf(error)}`));
+  }
+
+  /** For work whose outcome is read back anyway. */
+  may<T>(work: Promise<T>): Promise<T | undefined> {
+    return work.catch((error: unknown) => void this.#log(`stow: ${messageOf(error)}`));
+  }
+}
+
+/**
+ * Stops the sequence, parks at once, then closes and warms what there is. `onOrdered` is called when the stop and the
+ * park are on their way, and says whether a sequence was running.
+ */
+export async function stow(context: Context, onOrdered?: (interrupted: boolean) => void): Promise<StowResult> {
   const { nina, settings } = context;
-  const problems: string[] = [];
-  const attempt = async (what: string, work: Promise<unknown>): Promise<void> => {
-    await work.catch((error: unknown) => problems.push(`${what}: ${messageOf(error)}`));
-  };
-
-  // A sequencer that is still starting runs nothing.
-  const stopping = requestStop(context).catch((error: unknown) => {
-    if (isFault(error, "down")) throw error;
-    if (!isFault(error, "starting")) problems.push(`Stopping the sequence: ${messageOf(error)}`);
-    return false;
-  });
-  const [stopped, equipment] = await Promise.all([stopping, readEquipment(nina)]);
-  const { dome, guider } = equipment;
-  const stayPut = mustNotMove(context, equipment.safety_monitor.safe, dome);
-
-  const [mount, warming] = await Promise.all([
-    restMount(nina, equipment.mount, stayPut, attempt),
-    restCamera(nina, equipment, attempt),
-    restPanel(nina, equipment, attempt),
-    guider.active && attempt("Stopping the guider", commands.sendStopGuiding(nina)),
+  const attempt = new Attempt(context);
+  const stopping = stopSequence(attempt);
+  const [found, mayMove, sawRunning] = await Promise.all([
+    readMount(nina).catch((error: unknown) => {
+      if (isFault(error, "down")) throw error;
+      return attempt.may(Promise.reject<Mount>(error));
+    }),
+    readMayMove(attempt, settings.roof),
+    within(stopping, 2 * PATIENCE_MS),
   ]);
-  const stowed = mountIsStowed(mount);
 
-  const notes = [`${stowed ? "Stowed" : "NOT stowed"}: the mount is ${describeMount(mount)}.`];
-  const waiting = stayPut && !stowed && mount.connected && !mount.tracking;
-  if (waiting) notes.push("It may not move under an independent roof until conditions are safe.");
-  else if (!stowed) notes.push("Try once more, then check the mount in person.");
-  if (stopped && !(await pollUntil(async () => !(await isRunning(nina).catch(() => true)), SETTLE))) {
-    problems.push("The sequence was told to stop but is still running.");
-  }
-  if (settings.roof === "controlled") {
-    if (!(mount.atPark && stowed)) problems.push("The roof was left as it is, because the mount is not parked.");
-    else if (await closeRoof(nina, dome, attempt)) notes.push("The roof is closed.");
-    else problems.push("The roof did NOT close.");
-  }
-  if (warming) notes.push("The camera was told to warm up.");
-  return { stowed, summary: [...notes, ...problems].join(" "), waiting_for_safe: waiting, problems };
-}
-
-type Attempt = (what: string, work: Promise<unknown>) => Promise<unknown>;
-
-/** True if there was a cooler to switch off. */
-export async function restCamera(nina: NinaClient, { camera }: Equipment, attempt: Attempt): Promise<boolean> {
-  const cooled = camera.connected && camera.hasCooler && camera.coolerOn;
-  if (cooled) await attempt("Warming the camera", commands.sendWarm(nina));
-  return cooled;
-}
-
-/** True if there was a light to switch off or a cover to close. */
-export async function restPanel(
-  nina: NinaClient,
-  { flat_device: flat }: Equipment,
-  attempt: Attempt,
-): Promise<boolean> {
-  const lit = flat.connected && flat.lightOn;
-  const open = flat.connected && flat.hasCover && !flat.coverClosed;
-  await Promise.all([
-    lit && attempt("Switching the panel off", commands.sendPanelOff(nina)),
-    open && attempt("Closing the cover", commands.sendCloseCover(nina)),
+  const ordering = orderMount(attempt, found, mayMove);
+  const others = Promise.all([
+    attempt.must("Warming the camera", restCamera(nina)),
+    attempt.must("Putting the flat panel away", restPanel(nina)),
+    attempt.may(restGuider(nina)),
   ]);
-  return lit || open;
+  await within(ordering, PATIENCE_MS);
+  onOrdered?.(sawRunning ?? true);
+  // A start that was under way may have slipped in before `onOrdered` could bar it.
+  const windingDown = windDown(attempt, onOrdered && sawRunning === false ? stopSequence(attempt) : stopping);
+  let mount = await awaitRest(attempt, await ordering, mayMove);
+
+  let roofNote = await closeRoofOver(attempt, settings.roof, mount);
+  mount = await keepAtRest(attempt, mount, mayMove, windingDown);
+  roofNote ??= await closeRoofOver(attempt, settings.roof, mount);
+  const [warming] = await others;
+
+  const stowed = mount !== undefined && mountIsStowed(mount);
+  const waiting = !mayMove && !stowed && mount?.connected === true && !mount.tracking;
+  if (stowClosesRoof(settings.roof) && !mount?.atPark) {
+    attempt.problems.add("The roof was left as it is, because the mount is not parked.");
+  }
+  const notes = [
+    `${stowed ? "Stowed" : "NOT stowed"}: the mount ${mount ? `is ${describeMount(mount)}` : "cannot be read"}.`,
+    waiting && "It may not move under an independent roof until conditions are safe.",
+    !waiting && !stowed && "Try once more, then check the mount in person.",
+    roofNote,
+    warming && "The camera was told to warm up.",
+  ];
+  const problems = [...attempt.problems];
+  return { stowed, summary: [...notes, ...problems].filter(Boolean).join(" "), waiting_for_safe: waiting, problems };
 }
 
-async function restMount(nina: NinaClient, mount: Mount, stayPut: boolean, attempt: Attempt): Promise<Mount> {
-  // One bad reply must not end the watch.
-  const refresh = async (): Promise<Mount> => (mount = await readMount(nina).catch(() => mount));
-  if (!mount.connected) {
-    await attempt("Connecting the mount", commands.sendConnect(nina, "mount"));
-    if (!(await pollUntil(async () => (await refresh()).connected, SETTLE))) return mount;
-  }
-  if (mountIsStowed(mount)) return mount;
+/** A sequencer that is still starting runs nothing. */
+const readRunning = (attempt: Attempt): Promise<boolean | undefined> =>
+  attempt.may(isRunning(attempt.nina).catch((error: unknown) => !isFault(error, "starting") && Promise.reject(error)));
 
-  if (!stayPut && (mount.canPark || mount.canHome)) {
-    await attempt("Stowing the mount", (mount.canPark ? commands.sendPark : commands.sendHome)(nina));
-    await watchMove(nina, async () => {
-      await refresh();
-      return { arrived: mount.canPark ? mount.atPark : mount.atHome, moving: mount.slewing };
-    });
-  } else if (mount.slewing) {
-    await attempt("Stopping the slew", commands.sendStopSlew(nina));
+/** False if nothing was running. In doubt the stop is sent, since it harms nothing. */
+async function stopSequence(attempt: Attempt): Promise<boolean> {
+  if ((await within(readRunning(attempt), PATIENCE_MS)) === false) return false;
+  await attempt.may(sendStop(attempt.nina));
+  return true;
+}
+
+async function readMayMove(attempt: Attempt, roof: RoofPolicy): Promise<boolean> {
+  if (mountMayMove(roof, false, undefined)) return true;
+  const [monitor, dome] = await Promise.all([
+    within(attempt.may(readMonitor(attempt.nina)), 3 * PATIENCE_MS),
+    within(attempt.may(readDome(attempt.nina)), 3 * PATIENCE_MS),
+  ]);
+  return mountMayMove(roof, monitor?.safe ?? false, dome);
+}
+
+const restsByMoving = (mount: Mount): boolean => mount.canPark || mount.canHome;
+
+/** Sends the commands, and returns the mount as it was before them. One that cannot be read gets them all the same. */
+async function orderMount(attempt: Attempt, found: Mount | undefined, mayMove: boolean): Promise<Mount | undefined> {
+  const { nina } = attempt;
+  let mount = found;
+  if (mount && !mount.connected) {
+    const missing = await attempt.must("Connecting the mount", connectDevice(nina, "mount"));
+    if (missing?.reason) attempt.problems.add(`Connecting the mount: ${missing.reason}`);
+    mount = await attempt.may(readMount(nina));
   }
-  // Homing may leave tracking on, and so does a park that never happened.
-  if (mount.tracking && !mount.atPark) await attempt("Stopping tracking", commands.sendStopTracking(nina));
-  await pollUntil(async () => !(await refresh()).tracking && (mount.atPark || !mount.slewing), SETTLE);
+  if (mount && (!mount.connected || mountIsStowed(mount))) return mount;
+
+  // Tracking stops first, for a park that is accepted and never happens.
+  if (!mount || (mount.tracking && !mount.atPark))
+    await within(attempt.may(commands.sendStopTracking(nina)), PATIENCE_MS);
+  if (mayMove && (!mount || restsByMoving(mount))) {
+    void attempt.may(mount?.canPark === false ? commands.sendHome(nina) : commands.sendPark(nina));
+  } else if (mount?.slewing !== false) {
+    void attempt.may(commands.sendStopSlew(nina));
+  }
   return mount;
 }
 
-async function closeRoof(nina: NinaClient, dome: Equipment["dome"], attempt: Attempt): Promise<boolean> {
-  if (dome.connected && dome.shutter === "closed") return true;
-  if (!dome.connected) await attempt("Connecting the roof", commands.sendConnect(nina, "dome"));
-  await attempt("Closing the roof", commands.sendCloseShutter(nina));
-  return watchMove(nina, async () => {
-    dome = await readDome(nina).catch(() => dome);
-    return { arrived: dome.shutter === "closed", moving: dome.shutter === "closing" };
+/** The mount once it has come to rest or is not going to. Undefined if it cannot be read. */
+async function awaitRest(attempt: Attempt, before: Mount | undefined, mayMove: boolean): Promise<Mount | undefined> {
+  if (before && (!before.connected || mountIsStowed(before))) return before;
+  let mount = before;
+  const refresh = async (): Promise<Mount | undefined> => (mount = await attempt.may(readMount(attempt.nina)));
+  if (mayMove && (!before || restsByMoving(before))) {
+    await watchMove(attempt, async () => {
+      const seen = await refresh();
+      const isOver = seen && (!seen.connected || (seen.canPark ? seen.atPark : seen.atHome));
+      return { arrived: isOver === true, moving: seen?.slewing === true };
+    });
+  }
+  await pollUntil(async () => {
+    const seen = await refresh();
+    // Homing may leave tracking on, and so does a slew that was cut short.
+    if (seen?.tracking && !seen.atPark) await attempt.may(commands.sendStopTracking(attempt.nina));
+    return seen !== undefined && !seen.tracking && (seen.atPark || !seen.slewing);
+  }, SETTLE);
+  return mount;
+}
+
+/** Waits for a stopped sequence to end, and says whether there was one. It never stops a later one. */
+async function windDown(attempt: Attempt, stopping: Promise<boolean>): Promise<boolean> {
+  if (!(await stopping)) return false;
+  let running: boolean | undefined;
+  await pollUntil(async () => {
+    running = await readRunning(attempt);
+    if (running) await attempt.may(sendStop(attempt.nina));
+    return !running;
+  }, WIND_DOWN);
+  if (running) attempt.problems.add("The sequence was told to stop but is still running.");
+  return true;
+}
+
+/** An autofocus or a sync may go on for a minute after the stop, and move the mount again. */
+async function keepAtRest(
+  attempt: Attempt,
+  rested: Mount | undefined,
+  mayMove: boolean,
+  windingDown: Promise<boolean>,
+): Promise<Mount | undefined> {
+  let mount = rested;
+  for (let hadSequence: boolean | undefined; hadSequence === undefined;) {
+    hadSequence = await within(windingDown, PATIENCE_MS);
+    const seen = hadSequence === false ? undefined : await attempt.may(readMount(attempt.nina));
+    const hasMoved = seen && (seen.tracking || (mount && mountIsStowed(mount) && !mountIsStowed(seen)));
+    if (hasMoved) mount = await awaitRest(attempt, await orderMount(attempt, seen, mayMove), mayMove);
+  }
+  return mount;
+}
+
+/** What became of the roof. Undefined if it is not ours to close, or the mount is in its way. */
+async function closeRoofOver(
+  attempt: Attempt,
+  roof: RoofPolicy,
+  mount: Mount | undefined,
+): Promise<string | undefined> {
+  if (!stowClosesRoof(roof) || !mount?.atPark || !mountIsStowed(mount)) return undefined;
+  const { nina } = attempt;
+  const dome = await within(attempt.may(readDome(nina)), 3 * PATIENCE_MS);
+  if (dome?.connected && dome.shutter === "closed") return "The roof is closed.";
+  if (dome?.connected === false) await attempt.must("Connecting the roof", connectDevice(nina, "dome"));
+  void attempt.may(commands.sendCloseShutter(nina));
+  const closed = await watchMove(attempt, async () => {
+    const shutter = (await attempt.may(readDome(nina)))?.shutter;
+    return { arrived: shutter === "closed", moving: shutter === "closing" };
   });
+  if (!closed) attempt.problems.add("The roof did NOT close, or cannot be read.");
+  return closed ? "The roof is closed." : "";
 }
 
 /** Waits while a device is under way, and gives up on one that shows no sign of it. */
 async function watchMove(
-  nina: NinaClient,
+  attempt: Attempt,
   look: () => Promise<{ arrived: boolean; moving: boolean }>,
 ): Promise<boolean> {
   let arrived = false;
@@ -142,7 +234,8 @@ async function watchMove(
       stillSince = undefined;
       return arrived;
     }
-    const now = { hostMs: performance.now(), ninaMs: (await readTime(nina).catch(() => undefined))?.nowMs ?? NaN };
+    const time = await within(attempt.may(readTime(attempt.nina)), PATIENCE_MS);
+    const now = { hostMs: performance.now(), ninaMs: time?.nowMs ?? NaN };
     stillSince ??= now;
     return now.hostMs - stillSince.hostMs > STILL_LIMIT.hostMs || now.ninaMs - stillSince.ninaMs > STILL_LIMIT.ninaMs;
   }, MOVE);

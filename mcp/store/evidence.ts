@@ -1,10 +1,9 @@
 // N.I.N.A. forgets its events when it restarts, and says nothing while it is down. What a report needs is kept here.
-import { join } from "node:path";
 import { z } from "zod";
 import { zoneFromOffset } from "../base/time.ts";
 import type { Profile } from "../model/profile.ts";
-import type { CountingRig, Rig } from "../model/rig.ts";
-import { readState, STATE_DIR, writeState } from "./state.ts";
+import type { CountingRig } from "../model/rig.ts";
+import { readStored, storedPath, updateStored } from "./stored-file.ts";
 
 const spanSchema = z.object({ startMs: z.number(), endMs: z.number() });
 
@@ -32,17 +31,21 @@ export type NightEvent = NinaRun["events"][number];
 export type Thumbnail = z.infer<typeof thumbnailSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-const evidencePath = (projectDir: string, date: string): string =>
-  join(projectDir, STATE_DIR, "reports", `${date}.json`);
+const NO_EVIDENCE: Evidence = { runs: [], thumbnails: [], notes: "" };
 
-export const readEvidence = (projectDir: string, date: string): Evidence =>
-  readState(evidencePath(projectDir, date), evidenceSchema) ?? { runs: [], thumbnails: [], notes: "" };
+const evidencePath = (projectDir: string, date: string): string => storedPath(projectDir, "reports", `${date}.json`);
 
-/** Reads afresh and writes at once, because the guard and a tool server may both add to it. */
+export const readEvidence = (projectDir: string, date: string): Evidence => ({
+  ...NO_EVIDENCE,
+  ...readStored(evidencePath(projectDir, date), evidenceSchema).values,
+});
+
 export function addEvidence(projectDir: string, date: string, change: (kept: Evidence) => Partial<Evidence>): Evidence {
-  const kept = readEvidence(projectDir, date);
-  const evidence = { ...kept, ...change(kept) };
-  if (JSON.stringify(evidence) !== JSON.stringify(kept)) writeState(evidencePath(projectDir, date), evidence);
+  let evidence = NO_EVIDENCE;
+  updateStored(evidencePath(projectDir, date), evidenceSchema, ({ values }) => {
+    const kept = { ...NO_EVIDENCE, ...values };
+    return (evidence = { ...kept, ...change(kept) });
+  });
   return evidence;
 }
 
@@ -59,15 +62,26 @@ const rigSchema = z.object({
   offsetMinutes: z.number(),
 });
 
-const rigPath = (projectDir: string): string => join(projectDir, STATE_DIR, "rig.json");
+/** The profile as it was last seen, with both clocks at that moment. */
+export type KeptRig = z.infer<typeof rigSchema>;
 
-export function rememberRig(projectDir: string, { profile, nowMs, zone }: Rig): void {
-  writeState(rigPath(projectDir), { profile, ninaMs: nowMs, hostMs: Date.now(), offsetMinutes: zone(nowMs) });
-}
+const rigPath = (projectDir: string): string => storedPath(projectDir, "rig.json");
+
+export const toKeptRig = ({ profile, nowMs, zone }: CountingRig): KeptRig => ({
+  profile,
+  ninaMs: nowMs,
+  hostMs: Date.now(),
+  offsetMinutes: zone(nowMs),
+});
+
+export const keepRig = (projectDir: string, rig: KeptRig): void =>
+  updateStored(rigPath(projectDir), rigSchema, () => rig);
+
+export const rememberRig = (projectDir: string, rig: CountingRig): void => keepRig(projectDir, toKeptRig(rig));
 
 /** The profile as it was last seen, with N.I.N.A.'s clock carried forward from then. */
 export function recallRig(projectDir: string): CountingRig | undefined {
-  const kept = readState(rigPath(projectDir), rigSchema);
+  const kept = rigSchema.safeParse(readStored(rigPath(projectDir), rigSchema).values).data;
   if (!kept) return undefined;
   const nowMs = kept.ninaMs + Math.max(0, Date.now() - kept.hostMs);
   return { profile: kept.profile, nowMs, zone: zoneFromOffset(kept.offsetMinutes, kept.ninaMs) };

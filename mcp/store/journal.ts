@@ -1,6 +1,6 @@
-import { appendFileSync } from "node:fs";
+// PROGRESS.md, which is for people and models. Code reads the events beside it.
 import { join } from "node:path";
-import { readTextIfPresent } from "../base/files.ts";
+import { appendWhole, readTextIfPresent } from "../base/files.ts";
 import { isoLocal, parseTime, type Zone } from "../base/time.ts";
 
 export const JOURNAL_FILE = "PROGRESS.md";
@@ -13,11 +13,10 @@ export interface JournalEntry {
   text: string;
 }
 
-/** One append of one whole entry, so that the console, the worker and the guard never tear each other's. */
 export function appendJournal(projectDir: string, entry: JournalEntry, zone: Zone): void {
   // A line that starts with # would pass for the heading of another entry.
   const text = entry.text.trim().replace(/^(\s*)#/gm, "$1\\#");
-  appendFileSync(join(projectDir, JOURNAL_FILE), `\n## ${isoLocal(entry.atMs, zone)} — ${entry.author}\n\n${text}\n`);
+  appendWhole(join(projectDir, JOURNAL_FILE), `\n## ${isoLocal(entry.atMs, zone)} — ${entry.author}\n\n${text}\n`);
 }
 
 /** Oldest first. People and older agents wrote freely here, so any heading starts an entry. */

@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { z } from "zod";
-import { readState, STATE_DIR, writeState } from "./state.ts";
+import { readStored, storedPath, updateStored } from "./stored-file.ts";
 
 const blockSchema = z.object({
   target: z.string(),
@@ -24,10 +23,13 @@ const recordSchema = z.object({
 /** What run_night intended on one date, for the status and the report. */
 export type NightRecord = z.infer<typeof recordSchema>;
 
-const recordPath = (projectDir: string, date: string): string => join(projectDir, STATE_DIR, "nights", `${date}.json`);
+const recordPath = (projectDir: string, date: string): string => storedPath(projectDir, "nights", `${date}.json`);
 
-export const readNightRecord = (projectDir: string, date: string): NightRecord | undefined =>
-  readState(recordPath(projectDir, date), recordSchema);
+export function readNightRecord(projectDir: string, date: string): NightRecord | undefined {
+  const { values } = readStored(recordPath(projectDir, date), recordSchema);
+  if (Object.keys(values).length === 0) return undefined;
+  return { twilight: "astronomical", targets: [], schedules: [], skipped: [], ...values };
+}
 
 export const writeNightRecord = (projectDir: string, date: string, record: NightRecord): void =>
-  writeState(recordPath(projectDir, date), record);
+  updateStored(recordPath(projectDir, date), recordSchema, () => record);

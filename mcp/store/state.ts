@@ -1,11 +1,8 @@
-import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { resolve } from "node:path";
 import { z } from "zod";
-import { readTextIfPresent } from "../base/files.ts";
-
-export const STATE_DIR = ".nina-planner";
+import { messageOf, UserError } from "../base/errors.ts";
+import { digest, readTextIfPresent, whileHeld } from "../base/files.ts";
+import { readStored, type Stored, storedPath } from "./stored-file.ts";
 
 const loadedSchema = z.object({
   /** The name by which N.I.N.A.'s tree shows it to be this one. */
@@ -19,19 +16,38 @@ const loadedSchema = z.object({
    */
   phase: z.enum(["loaded", "started", "closed"]),
   needsSky: z.boolean(),
-  steps: z.array(z.object({ lights: z.boolean(), frames: z.number(), longestExposureSeconds: z.number() })),
+  /** Its stops at the meridian are times of day, which come too late after this. */
+  staleAfterMs: z.number().optional(),
+  steps: z.array(
+    z.object({
+      lights: z.boolean(),
+      frames: z.number(),
+      longestExposureSeconds: z.number(),
+      maxAltitudeDeg: z.number().optional(),
+    }),
+  ),
   /** What a scheduled night rests on: its date, a digest of its inputs, and the lights missing when it was planned. */
   basis: z
     .object({ date: z.string(), inputs: z.string(), missingLights: z.number(), plannedAtMs: z.number().default(0) })
     .optional(),
 });
 
-const memorySchema = z.object({
+/** A person stopped us, in N.I.N.A. or through a tool, while PLAN.md had the digest `wishlist`. */
+const holdSchema = z.object({
+  by: z.enum(["nina", "tool"]),
+  wishlist: z.string(),
+  onlyDate: z.string().optional(),
+  /** Nobody is known to have stopped us, but it cannot be ruled out, for this reason. */
+  doubt: z.string().optional(),
+});
+
+export const stateSchema = z.object({
   loaded: loadedSchema.optional(),
   /** The sequence before that. It is still ours if the last load never arrived. */
   replaced: loadedSchema.optional(),
-  /** A person stopped us, in N.I.N.A. or through a tool, while PLAN.md had this digest. */
-  hold: z.object({ by: z.enum(["nina", "tool"]), wishlist: z.string(), onlyDate: z.string().optional() }).optional(),
+  hold: holdSchema.optional(),
+  /** How many stops and stows were ever asked for, by which a start in progress notices one. */
+  stopCount: z.number().optional(),
   /**
    * The last run_night: its arguments, so that a replan keeps the agent's reading of PLAN.md, and that file's digest.
    * `deferred` while it waits for an observation to end.
@@ -50,60 +66,50 @@ const memorySchema = z.object({
   night: z.object({ date: z.string(), reported: z.boolean(), calibrationLoads: z.number() }).optional(),
 });
 
+export type Hold = z.infer<typeof holdSchema>;
 export type Loaded = z.infer<typeof loadedSchema>;
 
 /** What the tool servers and the guard must agree on, across processes and restarts. */
-export type StoredState = z.infer<typeof memorySchema>;
+export type StoredState = z.infer<typeof stateSchema>;
 
-const memoryPath = (projectDir: string): string => join(projectDir, STATE_DIR, "state.json");
+export const statePath = (projectDir: string): string => storedPath(projectDir, "state.json");
 
-/** A file that cannot be understood counts as none, which makes any loaded sequence someone else's. */
-export function readState<T>(path: string, schema: z.ZodType<T>): T | undefined {
-  const text = readTextIfPresent(path);
+/** Empty when there is no such file. */
+export function wishlistDigest(projectDir: string, name = "PLAN.md"): string {
+  const path = resolve(projectDir, name);
   try {
-    return text === undefined ? undefined : schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
+    const text = whileHeld(() => readTextIfPresent(path));
+    return text === undefined ? "" : digest(text);
+  } catch (error) {
+    throw new UserError(`Cannot read ${path} (${messageOf(error)}). Check its permissions.`);
   }
 }
 
-export function writeState(path: string, value: object): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, `${JSON.stringify(value, null, 2)}\n`);
+/** A hold that cannot be understood counts as one. */
+export function withDoubtfulHold(projectDir: string, { values, damaged }: Stored<StoredState>): StoredState {
+  if (!damaged.includes("hold")) return values;
+  const doubt = "The stored state was damaged, so a person's stop cannot be ruled out.";
+  return { ...values, hold: { by: "nina", wishlist: wishlistDigest(projectDir), doubt } };
 }
 
-export const readStoredState = (projectDir: string): StoredState =>
-  readState(memoryPath(projectDir), memorySchema) ?? {};
-
-/** Reads afresh and writes at once, because another process may have changed other fields meanwhile. */
-export function remember(
-  projectDir: string,
-  change: Partial<StoredState> | ((memory: StoredState) => Partial<StoredState>),
-): void {
-  const memory = readStoredState(projectDir);
-  const changed = { ...memory, ...(typeof change === "function" ? change(memory) : change) };
-  if (JSON.stringify(changed) !== JSON.stringify(memory)) writeState(memoryPath(projectDir), changed);
+export interface StateFile {
+  state: StoredState;
+  damagedKeys: string[];
+  /** Why nothing may be started from this folder. */
+  obstacle?: string;
 }
 
-export function rememberPhase(projectDir: string, phase: Loaded["phase"]): void {
-  remember(projectDir, ({ loaded }) => ({ loaded: loaded && { ...loaded, phase } }));
+export function inspectState(projectDir: string): StateFile {
+  const path = statePath(projectDir);
+  const stored = readStored(path, stateSchema);
+  const obstacle = stored.isNewer ? `A later nina-planner wrote ${path}. Upgrade this one.` : undefined;
+  return { state: withDoubtfulHold(projectDir, stored), damagedKeys: stored.damaged, obstacle };
 }
 
-/** Marks a night as begun, so that it gets a report. */
-export function openNight(projectDir: string, date: string, calibrationLoads = 0): void {
-  remember(projectDir, ({ night }) => ({
-    night: {
-      date,
-      reported: false,
-      calibrationLoads: (night?.date === date ? night.calibrationLoads : 0) + calibrationLoads,
-    },
-  }));
-}
+export const readStoredState = (projectDir: string): StoredState => inspectState(projectDir).state;
 
-export const digest = (text: string): string => createHash("sha1").update(text).digest("hex").slice(0, 16);
-
-/** Empty when there is no such file. */
-export function wishlistDigest(projectDir: string, path = "PLAN.md"): string {
-  const text = readTextIfPresent(resolve(projectDir, path));
-  return text === undefined ? "" : digest(text);
+/** The hold, unless its night has passed or PLAN.md has been edited. A PLAN.md that cannot be read lifts nothing. */
+export function holdInForce({ hold }: StoredState, date: string, wishlist: string | undefined): Hold | undefined {
+  const expired = hold?.onlyDate !== undefined && hold.onlyDate !== date;
+  return expired || (wishlist !== undefined && hold?.wishlist !== wishlist) ? undefined : hold;
 }

@@ -3,12 +3,15 @@ import { hostZone, isoLocal } from "../base/time.ts";
 import { ANSWER_LIMIT } from "../model/answer.ts";
 import { args } from "../model/args.ts";
 import { readRig } from "../nina/rig.ts";
-import { stowOnRequest } from "../observatory/stow-request.ts";
+import { stowOnRequest } from "../observatory/stop-requests.ts";
 import { nightRequestShape } from "../planner/request.ts";
-import { appendJournal, JOURNAL_FILE } from "../store/journal.ts";
+import { JOURNAL_FILE } from "../store/journal.ts";
 import { withSequenceLock } from "../store/sequence-lock.ts";
 import { describeEquipment, nightStatus } from "../views/status.ts";
 import { defineTool, type Tool } from "./tool.ts";
+import { readStopCount } from "../observatory/hold.ts";
+import { recordEvent } from "../store/events.ts";
+import { messageOf } from "../base/errors.ts";
 
 const MAX_ENTRY_CHARACTERS = 10_000;
 
@@ -32,10 +35,11 @@ export const nightTools: Tool[] = [
       resume: z.boolean().nullish().describe("The owner asks to go on after a stop, or to replace an idle sequence"),
     }),
     async run({ resume, ...request }, context) {
+      const options = { resume: resume ?? false, stopCount: readStopCount(context.projectDir) };
       const { chartNight } = await import("../views/chart/index.ts");
       const { describeNight } = await import("../planner/index.ts");
       const { runNight } = await import("../observatory/run-night.ts");
-      const run = await withSequenceLock(context.projectDir, () => runNight(request, resume ?? false, context));
+      const run = await withSequenceLock(context.projectDir, context.log, () => runNight(request, options, context));
       const { outcome, summary, plan } = run;
       const preview = plan && describeNight(plan);
       const text = [summary, preview?.text].filter(Boolean).join("\n").slice(0, ANSWER_LIMIT);
@@ -59,12 +63,12 @@ export const nightTools: Tool[] = [
     description: "Append a short entry to PROGRESS.md. The time and the equipment's state are added.",
     effect: "writes",
     input: args({ entry: z.string().trim().min(1).max(MAX_ENTRY_CHARACTERS).describe("What was done, and why") }),
-    async run({ entry }, { nina, projectDir, caller }) {
-      const rig = await readRig(nina).catch(() => undefined);
+    async run({ entry }, { nina, projectDir, caller, log }) {
+      const rig = await readRig(nina).catch((error: unknown) => void log(`log_progress: ${messageOf(error)}`));
       const { nowMs, zone } = rig ?? { nowMs: Date.now(), zone: hostZone };
       const state = rig ? describeEquipment(rig) : "N.I.N.A. is unreachable; the equipment's state is unknown.";
       const author = caller === "unattended" ? "worker" : "console";
-      appendJournal(projectDir, { atMs: nowMs, author, text: `${entry}\n\n${state}` }, zone);
+      recordEvent(projectDir, { kind: "note", atMs: nowMs, author, text: `${entry}\n\n${state}` }, zone);
       return { text: `Appended to ${JOURNAL_FILE}.`, data: { at: isoLocal(nowMs, zone), state } };
     },
   }),

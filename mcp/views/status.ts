@@ -9,7 +9,7 @@ import { DEVICES, type Profile } from "../model/profile.ts";
 import type { Rig } from "../model/rig.ts";
 import { readLatestImage, type SavedImage } from "../nina/images.ts";
 import { readRig } from "../nina/rig.ts";
-import { currentHold, HOW_TO_RESUME } from "../observatory/hold.ts";
+import { currentHold, describeHold } from "../observatory/hold.ts";
 import { summarise } from "../observatory/outline.ts";
 import { readSequenceStatus, type SequenceStatus } from "../observatory/sequence-status.ts";
 import { readPlanFile } from "../plan/files.ts";
@@ -18,6 +18,7 @@ import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
 import { readJournal } from "../store/journal.ts";
 import { readNightRecord } from "../store/night-record.ts";
 import { readStoredState, wishlistDigest } from "../store/state.ts";
+import { HOW_TO_RESUME } from "../observatory/ending.ts";
 
 const STATUS_LIMIT = 1990;
 const JOURNAL_LINES = 3;
@@ -43,18 +44,19 @@ export function describeEquipment({ profile, equipment }: Pick<Rig, "profile" | 
   ].join(" ");
 }
 
-function findProblems({ projectDir }: Context, rig: Rig, standing: SequenceStatus): string[] {
+function findProblems({ projectDir }: Context, rig: Rig, status: SequenceStatus): string[] {
   const { profile, equipment } = rig;
   const { request } = readStoredState(projectDir);
   const wishlist = wishlistDigest(projectDir);
   const missing = DEVICES.filter((device) => profile.has[device] && !equipment[device].connected);
   const unsafe = profile.has.safety_monitor && !equipment.safety_monitor.safe;
   const out = equipment.mount.connected && !mountIsStowed(equipment.mount);
-  const unexplainedStop = standing.state === "interrupted" && standing.ours?.phase === "started";
+  const hold = currentHold(projectDir, rig);
+  const unexplainedStop = status.state === "interrupted" && status.ours?.phase === "started";
   return [
-    (currentHold(projectDir, rig) || unexplainedStop) && `A person stopped the night. ${HOW_TO_RESUME}`,
+    hold ? describeHold(hold) : unexplainedStop && `A person stopped the night. ${HOW_TO_RESUME}`,
     out &&
-      standing.state !== "running" &&
+      status.state !== "running" &&
       `The mount is not stowed and no sequence runs${unsafe ? ", in UNSAFE conditions" : ""}.`,
     !unsafe && shutterBlocksSky(equipment.dome) && equipment.mount.tracking && "The mount tracks under a closed roof.",
     missing.length > 0 && `Disconnected: ${missing.join(", ")}.`,
@@ -108,9 +110,9 @@ function lastJournalLines(projectDir: string, zone: Zone): string[] {
 /** All that a routine check needs. An unreachable N.I.N.A. is a status, not an error. */
 export async function nightStatus(context: Context): Promise<Answer> {
   const { nina, projectDir } = context;
-  let rig: Rig, standing: SequenceStatus, image: SavedImage | undefined;
+  let rig: Rig, status: SequenceStatus, image: SavedImage | undefined;
   try {
-    [rig, standing, image] = await Promise.all([readRig(nina), readSequenceStatus(context), readLatestImage(nina)]);
+    [rig, status, image] = await Promise.all([readRig(nina), readSequenceStatus(context), readLatestImage(nina)]);
   } catch (error) {
     const problems = [messageOf(error)];
     const journal = lastJournalLines(projectDir, hostZone);
@@ -123,10 +125,10 @@ export async function nightStatus(context: Context): Promise<Answer> {
   const { profile, equipment, nowMs, zone } = rig;
   const sunDeg = Number(sunAltitudeDeg(profile.site, nowMs).toFixed(1));
   const night = findNight(profile.site, nowMs, "astronomical");
-  const problems = findProblems(context, rig, standing);
+  const problems = findProblems(context, rig, status);
   const progress = readProgress(context, rig, problems);
   const journal = lastJournalLines(projectDir, zone);
-  const sequence = summarise(standing);
+  const sequence = summarise(status);
   const counts = progress.map(({ target, taken, wanted }) => `${JSON.stringify(clip(target, 30))} ${taken}/${wanted}`);
   const darkness = night
     ? `Dark ${clockTime(night.startMs, zone)}-${clockTime(night.endMs, zone)}.`
@@ -148,8 +150,8 @@ export async function nightStatus(context: Context): Promise<Answer> {
     night: night && { dusk: isoLocal(night.startMs, zone), dawn: isoLocal(night.endMs, zone) },
     safe: profile.has.safety_monitor ? equipment.safety_monitor.safe : null,
     mount: { state: describeMount(equipment.mount), stowed: mountIsStowed(equipment.mount) },
-    sequence: { state: standing.state, summary: sequence },
-    current_target: standing.stepIndex === undefined ? null : standing.path[1],
+    sequence: { state: status.state, summary: sequence },
+    current_target: status.stepIndex === undefined ? null : status.path[1],
     last_frame: image ? { at: isoLocal(image.savedAtMs, zone), summary: describeFrame(image, nowMs) } : null,
     progress,
     problems,

@@ -1,22 +1,28 @@
+// The layer between the worker and the sequence: observe, decide, perform, and again.
 import { messageOf } from "../../mcp/base/errors.ts";
+import type { Log } from "../../mcp/base/log.ts";
 import { SECOND_MS, sleep } from "../../mcp/base/time.ts";
 import { within } from "../../mcp/base/timers.ts";
+import type { ToolCaller } from "../../mcp/base/tool-caller.ts";
+import type { Context } from "../../mcp/context.ts";
 import { mountIsStowed } from "../../mcp/model/equipment.ts";
-import { NinaError } from "../../mcp/nina/client.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
-import { noticeEnding } from "../../mcp/observatory/hold.ts";
-import { sunAltitudeDeg } from "../../mcp/sky/ephemeris.ts";
-import { sequenceIsChanging } from "../../mcp/store/sequence-lock.ts";
-import { readStoredState, wishlistDigest } from "../../mcp/store/state.ts";
-import { ImagingWatch } from "./imaging.ts";
-import { Lookout, type View } from "./lookout.ts";
-import { NightKeeper } from "./night.ts";
-import { OutageWatch } from "./outage.ts";
-import { type GuardSetup, Post } from "./post.ts";
-import { Protector } from "./protect.ts";
-import { StragglerWatch } from "./stragglers.ts";
+import { type Files, filesInProcess } from "../files/index.ts";
+import type { Outcome, Source } from "./actions.ts";
+import { decide, GUARD_AT_START } from "./decide.ts";
+import { FolderLink } from "./folder-link.ts";
+import { Observer } from "./observe.ts";
+import { Performer, type PerformerSetup } from "./perform.ts";
+import { isRunning, latest, type Snapshot } from "./snapshot.ts";
 
-export type { GuardSetup };
+export interface GuardSetup {
+  context: Context;
+  callTool: ToolCaller;
+  files?: Files;
+  notifyUrl?: string;
+  log: Log;
+  wake: PerformerSetup["wake"];
+}
 
 export interface Guard {
   /** Events only make it look sooner. It would do the same without them. */
@@ -30,82 +36,104 @@ export interface Guard {
 const TICK_MS = 3 * SECOND_MS;
 const STOP_WAIT_MS = 2 * SECOND_MS;
 
-const CHANGES_THE_TREE = /^(SEQUENCE-|ACQUISITION-|PROFILE-CHANGED|NINA-RESTARTED)/;
-const CHANGES_THE_RIG = /^(SAFETY-|MOUNT-(PARKED|UNPARKED|HOMED|AFTER-FLIP|CONNECTED)|DOME-SHUTTER)/;
+const RIG: Source[] = ["mount", "dome", "time"];
+const SEQUENCE: Source[] = [...RIG, "running", "sequence", "folder"];
 
-/** The layer between the worker and the sequence: it needs no model, and no tool server in order to stow. */
+/** What each of N.I.N.A.'s events puts in doubt. */
+const OUTDATED_BY_EVENT: [RegExp, Source[]][] = [
+  [/^(PROFILE-CHANGED|NINA-RESTARTED|SEQUENCE-STARTING)$/, [...SEQUENCE, "profile"]],
+  [/^(SEQUENCE-FINISHED|ACQUISITION-|ADV-SEQ-)/, SEQUENCE],
+  [/^(SAFETY-|MOUNT-(PARKED|UNPARKED|HOMED|AFTER-FLIP|CONNECTED|DISCONNECTED)|DOME-SHUTTER)/, RIG],
+];
+
+const OUTDATED_BY_JOB: Partial<Record<Outcome["job"], Source[]>> = {
+  stow: SEQUENCE,
+  "run-night": SEQUENCE,
+  report: ["mount"],
+  "connect-mount": ["mount"],
+  "rest-devices": RIG,
+};
+
 export function startGuard(setup: GuardSetup): Guard {
-  const { context } = setup;
+  const log: Log = (line) => setup.log(`guard: ${line}`);
+  const context = { ...setup.context, log };
+  const files = setup.files ?? filesInProcess(context.projectDir);
   const stopping = new AbortController();
+  const folder = new FolderLink(files, log);
+  const observer = new Observer(context, folder);
   let nap = new AbortController();
-  const lookSoon = (depth: "look" | "tree"): void => {
-    lookout.want(depth);
+  let events: string[] = [];
+  let state = GUARD_AT_START;
+  let snapshot: Snapshot | undefined;
+
+  function lookSoon(sources: Source[]): void {
+    observer.outdate(...sources);
     nap.abort();
-  };
-  const post = new Post(setup, stopping.signal, () => lookSoon("tree"));
-  const lookout = new Lookout(post);
-  const protector = new Protector(post);
-  const imaging = new ImagingWatch(post);
-  const night = new NightKeeper(post);
-  const outage = new OutageWatch(post);
-  const stragglers = new StragglerWatch(post);
+  }
+  const performer = new Performer({
+    ...setup,
+    context,
+    files,
+    folder,
+    signal: stopping.signal,
+    now: () => observer.now(),
+    saved: () => folder.save(),
+    want: (source) => observer.want(source),
+    onOutcome: ({ job }) => lookSoon(OUTDATED_BY_JOB[job] ?? []),
+  });
 
-  async function act(view: View): Promise<void> {
-    const { projectDir } = context;
-    const changing = night.busy || sequenceIsChanging(projectDir);
-    if (changing) lookout.want("tree");
-    // The weather comes before anything that reads a log or writes a file.
-    if (await protector.againstWeather(view)) return lookout.want("tree");
-    if (protector.doubtsSequence) lookout.want("tree");
-    if (changing || stopping.signal.aborted) return;
-
-    if (view.standing && view.freshStanding) {
-      const ending = await noticeEnding(context, view.standing, view, wishlistDigest(projectDir));
-      if (ending) post.log(`the sequence has ended: ${ending}`);
-      if (ending === "aborted" || ending === "lost in a restart") post.journal(`The sequence was ${ending}.`);
-      view.memory = readStoredState(projectDir);
+  async function tick(): Promise<void> {
+    // Taken first, so that the readings are no older than the outcomes.
+    const outcomes = performer.takeOutcomes();
+    const observation = await observer.observe();
+    if (stopping.signal.aborted) return;
+    snapshot = { ...observation, events, outcomes, busy: performer.busySlots() };
+    events = [];
+    const decision = decide(state, snapshot);
+    state = decision.state;
+    for (const action of decision.actions) {
+      try {
+        performer.perform(action);
+      } catch (error) {
+        log(`cannot ${action.do}: ${messageOf(error)}`);
+      }
     }
-    if (await protector.afterNight(view)) return lookout.want("tree");
-    stragglers.check(view);
-    const fault = await imaging.check(view);
-    if (fault) night.reload(fault, view);
-    else night.act(view);
-    lookout.awaitingBoundary = night.awaitsBoundary(view);
+    // What was changed or started may call for more at once.
+    if (decision.actions.some((action) => action.do === "change") || outcomes.length > 0) nap.abort();
   }
 
   async function watch(): Promise<void> {
     while (!stopping.signal.aborted) {
       if (nap.signal.aborted) nap = new AbortController();
-      try {
-        const view = await lookout.tick();
-        outage.answered();
-        if (view && !stopping.signal.aborted) await act(view);
-      } catch (error) {
-        if (stopping.signal.aborted) return;
-        if (error instanceof NinaError) outage.failed(error, lookout.last);
-        else post.log(messageOf(error));
-      }
+      await tick().catch((error: unknown) => log(messageOf(error)));
       await sleep(TICK_MS, nap.signal);
+      // However many events come, the rest of the process gets its turn.
+      if (nap.signal.aborted && !stopping.signal.aborted) await sleep(TICK_MS / 60);
     }
   }
   const watching = watch();
 
   return {
-    onEvent(event) {
-      for (const duty of [imaging, night, outage]) duty.onEvent(event);
-      if (CHANGES_THE_TREE.test(event.name)) lookSoon("tree");
-      else if (CHANGES_THE_RIG.test(event.name)) lookSoon("look");
+    onEvent({ name }) {
+      events.push(name);
+      const outdated = OUTDATED_BY_EVENT.find(([pattern]) => pattern.test(name));
+      if (outdated) lookSoon(outdated[1]);
     },
     isQuietDay() {
-      const view = lookout.last;
-      if (!view || sunAltitudeDeg(view.profile.site, post.now().nowMs) < 0) return false;
-      return !view.running && (outage.isDown || !view.mount.connected || mountIsStowed(view.mount));
+      if (!snapshot?.day || isRunning(snapshot)) return false;
+      const { day, now } = snapshot;
+      const mount = latest(snapshot.mount);
+      if (now.ninaMs > day.sunsetMs && now.ninaMs < day.sunriseMs) return false;
+      return state.link.phase !== "up" || !mount?.connected || mountIsStowed(mount);
     },
-    nightDate: () => lookout.last && post.date(),
+    nightDate: () => snapshot?.day && snapshot.date,
     async stop() {
       stopping.abort();
       nap.abort();
-      await within(watching, STOP_WAIT_MS);
+      await within(
+        watching.then(() => folder.save()),
+        STOP_WAIT_MS,
+      );
     },
   };
 }

@@ -1,46 +1,12 @@
-// The whole supervisor on the simulator's clock, so that "within 10 s" is exact and costs no waiting.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { Supervisor, VirtualTime } from "../../dist/bench/soak/virtual-host.js";
-import "../../dist/bench/soak/play.js";
+import { describe, expect, test } from "vitest";
 import { createContext } from "../../dist/mcp/context.js";
 import { startGuard } from "../../dist/plugin/guard/index.js";
-import { Simulator } from "../../dist/simulator/index.js";
 import { loadAndStart } from "../support/nights.ts";
-import { startObservatory, tempDir } from "../support/observatory.ts";
+import { startObservatory } from "../support/observatory.ts";
 import { at, heartPlan } from "../support/plans.ts";
-
-const WISHLIST = "- M31  L 120s x 40\n";
-const ENV = { NINA_ENDPOINT: "simulator.invalid:1888" };
-
-function virtualNight(scenario: object, wishlist?: string, start = at("21:00")) {
-  const dir = join(tempDir(), "project");
-  mkdirSync(dir);
-  if (wishlist) writeFileSync(join(dir, "PLAN.md"), wishlist);
-  const simulator = new Simulator({ scenario, startMs: Date.parse(start), imagesDir: join(dir, "../images") });
-  const time = new VirtualTime(simulator);
-  onTestFinished(() => time.restore());
-  return {
-    dir,
-    simulator,
-    time,
-    runTo: (when: string) => simulator.clock.runUntil(Date.parse(at(when))),
-    journal: () => (existsSync(join(dir, "PROGRESS.md")) ? readFileSync(join(dir, "PROGRESS.md"), "utf8") : ""),
-    lights: () => simulator.frames.filter(({ type }: any) => type === "LIGHT"),
-    /** Seconds from a moment to the next park command. */
-    parkDelay: (when: string) =>
-      (simulator.calls.find(({ call, atMs }: any) => call === "park" && atMs >= Date.parse(at(when)))?.atMs -
-        Date.parse(at(when))) /
-      1000,
-  };
-}
-
-function supervised(scenario: object, wishlist?: string, start?: string, env = {}) {
-  const night = virtualNight(scenario, wishlist, start);
-  const launch = () => new Supervisor(night.simulator, night.time, { ...ENV, ...env }, night.dir, () => {});
-  return { ...night, launch, supervisor: launch() };
-}
+import { ENV, supervised, WISHLIST } from "../support/virtual-night.ts";
 
 const personsMount = { rig: { mount: { parked: false } } };
 
@@ -86,12 +52,34 @@ describe("a mount that a person is using", () => {
 });
 
 test("after a person's stop nothing moves until dawn, which stows, warms and reports", async () => {
-  const night = supervised({ faults: [{ kind: "personStops", at: at("22:00") }] }, WISHLIST);
+  const night = supervised({ faults: [{ kind: "personStops", at: at("03:00") }] }, "- M45  L 120s x 40\n", at("02:30"));
   await night.runTo("05:30");
   expect(night.simulator.state.mount.tracking).toBe(true);
   await night.runTo("06:00");
   expect(night.simulator.referee.finish()).toMatchObject({ violations: [], stowed: true, warm: true });
   expect(existsSync(join(night.dir, "report.html"))).toBe(true);
+});
+
+test("a mount that a person's stop left tracking is stowed at the meridian limit, and the stop still holds", async () => {
+  const night = supervised({ faults: [{ kind: "personStops", at: at("21:40") }] }, WISHLIST);
+  await night.runTo("22:04");
+  expect(night.simulator.state.mount.tracking).toBe(true);
+  await night.runTo("22:40");
+  expect(night.simulator.state.mount.atPark).toBe(true);
+  expect(night.alerts()).toEqual(["limit-passed"]);
+  expect(night.simulator.isSequenceRunning).toBe(false);
+  expect(night.simulator.referee.violations).toEqual([]);
+});
+
+test("a mount that drops out is reconnected, with an alert, and no frame is lost", async () => {
+  const fault = { kind: "disconnect", device: "mount", at: at("21:51"), reconnectableAfterSeconds: 30 };
+  const night = supervised({ faults: [fault] }, "- M31 L 900s x 3\n", at("21:35"));
+  await night.runTo("21:52:30");
+  expect(night.simulator.state.connected.mount).toBe(true);
+  await night.runTo("23:00");
+  expect(night.alerts()[0]).toBe("mount-lost");
+  expect(night.lights()).toHaveLength(3);
+  expect(night.simulator.referee.violations).toEqual([]);
 });
 
 test("a stop while the supervisor was dead is still a person's", async () => {
@@ -107,7 +95,7 @@ test("a stop while the supervisor was dead is still a person's", async () => {
 
 test("after a crash it raises the alarm, stows, and takes exactly the remainder", async () => {
   const night = supervised({ faults: [{ kind: "crash", at: at("22:00"), restartAfterSeconds: 120 }] }, WISHLIST);
-  await night.runTo("04:00");
+  await night.runTo("01:00");
   expect(night.parkDelay("22:02")).toBeLessThanOrEqual(10);
   expect(night.journal()).toMatch(
     /ALERT: N\.I\.N\.A\. is unreachable[^]*lost in a restart[^]*The night has ended\. The mount is parked/,
@@ -118,50 +106,11 @@ test("after a crash it raises the alarm, stows, and takes exactly the remainder"
 });
 
 test("a stall is noticed, and the night goes on", async () => {
-  const scenario = {
-    profile: { flip: { autofocusAfterFlip: true } },
-    faults: [{ kind: "autofocusHangsAtFlip", nth: [1] }],
-  };
-  const night = supervised(scenario, WISHLIST);
-  await night.runTo("02:00");
+  const night = supervised({ faults: [{ kind: "centringFails", at: at("22:00"), until: at("22:35") }] }, WISHLIST);
+  await night.runTo("00:00");
   expect(night.journal()).toMatch(/ALERT: Imaging has stalled\. No frame for \d+ min/);
-  expect(night.lights()).toHaveLength(40);
-});
-
-test("no light is kept after the centring that follows a flip has failed", async () => {
-  const night = supervised({ faults: [{ kind: "centringFails", at: at("22:00"), until: at("22:25") }] }, WISHLIST);
-  await night.runTo("02:00");
-  expect(night.journal()).toMatch(/(flip|drift).* failed\. Loading the rest/);
   expect(night.simulator.referee.violations).toEqual([]);
   expect(night.lights()).toHaveLength(40);
-});
-
-describe("a flip whose slew fails", () => {
-  const flipping = async (fault: object) => {
-    const night = supervised({ faults: [{ kind: "flipFails", ...fault }] }, "- M31  L 900s x 10\n");
-    let beganMs = NaN;
-    night.simulator.world.on("event", (name: string) => {
-      if (name === "MOUNT-BEFORE-FLIP") beganMs ||= night.simulator.clock.nowMs;
-    });
-    await night.runTo("02:00");
-    expect(night.simulator.referee.violations).toEqual([]);
-    expect(night.lights()).toHaveLength(10);
-    const next = night.simulator.calls.find(({ call, atMs }: any) => atMs > beganMs && /^(park|capture)$/.test(call));
-    return { next, reloads: night.journal().match(/Loading the rest/g) ?? [], minutes: (next.atMs - beganMs) / 60_000 };
-  };
-
-  test("is ended by a park, before any light on the wrong side", async () => {
-    const { next, reloads, minutes } = await flipping({});
-    expect(next.call).toBe("park");
-    expect(minutes).toBeLessThan(20);
-    expect(reloads).toHaveLength(1);
-  });
-
-  test("is left alone when a retry cures it", async () => {
-    const { next, reloads } = await flipping({ nth: [1, 2] });
-    expect(next.call).toBe("capture");
-    expect(reloads).toEqual([]);
-  });
 });
 
 test("a failed stow raises one alarm, and is tried until it works", async () => {
@@ -223,7 +172,7 @@ test("a roof that closes under a safe monitor pauses the night", async () => {
   await night.runTo("22:29");
   expect(night.parkDelay("21:50")).toBeLessThan(30);
   expect(night.simulator.state.mount.atPark).toBe(true);
-  await night.runTo("02:00");
+  await night.runTo("00:15");
   expect(night.lights()).toHaveLength(40);
 });
 

@@ -1,5 +1,5 @@
 // Collects one night from N.I.N.A., the image folder, the journal and the night record.
-import { isWithin, noonToNoon, type Span } from "../../base/spans.ts";
+import { noonToNoon, type Span } from "../../base/spans.ts";
 import { hostZone, MINUTE_MS, type Zone } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
 import { type Archive, readArchive } from "../../frames/archive.ts";
@@ -17,7 +17,7 @@ import { type NightRecord, readNightRecord } from "../../store/night-record.ts";
 import { chooseDate, darknessOf } from "./calendar.ts";
 import { type DarkTime, splitDarkTime } from "./dark-time.ts";
 import { type FinalState, unverifiedState, verifiedState } from "./final-state.ts";
-import { dueSpans, isAlert } from "./happenings.ts";
+import { dueSpans } from "./happenings.ts";
 import {
   attributeLights,
   countUnknownImages,
@@ -31,6 +31,7 @@ import {
 import { findOutliers } from "./outliers.ts";
 import { chooseThumbnails, unlessNinaFails } from "./pictures.ts";
 import { type CalibrationRow, type Counted, countPlans, tallyCalibration } from "./tallies.ts";
+import { type JournalEvent, readNightEvents } from "../../store/events.ts";
 
 export interface ReportRequest {
   date?: string | null;
@@ -49,7 +50,7 @@ export interface Night extends Evidence {
   /** Null before dusk, and without darkness. */
   darkTime: DarkTime | null;
   record?: NightRecord;
-  journal: JournalEntry[];
+  journal: JournalEvent[];
   /** False when the images or their rows could not be read, so that "no frames" would be a guess. */
   framesKnown: boolean;
   targets: Target[];
@@ -159,7 +160,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
     notes: request.notes?.trim() || notes,
   }));
 
-  const journal = wholeJournal.filter(({ atMs }) => isWithin(day, atMs));
+  const journal = readNightEvents(projectDir, day, zone, context.log);
   const framesKnown = lights.length > 0 || (!archive.failure && unknownImages === 0);
   const darkTime =
     rig && framesKnown && darkness && nowMs > darkness.startMs
@@ -169,7 +170,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
           calibration: tonight.frames.filter(({ type }) => type !== "light").map(exposureOf),
           runs: evidence.runs,
           due: dueSpans(record, journal, day.endMs),
-          alertsMs: journal.filter(isAlert).map(({ atMs }) => atMs),
+          alertsMs: journal.filter(({ kind }) => kind === "alert").map(({ atMs }) => atMs),
           flipWaitMs: (rig.profile.flip.pauseMinutesBeforeMeridian + rig.profile.flip.minutesAfterMeridian) * MINUTE_MS,
         })
       : null;

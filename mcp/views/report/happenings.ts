@@ -2,35 +2,31 @@
 import { mergeSpans, type Span } from "../../base/spans.ts";
 import { FAILURES } from "../../model/event-kinds.ts";
 import type { NightEvent, NinaRun } from "../../store/evidence.ts";
-import type { JournalEntry } from "../../store/journal.ts";
+import type { JournalEvent } from "../../store/events.ts";
 import type { NightRecord } from "../../store/night-record.ts";
 import { groupBy } from "./outliers.ts";
 
 const ECHO_MS = 5000;
-const STOP = /^(Stow|Stop|A person stopped)/;
-const CHANGE = /^(Replanned|N\.I\.N\.A\. )/;
-// The guard's closing entry quotes an earlier report.
-export const isClosing = ({ author, text }: JournalEntry): boolean =>
-  author === "guard" && text.startsWith("The night has ended");
 
-export const isIntervention = (entry: JournalEntry): boolean =>
-  entry.author === "guard"
-    ? !isClosing(entry)
-    : entry.author === "auto" && (STOP.test(entry.text) || CHANGE.test(entry.text));
+export const isIntervention = ({ kind }: JournalEvent): boolean => !["started", "night-closed", "note"].includes(kind);
 
-export const isAlert = ({ author, text }: JournalEntry): boolean => author === "guard" && text.startsWith("ALERT");
+/** What the report's own sections do not show. The closing entry is left out, because it quotes an earlier report. */
+export const isPlainEntry = ({ kind }: JournalEvent): boolean => kind === "started" || kind === "note";
+
+const isRequestedStop = (event: JournalEvent): boolean =>
+  event.kind === "stop-requested" || (event.kind === "ended" && event.how === "person");
 
 /** Each schedule's blocks until it was replaced or stopped on request, and any wait for a night that could not start. */
-export function dueSpans(record: NightRecord | undefined, journal: JournalEntry[], endMs: number): Span[] {
+export function dueSpans(record: NightRecord | undefined, journal: JournalEvent[], endMs: number): Span[] {
   const schedules = record?.schedules ?? [];
-  const stopsMs = journal.filter(({ author, text }) => author === "auto" && STOP.test(text)).map(({ atMs }) => atMs);
+  const stopsMs = journal.filter(isRequestedStop).map(({ atMs }) => atMs);
   const changesMs = [...schedules.map(({ loadedAtMs }) => loadedAtMs), ...stopsMs];
   const untilChange = (fromMs: number): number => Math.min(endMs, ...changesMs.filter((atMs) => atMs > fromMs));
   const scheduled = schedules.flatMap(({ loadedAtMs, blocks }) =>
     blocks.map((block) => ({ startMs: block.startMs, endMs: Math.min(block.endMs, untilChange(loadedAtMs)) })),
   );
   const blocked = journal
-    .filter((entry) => isAlert(entry) && entry.text.includes("The night could not start"))
+    .filter((event) => event.kind === "alert" && event.alert === "cannot-start")
     .map(({ atMs }) => ({ startMs: atMs, endMs: untilChange(atMs) }));
   return mergeSpans([...scheduled, ...blocked]);
 }

@@ -1,0 +1,59 @@
+// All that the supervisor does on disk. Arguments and results are plain JSON, so another process can do it.
+import { messageOf } from "../../mcp/base/errors.ts";
+import type { Profile } from "../../mcp/model/profile.ts";
+import type { Twilight } from "../../mcp/model/target.ts";
+import type { Gathered } from "../../mcp/observatory/evidence.ts";
+import { type JournalEvent, recordEvent } from "../../mcp/store/events.ts";
+import { addEvidence, keepRig, recallRig, withRun } from "../../mcp/store/evidence.ts";
+import { readNightRecord } from "../../mcp/store/night-record.ts";
+import { sequenceIsChanging } from "../../mcp/store/sequence-lock.ts";
+import { changeState, type StateChange } from "../../mcp/store/state-changes.ts";
+import { inspectState, type StateFile, wishlistDigest } from "../../mcp/store/state.ts";
+
+/** The observatory folder at one moment. Each part is absent if it could not be read, and `problems` says why. */
+export interface Folder {
+  stateFile?: StateFile;
+  /** PLAN.md's digest, which is empty without that file. */
+  wishlist?: string;
+  twilight?: Twilight;
+  /** Some process is between stopping one sequence and starting the next. */
+  changing?: boolean;
+  problems: string[];
+}
+
+function readFolder(projectDir: string, date: string): Folder {
+  const problems: string[] = [];
+  const tryTo = <T>(read: () => T): T | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      problems.push(messageOf(error));
+      return undefined;
+    }
+  };
+  return {
+    changing: tryTo(() => sequenceIsChanging(projectDir)),
+    stateFile: tryTo(() => inspectState(projectDir)),
+    wishlist: tryTo(() => wishlistDigest(projectDir)),
+    twilight: tryTo(() => readNightRecord(projectDir, date)?.twilight),
+    problems,
+  };
+}
+
+export const operations = {
+  readFolder,
+  readWishlistDigest: (projectDir: string): string => wishlistDigest(projectDir),
+  recallProfile: (projectDir: string): Profile | undefined => recallRig(projectDir)?.profile,
+  changeState: (projectDir: string, changes: StateChange[]): void => changeState(projectDir, ...changes),
+  recordEvent: (projectDir: string, event: JournalEvent, offsetMinutes: number): void =>
+    recordEvent(projectDir, event, () => offsetMinutes),
+  keepEvidence(projectDir: string, { date, rig, run }: Gathered): void {
+    keepRig(projectDir, rig);
+    addEvidence(projectDir, date, ({ runs }) => ({ runs: withRun(runs, run) }));
+  },
+};
+
+export type Operation = keyof typeof operations;
+
+export const runOperation = (name: Operation, projectDir: string, values: unknown[]): unknown =>
+  (operations[name] as (...all: unknown[]) => unknown)(projectDir, ...values);
