@@ -1,20 +1,34 @@
+import { unescape } from "node:querystring";
 import { SECOND_MS } from "../mcp/base/time.ts";
 import { type AlertKind, titleOf } from "../mcp/model/alerts.ts";
 
 const SEND_TIMEOUT_MS = 15 * SECOND_MS;
 const DISCORD_LIMIT = 2000;
+/** With `/slack` at its end, such an address takes the plain webhook's form. */
+const DISCORD_PATH = /^\/api(\/v\d+)?\/webhooks\/(?!.*\/slack\/?$)/;
 
 function requestFor(url: URL, kind: AlertKind, message: string): { headers: Record<string, string>; body: string } {
   const title = `nina-planner: ${titleOf(kind)}`;
-  if (`${url.hostname}${url.pathname}`.includes("ntfy")) {
-    return { headers: { Title: title, Priority: kind === "night-ended" ? "low" : "high" }, body: message };
-  }
   const text = `${title}\n${message}`;
-  // Target names reach the message, and must not be able to ping a channel.
-  const payload = url.pathname.startsWith("/api/webhooks/")
-    ? { content: text.slice(0, DISCORD_LIMIT), allowed_mentions: { parse: [] } }
-    : { kind, title, message, text };
-  return { headers: { "Content-Type": "application/json" }, body: JSON.stringify(payload) };
+  const json = { "Content-Type": "application/json" };
+  if (DISCORD_PATH.test(url.pathname)) {
+    // Target names reach the message, and must not be able to ping a channel.
+    const payload = { content: text.slice(0, DISCORD_LIMIT), allowed_mentions: { parse: [] } };
+    return { headers: json, body: JSON.stringify(payload) };
+  }
+  const ntfy = { Title: title, Priority: kind === "night-ended" ? "low" : "high" };
+  if (/ntfy/i.test(url.hostname + url.pathname + url.hash)) return { headers: ntfy, body: message };
+  // Any address may be an ntfy of the owner's own. These headers have it show the message in place of the JSON.
+  const template = { "X-Template": "yes", "X-Message": "{{.message}}" };
+  return { headers: { ...json, ...ntfy, ...template }, body: JSON.stringify({ kind, title, message, text }) };
+}
+
+/** `fetch` refuses an address that holds `user:password@`, so they move to a header. */
+function takeCredentials(url: URL): Record<string, string> {
+  if (!url.username && !url.password) return {};
+  const pair = `${unescape(url.username)}:${unescape(url.password)}`;
+  url.username = url.password = "";
+  return { Authorization: `Basic ${Buffer.from(pair).toString("base64")}` };
 }
 
 /** Posts to ntfy, Discord or a plain webhook. The URL is a secret, so no error repeats it. */
@@ -23,10 +37,15 @@ export async function notify(notifyUrl: string, kind: AlertKind, message: string
   const timer = setTimeout(() => deadline.abort(), SEND_TIMEOUT_MS);
   try {
     const url = new URL(notifyUrl);
+    const credentials = takeCredentials(url);
+    const { headers, body } = requestFor(url, kind, message);
     const signal = AbortSignal.any([deadline.signal, stopped]);
-    const response = await fetch(url, { method: "POST", ...requestFor(url, kind, message), signal }).catch(() => {
-      throw new Error("no answer");
-    });
+    const response = await fetch(url, { method: "POST", headers: { ...headers, ...credentials }, body, signal }).catch(
+      (error: NodeJS.ErrnoException) => {
+        const code = (error.cause as NodeJS.ErrnoException | undefined)?.code ?? error.code;
+        throw new Error(typeof code === "string" ? `no answer (${code})` : "no answer");
+      },
+    );
     await response.body?.cancel();
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
   } finally {

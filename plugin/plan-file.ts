@@ -1,8 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readTextIfPresent } from "../mcp/base/files.ts";
+import { messageOf } from "../mcp/base/errors.ts";
+import { warn } from "../mcp/base/log.ts";
 import { sleep } from "../mcp/base/time.ts";
 import { every } from "../mcp/base/timers.ts";
+import { readUserFile } from "../mcp/base/user-file.ts";
 
 const POLL_MS = 2000;
 const SETTLE_MS = 300;
@@ -12,14 +14,24 @@ const planPath = (projectDir: string): string => join(projectDir, "PLAN.md");
 export const hasPlan = (projectDir: string): boolean => existsSync(planPath(projectDir));
 
 /** Compares the content, since file notifications miss editors that save by renaming, WSL mounts and shares. */
-export function watchPlan(projectDir: string, signal: AbortSignal, onChange: (exists: boolean) => void): void {
+export function watchPlan(
+  projectDir: string,
+  signal: AbortSignal,
+  onChange: (exists: boolean) => void,
+  log = warn,
+): void {
   const path = planPath(projectDir);
   let known: string | undefined;
+  let problem: string | undefined;
+  // A file that cannot be read counts as unchanged: an editor on Windows holds it while it saves.
   const read = (): string | undefined => {
     try {
-      return readTextIfPresent(path);
-    } catch {
-      // An editor on Windows holds the file while it saves.
+      const text = statSync(path, { throwIfNoEntry: false }) && readUserFile(projectDir, path, "wishlist").text;
+      problem = undefined;
+      return text;
+    } catch (error) {
+      if (messageOf(error) !== problem) log(`plan: ${messageOf(error)}`);
+      problem = messageOf(error);
       return known;
     }
   };
@@ -32,6 +44,10 @@ export function watchPlan(projectDir: string, signal: AbortSignal, onChange: (ex
     await sleep(SETTLE_MS, signal);
     if (signal.aborted || read() !== text) return;
     known = text;
-    onChange(text !== undefined);
+    try {
+      onChange(text !== undefined);
+    } catch (error) {
+      log(`plan: the change was not acted on: ${messageOf(error)}`);
+    }
   });
 }

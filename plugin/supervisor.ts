@@ -1,8 +1,11 @@
+import { messageOf } from "../mcp/base/errors.ts";
 import type { Log } from "../mcp/base/log.ts";
 import { sleep } from "../mcp/base/time.ts";
 import { aborted, within } from "../mcp/base/timers.ts";
-import { createContext } from "../mcp/context.ts";
-import { type Holder, livingHolder, tryLock } from "./lock.ts";
+import { type Context, createContext } from "../mcp/context.ts";
+import { alertOnce, announceEnding, isEnding } from "./ending.ts";
+import type { Holder } from "./folder-lock.ts";
+import { type Claim, tryLock } from "./lock.ts";
 import type { Options } from "./options.ts";
 import { environmentOf, type Launch, ToolServer } from "./tool-server.ts";
 import { startWatcher } from "./watcher.ts";
@@ -16,46 +19,58 @@ export interface Supervision {
   options: Options;
   worker?: Worker;
   log: Log;
+  /** If its reason is an `Ending`, nobody takes over, and the owner is told. */
   signal: AbortSignal;
-  /** Told once that a living process holds the lock. It may throw to give up; otherwise the wait goes on. */
+  /** Told once that another process holds the lock. It may throw to give up; otherwise the wait goes on. */
   onBusy(message: string): void;
 }
 
-function describeHolder(endpoint: string, { pid, projectDir }: Holder): string {
-  return `Another nina-planner (process ${pid}, in ${projectDir}) is already supervising N.I.N.A. at ${endpoint}.`;
+function describeHolder(endpoint: string, holder: Holder | undefined): string {
+  return holder
+    ? `Another nina-planner (process ${holder.pid}, in ${holder.projectDir}) is already supervising N.I.N.A. at ${endpoint}.`
+    : `Another nina-planner holds the lock for N.I.N.A. at ${endpoint} but does not answer, so it may be frozen.`;
 }
 
-/** Runs the watcher whenever this process holds the endpoint's lock. Resolves, with nothing left running, on `signal`. */
-export async function supervise({ launch, options, worker, log, signal, onBusy }: Supervision): Promise<void> {
-  const { projectDir } = launch;
+/** Two guards are a smaller danger than none, so a lock that cannot be had is done without. */
+async function claim({ settings, projectDir }: Context, { options, log }: Supervision): Promise<Claim> {
+  try {
+    return await tryLock(settings.endpoint, projectDir, log);
+  } catch (error) {
+    const message = `The supervisor's lock cannot be taken (${messageOf(error)}). It guards the telescope all the same: see that no second one runs.`;
+    void alertOnce(options, log, "storage", message);
+    return { taken: true, release: () => {} };
+  }
+}
+
+async function watch(context: Context, { launch, options, worker, log, signal }: Supervision): Promise<void> {
+  log(`supervisor: watching N.I.N.A. at ${context.settings.endpoint} for ${context.projectDir}`);
+  const tools = new ToolServer(launch, log);
+  try {
+    tools.warmUp();
+    const watcher = startWatcher({ context, options, callTool: tools.call, worker, log });
+    await aborted(signal);
+    await Promise.all([
+      isEnding(signal.reason) && announceEnding(context, options, log, signal.reason),
+      within(watcher.stop(), STOP_WAIT_MS),
+    ]);
+  } finally {
+    await tools.close();
+  }
+}
+
+/** Runs the watcher once this process holds the endpoint's lock. Resolves, with nothing left running, on `signal`. */
+export async function supervise(supervision: Supervision): Promise<void> {
+  const { launch, log, signal, onBusy } = supervision;
   // The guard's polling would drown the tools' debug log. It has a log of its own.
-  const context = createContext({ ...environmentOf(launch), NINA_PLANNER_LOG: undefined }, projectDir);
-  const { endpoint } = context.settings;
-  let toldBusy = false;
+  const context = createContext({ ...environmentOf(launch), NINA_PLANNER_LOG: undefined }, launch.projectDir);
 
-  while (!signal.aborted) {
-    const lock = await tryLock(endpoint, projectDir);
-    if (!lock) {
-      // The lock of a process that has died goes stale in a few seconds.
-      const holder = livingHolder(endpoint);
-      if (holder && !toldBusy) onBusy(describeHolder(endpoint, holder));
-      toldBusy ||= holder !== undefined;
-      await sleep(LOCK_RETRY_MS, signal);
-      continue;
+  for (let toldBusy = false; !signal.aborted; toldBusy = true) {
+    const lock = await claim(context, supervision);
+    if (lock.taken) {
+      await watch(context, supervision).finally(lock.release);
+      return log("supervisor: stopped");
     }
-
-    toldBusy = false;
-    log(`supervisor: watching N.I.N.A. at ${endpoint} for ${projectDir}`);
-    const tools = new ToolServer(launch, log);
-    try {
-      tools.warmUp();
-      const watcher = startWatcher({ context, options, callTool: tools.call, worker, log });
-      await aborted(signal, lock.lost);
-      await within(watcher.stop(), STOP_WAIT_MS);
-    } finally {
-      await tools.close();
-      await lock.release();
-    }
-    log(`supervisor: ${signal.aborted ? "stopped" : "lost the lock; waiting for it"}`);
+    if (!toldBusy) onBusy(describeHolder(context.settings.endpoint, lock.holder));
+    await sleep(LOCK_RETRY_MS, signal);
   }
 }

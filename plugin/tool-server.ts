@@ -39,7 +39,7 @@ export class ToolServer {
       return await toolCaller(client)(name, input);
     } catch (error) {
       // A server that has stopped answering is replaced as well.
-      void client.close();
+      client.close().catch((cause: unknown) => this.#log(`tools: ${messageOf(cause)}`));
       throw error;
     }
   };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { describeIssues, UserError } from "./errors.ts";
+import { expandHome } from "./paths.ts";
 
 export const DEFAULT_ENDPOINT = "127.0.0.1:1888";
 
@@ -15,7 +16,7 @@ const degrees = (min: number, max: number): z.ZodCoercedNumber => z.coerce.numbe
 
 const environmentSchema = z.object({
   NINA_ENDPOINT: endpointSchema.default(DEFAULT_ENDPOINT),
-  NINA_DRIVE_MOUNT: z.string().optional(),
+  NINA_DRIVE_MOUNT: z.string().transform(expandHome).optional(),
   NINA_FLATS_ALTITUDE: degrees(0, 90).default(80),
   NINA_FLATS_AZIMUTH_DAWN: degrees(0, 360).default(270),
   NINA_FLATS_AZIMUTH_DUSK: degrees(0, 360).default(90),

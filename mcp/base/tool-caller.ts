@@ -11,7 +11,8 @@ export interface ToolReply {
 /** Calls one of our tools with no model involved. It rejects only when the tool server itself is gone. */
 export type ToolCaller = (name: string, input?: Record<string, unknown>) => Promise<ToolReply>;
 
-// The slowest tool is a stow that waits for a slow park and then for a roof.
+// The slowest tool is a stow that waits for a slow park and then for a roof. No progress is asked for: it would
+// show only that the server lives, not that the call will end.
 const CALL_TIMEOUT_MS = 10 * MINUTE_MS;
 
 export function toReply(result: CallToolResult): ToolReply {

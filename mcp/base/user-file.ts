@@ -1,15 +1,14 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { messageOf, UserError } from "./errors.ts";
 import { readText } from "./files.ts";
-import { toLocalPath } from "./paths.ts";
+import { userPath } from "./paths.ts";
 
 /** Far above real use, so that a runaway input is refused before any work is done on it. */
 export const MAX_USER_FILE_BYTES = 2_000_000;
 
 /** The text of a file that a user named, with its absolute path. `what` names it in errors: "plan file". */
 export function readUserFile(projectDir: string, name: string, what: string): { path: string; text: string } {
-  const path = resolve(projectDir, toLocalPath(name));
+  const path = userPath(projectDir, name);
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new UserError(`${path} is not a file. Give the path of the ${what}.`);

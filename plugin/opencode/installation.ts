@@ -1,9 +1,12 @@
-import { appendFileSync, existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../../mcp/base/errors.ts";
-import { type Log, openLog, resolveLogPath } from "../../mcp/base/log.ts";
+import { fileOutlet, type Log, logsWritten, openLog, queueLines, resolveLogPath, warn } from "../../mcp/base/log.ts";
+import { expandHome } from "../../mcp/base/paths.ts";
 import { pollUntil, SECOND_MS, sleep } from "../../mcp/base/time.ts";
+import { within } from "../../mcp/base/timers.ts";
+import { alertOnce, type Ending } from "../ending.ts";
 import { type Options, parseOptions, unknownOptions } from "../options.ts";
 import { hasPlan } from "../plan-file.ts";
 import { supervise } from "../supervisor.ts";
@@ -15,6 +18,10 @@ const HEALTH_CHECK_MS = 2 * SECOND_MS;
 const ADOPTION_POLL_MS = 100;
 const ADOPTION_WAIT_MS = 30 * SECOND_MS;
 const MAX_REVIVAL_DELAY_MS = 60 * SECOND_MS;
+const LOG_WAIT_MS = SECOND_MS;
+
+/** opencode does not say whether it is ending or only reloading. */
+const UNLOADED: Ending = { cause: "opencode unloaded the plugin; if that was a reload, it resumes in seconds." };
 
 /** The parts of a `nina-planner` entry under `mcp` that say which observatory it serves. */
 export interface ServerEntry {
@@ -43,6 +50,7 @@ export class Installation {
   readonly definitions: Definitions;
   readonly log: Log;
   readonly #projectDir: string;
+  readonly #history: Log | undefined;
   readonly #disposed = new AbortController();
   /** Unknown until the host has shown its server entries: one of them may name another endpoint or roof policy. */
   #launch: Launch | undefined;
@@ -59,6 +67,11 @@ export class Installation {
     }
     for (const warning of unknownOptions(given)) this.warn(warning);
     this.definitions = readDefinitions(this.#projectDir);
+    const { agentHistory } = this.options;
+    if (agentHistory) {
+      const file = fileOutlet(resolveLogPath(agentHistory, this.#projectDir), (problem) => this.warn(problem));
+      this.#history = queueLines({ ...file, gap: (dropped) => JSON.stringify({ dropped }) }).add;
+    }
   }
 
   get signal(): AbortSignal {
@@ -67,7 +80,7 @@ export class Installation {
 
   /** Also reaches opencode's own log, since `pluginLogs` may be unset. */
   warn(message: string): void {
-    console.error(`nina-planner: ${message}`);
+    warn(message);
     this.log(`warning: ${message}`);
   }
 
@@ -75,7 +88,7 @@ export class Installation {
   adopt(entry: ServerEntry | undefined): Launch {
     const { ninaEndpoint } = this.options;
     this.#launch = {
-      projectDir: resolve(this.#projectDir, entry?.cwd ?? "."),
+      projectDir: resolve(this.#projectDir, expandHome(entry?.cwd ?? ".")),
       environment: { ...entry?.environment, ...(ninaEndpoint && { NINA_ENDPOINT: ninaEndpoint }) },
     };
     return this.#launch;
@@ -113,24 +126,18 @@ export class Installation {
   }
 
   recordRun(sessionId: string, agent: string, messages: unknown): void {
-    if (!this.options.agentHistory) return;
-    const path = resolveLogPath(this.options.agentHistory, this.#projectDir);
     const timestamp = new Date(Date.now()).toISOString();
-    try {
-      mkdirSync(dirname(path), { recursive: true });
-      appendFileSync(path, `${JSON.stringify({ timestamp, sessionId, agent, messages })}\n`);
-    } catch (error) {
-      this.warn(`cannot write agentHistory: ${messageOf(error)}`);
-    }
+    this.#history?.(JSON.stringify({ timestamp, sessionId, agent, messages }));
   }
 
   async dispose(): Promise<void> {
     this.#disposed.abort();
-    await this.#endSupervision();
+    await this.#endSupervision(UNLOADED);
+    await within(logsWritten(), LOG_WAIT_MS);
   }
 
-  async #endSupervision(): Promise<void> {
-    this.#supervision?.stopping.abort();
+  async #endSupervision(ending?: Ending): Promise<void> {
+    this.#supervision?.stopping.abort(ending);
     await this.#supervision?.ended;
   }
 
@@ -152,8 +159,11 @@ export class Installation {
     const { options, log } = this;
     const stopping = new AbortController();
     const onBusy = (message: string): void => log(`supervisor: passive. ${message} The tools still work here.`);
-    const ended = supervise({ launch, options, worker, log, signal: stopping.signal, onBusy }).catch((error: unknown) =>
-      this.warn(`not supervising: ${messageOf(error)}`),
+    const ended = supervise({ launch, options, worker, log, signal: stopping.signal, onBusy }).catch(
+      (error: unknown) => {
+        this.warn(`not supervising: ${messageOf(error)}`);
+        return alertOnce(options, log, "supervisor-stopped", `The plugin cannot supervise: ${messageOf(error)}`);
+      },
     );
     this.#supervision = { launch: JSON.stringify(launch), stopping, ended };
   }
