@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { resolve } from "node:path";
+import { expandHome } from "../mcp/base/paths.ts";
 import type { Initialised } from "../mcp/setup/init.ts";
 
 function describe(dir: string, { written, kept, pluginEntry }: Initialised): string {
@@ -28,7 +29,7 @@ export function addInitCommand(program: Command): void {
     .argument("[dir]", "the folder", ".")
     .action(async (given: string) => {
       const { initObservatory } = await import("../mcp/setup/init.ts");
-      const dir = resolve(given);
+      const dir = resolve(expandHome(given));
       console.log(describe(dir, initObservatory(dir)));
     });
 }

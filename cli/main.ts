@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { UserError } from "../mcp/base/errors.ts";
 import { packageVersion } from "../mcp/base/files.ts";
+import { expandHome } from "../mcp/base/paths.ts";
 import { addDemoCommand } from "./demo/command.ts";
 import { addDoctorCommand } from "./doctor.ts";
 import { addInitCommand } from "./init.ts";
@@ -19,6 +20,14 @@ addDoctorCommand(program);
 addRunCommand(program);
 addToolCommands(program);
 addSimulateCommand(program);
+
+// Windows' shells pass `~` on as it is.
+program.hook("preAction", (_program, command) => {
+  for (const option of command.options.filter(({ flags }) => /<(file|dir|folder)>/.test(flags))) {
+    const path: unknown = command.getOptionValue(option.attributeName());
+    if (typeof path === "string") command.setOptionValue(option.attributeName(), expandHome(path));
+  }
+});
 
 try {
   await program.parseAsync();

@@ -1,16 +1,7 @@
 import type { Command } from "commander";
-import { z } from "zod";
+import { UserError } from "../mcp/base/errors.ts";
 import { createContext } from "../mcp/context.ts";
-import { messageOf, UserError } from "../mcp/base/errors.ts";
-
-function parseArguments(json: string): Record<string, unknown> {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(json));
-  } catch (error) {
-    const cause = error instanceof SyntaxError ? ` (${messageOf(error)})` : "";
-    throw new UserError(`The arguments must be one JSON object, such as '{"since": 600}'${cause}.`);
-  }
-}
+import { parseCallArguments, type Schema } from "./call-arguments.ts";
 
 export function addToolCommands(program: Command): void {
   program
@@ -26,13 +17,15 @@ export function addToolCommands(program: Command): void {
     .command("call")
     .description("call one tool; exits 1 on a tool error")
     .argument("<tool>")
-    .argument("[json]", "its arguments", "{}")
+    .argument("[arguments...]", "key=value, such as since=600, targets=M31,M33 or rules.min_altitude=35; or JSON")
     .option("--json", "print the structured result in place of the text")
-    .action(async (name: string, json: string, options: { json?: boolean }) => {
-      const { callTool } = await import("../mcp/server.ts");
+    .action(async (name: string, words: string[], options: { json?: boolean }) => {
+      const { callTool, findTool } = await import("../mcp/server.ts");
+      const { listed } = await import("../mcp/tools/listing.ts");
       const { toReply } = await import("../mcp/base/tool-caller.ts");
       const context = createContext(process.env, process.cwd());
-      const reply = toReply(await callTool(context, { name, arguments: parseArguments(json) }));
+      const input = parseCallArguments(words, listed(findTool(name)).inputSchema as Schema);
+      const reply = toReply(await callTool(context, { name, arguments: input }));
       if (reply.isError) throw new UserError(reply.text);
       console.log(options.json && reply.data ? JSON.stringify(reply.data, null, 2) : reply.text);
     });

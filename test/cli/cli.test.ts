@@ -1,23 +1,14 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { execFile } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { packagePath, readText } from "../../mcp/base/files.ts";
 import { toolsPage } from "../../scripts/tools-page.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
+import { CLI, type Place, startCli } from "../support/processes.ts";
 
-const MAIN = packagePath("dist/cli/main.js");
-
-function cli(cwd: string, env: object, ...args: string[]) {
-  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-    const options = { cwd, env: { ...process.env, ...env } };
-    execFile(process.execPath, [MAIN, ...args], options, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
+const cli = (dir: string, env: Place["env"], ...args: string[]) => startCli({ dir, env }, ...args).ended;
 
 test("the demo images through bad weather, ends parked and complete, and names its report", async () => {
   // It must use its own simulator, not the observatory that the environment names.
@@ -46,7 +37,8 @@ test("call prints a tool's answer, and exits 1 on its error", async () => {
     [["start_sequence"], "No sequence is loaded"],
     [["get_event"], "Did you mean get_events?"],
     [["get_events", '{"sinse": 5}'], 'did you mean "since"'],
-    [["get_events", "{since: 5}"], "one JSON object"],
+    [["get_events", "{since: 5}"], "key=value"],
+    [["get_events", "since=soon"], "since: Invalid input: expected number"],
   ] as const) {
     expect(await cli(dir, env, "call", ...args)).toMatchObject({
       code: 1,
@@ -56,10 +48,23 @@ test("call prints a tool's answer, and exits 1 on its error", async () => {
   }
 });
 
+test("call takes key=value, and every path may begin with ~", async () => {
+  const observatory = await startObservatory();
+  const [dir, home] = [tempDir(), tempDir()];
+  const env = { ...observatory.env, HOME: home, USERPROFILE: home, NINA_PLANNER_LOG: "~/debug.log" };
+  expect((await cli(dir, env, "init", "~\\sky watch")).stdout).toContain(join(home, "sky watch"));
+  writeFileSync(join(home, "list.md"), "- M31 L 60s x 5\n");
+  const plan = await cli(dir, env, "call", "plan_night", "wishlist=~/list.md", "rules.min_altitude=35", "chart=false");
+  expect(plan).toMatchObject({ code: 0, stdout: expect.stringContaining("M31") });
+  expect(readText(join(home, "debug.log"))).toContain('"rules":{"min_altitude":35},"chart":false');
+  expect((await cli(dir, env, "simulate", "--scenario", "~/list.md")).stderr).toContain(join(home, "list.md"));
+  expect(existsSync(join(dir, "~"))).toBe(false);
+});
+
 test("the stdio server lists 29 annotated tools with open schemas, within the size budget", async () => {
   const { dir, env } = await startObservatory();
   const client = new Client({ name: "test", version: "0" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MAIN, "mcp"], cwd: dir, env }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: dir, env }));
   onTestFinished(() => client.close());
   const { tools } = await client.listTools();
   expect(client.getServerVersion()?.name).toBe("nina-planner");
