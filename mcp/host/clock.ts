@@ -108,8 +108,11 @@ async function restoreClock(trueTime: () => WallMs, leadMs: number): Promise<str
       problem = messageOf(error);
     }
     // An account that may not set the clock has not shifted it either.
-    const errorMs = (await readClock().catch(() => NaN)) - trueTime();
-    if (Math.abs(errorMs) <= TOLERANCE_MS) return undefined;
+    try {
+      if (Math.abs((await readClock()) - trueTime()) <= TOLERANCE_MS) return undefined;
+    } catch (error) {
+      problem += ` ${messageOf(error)}`;
+    }
   }
   return problem;
 }

@@ -6,9 +6,10 @@ import type { NinaTime } from "../model/rig.ts";
 import { isFault, NinaError } from "../nina/client.ts";
 import { appendJournal } from "../store/journal.ts";
 import { parseWallTime, type WallMs, wallText, withShiftedClock } from "./clock.ts";
-import { launch, writeLauncher } from "./launch.ts";
-import { lifecycleObstacle, runProgram } from "./programs.ts";
-import { type ClockFields, clockFields, probe } from "./status.ts";
+import { lastProfile, noteProfile } from "./last-profile.ts";
+import { launch, writeTask } from "./launch.ts";
+import { lifecycleObstacle, ninaIsListed, runProgram } from "./programs.ts";
+import { type ClockFields, clockFields, NOT_LISTENING, probe } from "./status.ts";
 
 export { lifecycleControlAvailable } from "./programs.ts";
 
@@ -31,28 +32,34 @@ export async function startNina(context: Context, time?: string | null): Promise
     if (!(answer instanceof NinaError)) throw new UserError("N.I.N.A. is already running. Call stop_nina() first.");
     requireControl(settings, "start");
     if (isFault(answer, "starting")) throw answer;
-    if (await isHung(answer)) throw new UserError("N.I.N.A. is running but does not answer. Call stop_nina() first.");
-    const launcher = await writeLauncher(settings);
-    const started = await (shiftedMs === undefined ? startNow(launcher) : startShifted(context, launcher, shiftedMs));
-    return { ...started, summary: record(context, started.summary) };
+    const profile = lastProfile(context);
+    // A second N.I.N.A. takes or creates another profile. One that is named a profile which is open just exits.
+    const isListed = await ninaIsListed().catch((error: unknown) => {
+      if (!profile.id) throw error;
+      context.log(`host: ${messageOf(error)}`);
+    });
+    if (isListed) throw new UserError(NOT_LISTENING);
+    const task = await writeTask(settings, profile.id);
+    const started = await (shiftedMs === undefined ? startNow(task) : startShifted(context, task, shiftedMs));
+    return { ...started, summary: record(context, `${started.summary} ${profile.remark}`) };
   } finally {
     starting.delete(settings);
   }
 }
 
-async function startNow(launcher: string): Promise<Started> {
-  const remark = await launch(launcher);
+async function startNow(task: string): Promise<Started> {
+  const remark = await launch(task);
   const summary = "N.I.N.A. was launched. Its API takes about 30 s to answer: check with get_nina_status.";
   return { summary: [summary, remark].filter(Boolean).join(" "), simulated: false };
 }
 
-async function startShifted({ nina }: Context, launcher: string, shiftedMs: WallMs): Promise<Started> {
+async function startShifted({ nina }: Context, task: string, shiftedMs: WallMs): Promise<Started> {
   const isNear = (answer: NinaTime | NinaError, wallMs: WallMs): boolean =>
     !(answer instanceof NinaError) &&
     Math.abs(answer.nowMs + answer.zone(answer.nowMs) * MINUTE_MS - wallMs) <= SHIFT_TOLERANCE_MS;
 
   const { shifted, remark } = await withShiftedClock(shiftedMs, async (shifted) => {
-    const remark = await launch(launcher);
+    const remark = await launch(task);
     const isUp = async (): Promise<boolean> => {
       const answer = await probe(nina);
       return isNear(answer, shifted()) || isNear(answer, shiftedMs);
@@ -86,23 +93,19 @@ async function startShifted({ nina }: Context, launcher: string, shiftedMs: Wall
 export async function stopNina(context: Context): Promise<{ stopped: boolean; summary: string }> {
   const { nina, settings } = context;
   const answer = await probe(nina);
-  if (answer instanceof NinaError && (lifecycleObstacle(settings) || !(await isHung(answer)))) {
+  if (answer instanceof NinaError && (lifecycleObstacle(settings) || !(await ninaIsListed()))) {
     return { stopped: false, summary: "N.I.N.A. is not running." };
   }
   requireControl(settings, "stop");
+  if (!(answer instanceof NinaError)) await noteProfile(context);
 
   await runProgram("taskkill.exe", ["/F", "/IM", "NINA.exe"]);
-  if (!(await pollUntil(async () => (await probe(nina)) instanceof NinaError, EXIT))) {
-    throw new UserError(`taskkill.exe succeeded, yet N.I.N.A. still answers at ${nina.endpoint}. Close it by hand.`);
+  const hasGone = async (): Promise<boolean> => (await probe(nina)) instanceof NinaError && !(await ninaIsListed());
+  if (!(await pollUntil(hasGone, EXIT))) {
+    throw new UserError("taskkill.exe succeeded, yet N.I.N.A. is still there. Close it by hand.");
   }
   const summary = "N.I.N.A. was stopped. Nothing was stowed first: the mount is as N.I.N.A. left it.";
   return { stopped: true, summary: record(context, summary, answer instanceof NinaError ? undefined : answer) };
-}
-
-/** It takes the connection and never answers, which is just when it needs stopping. */
-async function isHung(silence: NinaError): Promise<boolean> {
-  if (silence.fault !== "slow") return false;
-  return /\bNINA\.exe/i.test(await runProgram("tasklist.exe", ["/FI", "IMAGENAME eq NINA.exe", "/NH"]));
 }
 
 function requireControl(settings: Settings, verb: string): void {

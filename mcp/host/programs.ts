@@ -61,3 +61,8 @@ export function runProgram(name: string, args: string[]): Promise<string> {
     child.stdin?.end();
   });
 }
+
+/** Only the process list shows a N.I.N.A. that is starting, hung, at its profile chooser or has its API off. */
+export async function ninaIsListed(): Promise<boolean> {
+  return /\bNINA\.exe/i.test(await runProgram("tasklist.exe", ["/FI", "IMAGENAME eq NINA.exe", "/NH"]));
+}

@@ -1,9 +1,10 @@
+import { messageOf } from "../base/errors.ts";
 import { hostZone, isoLocal, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
 import { type NinaClient, NinaError } from "../nina/client.ts";
-import { lifecycleObstacle } from "./programs.ts";
+import { lifecycleObstacle, ninaIsListed } from "./programs.ts";
 
 export interface ClockFields {
   nina_time: string;
@@ -21,6 +22,10 @@ export type NinaStatus = { [Field in keyof ClockFields]: ClockFields[Field] | nu
 };
 
 const SAME_CLOCK_SECONDS = 2;
+
+export const NOT_LISTENING =
+  "NINA.exe is running but does not answer. It may be starting, hung or at its profile chooser, or its API may be off " +
+  "or on another port. Look at its desktop, or call stop_nina() first.";
 
 export function clockFields({ nowMs, zone }: NinaTime): ClockFields {
   const hostMs = Date.now();
@@ -49,7 +54,13 @@ export async function ninaStatus({ nina, settings }: Context): Promise<NinaStatu
   const lifecycle_control_available = obstacle === undefined;
   if (answer instanceof NinaError) {
     const next = obstacle ? `Start it by hand: start_nina cannot, because ${obstacle}.` : "start_nina() starts it.";
-    const summary = `N.I.N.A. is not running, or its API at ${nina.endpoint} does not answer. ${next}`;
+    const down = `N.I.N.A. is not running, or its API at ${nina.endpoint} does not answer. ${next}`;
+    const summary = obstacle
+      ? down
+      : await ninaIsListed().then(
+          (isListed) => (isListed ? NOT_LISTENING : down),
+          (error: unknown) => `${down} ${messageOf(error)}`,
+        );
     const noClock = { nina_time: null, host_time: null, delta_seconds: null, simulated: null };
     return { running: false, lifecycle_control_available, probe_error: answer.message, summary, ...noClock };
   }

@@ -3,9 +3,13 @@ import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { DOMParser } from "linkedom";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { toLocalPath } from "../../mcp/base/paths.ts";
+import { createContext } from "../../mcp/context.ts";
 import { lifecycleControlAvailable } from "../../mcp/host/programs.ts";
+import { readRig } from "../../mcp/nina/rig.ts";
+import { rememberRig } from "../../mcp/store/evidence.ts";
 import { connectTools, EVENING, startObservatory, tempDir } from "../support/observatory.ts";
 import { installStandIns, TEMP } from "./stand-ins.ts";
 
@@ -18,8 +22,8 @@ async function startWindows(initial: object = {}, env = {}) {
   vi.stubEnv("PATH", dir);
 
   const server = createServer((request, response) => {
-    const { running, shiftMs, shiftAtLaunchMs, keepsShift, hung } = state();
-    if (!running) return void request.socket.destroy();
+    const { running, shiftMs, shiftAtLaunchMs, keepsShift, hung, deaf } = state();
+    if (!running || deaf) return void request.socket.destroy();
     // Under fake timers, this runs out the client's deadline without the wait.
     if (hung) return void vi.advanceTimersByTime(10_000);
     const time = new Date(Date.now() + (keepsShift ? shiftAtLaunchMs : shiftMs)).toISOString();
@@ -93,19 +97,7 @@ describe.skipIf(process.platform === "win32")("process control", () => {
       `start "" "C:\\Program Files\\N.I.N.A. - Nighttime Imaging 'N' Astronomy\\NINA.exe"\r\n`,
     );
     expect(calls("schtasks.exe")).toEqual([
-      [
-        "/Create",
-        "/TN",
-        "NINAPlanner-Launch",
-        "/TR",
-        `"${TEMP}\\launch_nina.cmd"`,
-        "/SC",
-        "ONCE",
-        "/ST",
-        "00:00",
-        "/IT",
-        "/F",
-      ],
+      ["/Create", "/TN", "NINAPlanner-Launch", "/XML", `${TEMP}\\launch_nina.xml`, "/F"],
       ["/Run", "/TN", "NINAPlanner-Launch"],
       ["/Delete", "/TN", "NINAPlanner-Launch", "/F"],
     ]);
@@ -122,10 +114,61 @@ describe.skipIf(process.platform === "win32")("process control", () => {
     expect([(await ok("stop_nina")).data.stopped, calls("schtasks.exe")]).toEqual([true, []]);
   });
 
+  it("has the task start on battery, at normal priority, on the desktop", async () => {
+    const { ok, dir } = await startWindows();
+    await ok("start_nina");
+    const xml = readFileSync(toLocalPath(`${TEMP}\\launch_nina.xml`, dir), "utf16le");
+    const task = new DOMParser().parseFromString(xml.replace(/^\ufeff/, ""), "text/xml");
+    const names = ["DisallowStartIfOnBatteries", "StopIfGoingOnBatteries", "Priority", "LogonType", "Command"];
+    expect(names.map((name) => task.querySelector(name)?.textContent)).toEqual([
+      "false",
+      "false",
+      "4",
+      "InteractiveToken",
+      `"${TEMP}\\launch_nina.cmd"`,
+    ]);
+    expect(xml).toMatch(/^\ufeff[^]* &amp; Co/);
+  });
+
+  it("launches no second NINA.exe beside one that does not listen, and can stop that one", async () => {
+    const { ok, fails, calls } = await startWindows({ deaf: true });
+    expect((await ok("start_nina")).data.summary).toContain("may wait at its profile chooser");
+    expect(await fails("start_nina")).toContain("running but does not answer");
+    expect((await ok("get_nina_status")).data).toMatchObject({
+      running: false,
+      summary: expect.stringContaining("NINA.exe is running"),
+    });
+    expect(calls("schtasks.exe").filter(([verb]) => verb === "/Run")).toHaveLength(1);
+    expect((await ok("stop_nina")).data.stopped).toBe(true);
+    await ok("start_nina");
+  });
+
+  it("names the profile that was last seen, in lower case, and nothing but an id", async () => {
+    const windows = tempDir();
+    installStandIns(windows, { failing: "tasklist" });
+    vi.stubEnv("PATH", windows);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { ok, fails, simulator, dir, env } = await startObservatory({ env: { NINA_DRIVE_MOUNT: windows } });
+    const rig = await readRig(createContext(env, dir).nina);
+    simulator.crash();
+
+    rememberRig(dir, { ...rig, profile: { ...rig.profile, id: "0A1B2C3D-0000-4000-8000-00000000ABCD" } });
+    expect((await ok("start_nina")).data.summary).toContain('"Simulator"');
+    expect(readFileSync(toLocalPath(`${TEMP}\\launch_nina.cmd`, windows), "utf8")).toContain(
+      'NINA.exe" --profileid 0a1b2c3d-0000-4000-8000-00000000abcd\r\n',
+    );
+    // With neither an id nor a process list, a launch might be a second one.
+    rememberRig(dir, { ...rig, profile: { ...rig.profile, id: "1 & echo" } });
+    expect(await fails("start_nina")).toContain("tasklist.exe failed");
+  });
+
   it("keeps the program's path as text", async () => {
     const percent = await startWindows({}, { NINA_EXE_PATH: "D:\\100% A&B\\NINA.exe" });
     await percent.ok("start_nina");
     expect(percent.launcher()).toContain('"D:\\100%% A&B\\NINA.exe"');
+    const home = await startWindows({}, { NINA_EXE_PATH: "~\\NINA\\NINA.exe" });
+    await home.ok("start_nina");
+    expect(home.launcher()).toContain('"%USERPROFILE%\\NINA\\NINA.exe"');
     const quote = await startWindows({}, { NINA_EXE_PATH: 'D:\\a" b.exe' });
     expect(await quote.fails("start_nina")).toContain("NINA_EXE_PATH");
   });
