@@ -1,6 +1,7 @@
 import { messageOf } from "../base/errors.ts";
+import type { Profile } from "../model/profile.ts";
 import { isFault, MIN_API_VERSION } from "../nina/client.ts";
-import { fail, type Finding, ok } from "./check.ts";
+import { fail, type Finding, ok, warn } from "./check.ts";
 
 const UPDATE =
   `In N.I.N.A. 3.2 or later, open Plugins > Available, update Advanced API to ${MIN_API_VERSION} or later, ` +
@@ -42,4 +43,23 @@ export function checkPlugins(folders: string[]): Finding {
         'Install Session Metadata from Plugins > Available, restart N.I.N.A., and turn on its "Plugin Enabled" and ' +
           '"Non-Lights Enabled".',
       );
+}
+
+/** The API tells of neither an abort nor a failed flip. Only the log does, in lines from INFO up. */
+export function checkLogLevel({ logLevel }: Profile): Finding {
+  if (logLevel !== "ERROR" && logLevel !== "WARNING") return ok("N.I.N.A. logs what the guard reads.");
+  return warn(
+    `At the log level ${logLevel}, N.I.N.A. leaves out lines by which a person's stop is told from a failure.`,
+    'Set Options > General > Advanced Settings > "Log Level" (LogLevel) to "Info".',
+  );
+}
+
+/** The API does not show the chooser's switch, so the number of profiles is all there is to judge by. */
+export function checkProfileChooser(profileCount: number): Finding {
+  if (profileCount < 2) return ok("With one profile, N.I.N.A. starts without asking.");
+  return warn(
+    `With ${profileCount} profiles, N.I.N.A. waits at its profile chooser unless that is turned off, which the API ` +
+      "cannot show. The restart after a crash names the profile, but a start at logon does not.",
+    'Turn off Options > General > "Profile Chooser on Startup", or add --profileid and the id to N.I.N.A.\'s shortcut.',
+  );
 }

@@ -33,7 +33,7 @@ export function checkFilterWheel({ filterWheelId, has }: Profile): Finding {
   );
 }
 
-export function checkRotator({ has }: Profile, rotatorId: string | null): Finding {
+export function checkRotator({ has, rotatorId }: Profile): Finding {
   if (rotatorId !== "Manual Rotator") return ok(has.rotator ? "It turns by itself." : "There is none.");
   return fail(
     "A manual rotator opens a dialog whenever a plan has a position angle, and waits for a person.",

@@ -10,6 +10,8 @@ import { fail, type Finding, ok, skipped, warn } from "./check.ts";
 const PATTERN_SETTING = 'Options > Imaging > "Image File Pattern"';
 const GOOD_PATTERN = "$$DATEMINUS12$$\\$$TARGETNAME$$\\$$IMAGETYPE$$\\$$DATETIME$$_$$FILTER$$_$$FRAMENR$$";
 
+const UNC = /^\s*[\\/]{2}[^\\/?.]/;
+
 // One or two lost rows are bad luck. More, with none recorded since, is a setting.
 const SEVERAL = 3;
 const RECENT_MS = 30 * DAY_MS;
@@ -36,7 +38,14 @@ export function checkFilePattern({ filePatterns }: Profile): Finding {
     : ok("It names the target and the image type.");
 }
 
-export function checkImageFolder({ failure, root, unreadableFolders }: Archive): Finding {
+export function checkImageFolder({ failure, root, unreadableFolders }: Archive, { imageDir }: Profile): Finding {
+  if (UNC.test(imageDir)) {
+    return fail(
+      `The image folder, ${imageDir}, is a network path. Session Metadata drops the server's name and writes its ` +
+        "files on N.I.N.A.'s own drive, so no frame could be counted.",
+      'Map the share to a drive letter, and use that in Options > Imaging > "Image File Path".',
+    );
+  }
   if (failure) {
     return fail(
       failure,

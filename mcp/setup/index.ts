@@ -6,11 +6,12 @@ import { readArchive } from "../frames/archive.ts";
 import type { Rig } from "../model/rig.ts";
 import { readApiVersion, readPlugins, readTime } from "../nina/application.ts";
 import { isFault } from "../nina/client.ts";
+import { listProfiles } from "../nina/profile.ts";
 import { readRig } from "../nina/rig.ts";
-import { readRotatorId } from "../nina/rotator.ts";
 import { type Check, fail, type Finding, ok, skipped } from "./check.ts";
-import { checkPlugins, checkVersion, explainNoAnswer } from "./connection.ts";
+import { checkLogLevel, checkPlugins, checkProfileChooser, checkVersion, explainNoAnswer } from "./connection.ts";
 import { checkFilePattern, checkImageFolder, checkMetadata } from "./images.ts";
+import { checkPlateSolve, checkSideOfPier } from "./meridian.ts";
 import { checkHostClock, checkMountClock, checkMountSite, checkSite } from "./site.ts";
 import { checkWishlist } from "./wishlist.ts";
 
@@ -27,23 +28,30 @@ async function examineRig(context: Context): Promise<{ rig: Rig; findings: Findi
   const before = await readTime(nina);
   const rig = await readRig(nina);
   const hostMs = Date.now();
-  const [after, plugins, rotatorId] = await Promise.all([readTime(nina), readPlugins(nina), readRotatorId(nina)]);
+  const [after, plugins] = await Promise.all([readTime(nina), readPlugins(nina)]);
   const { profile } = rig;
   const archive = readArchive(context, rig);
   const findings = {
     plugins: checkPlugins(plugins),
     devices: devices.checkDevices(profile),
     file_pattern: checkFilePattern(profile),
-    image_folder: checkImageFolder(archive),
+    image_folder: checkImageFolder(archive, profile),
     light_metadata: checkMetadata("light", archive, rig),
     calibration_metadata: checkMetadata("calibration", archive, rig),
     site: checkSite(rig),
     clock: checkHostClock(rig, hostMs),
     mount_clock: checkMountClock(rig, before.nowMs, after.nowMs),
     mount_site: checkMountSite(rig),
+    side_of_pier: checkSideOfPier(rig),
+    plate_solve: checkPlateSolve(profile),
+    log_level: checkLogLevel(profile),
+    profile_chooser: await listProfiles(nina).then(
+      (profiles) => checkProfileChooser(profiles.length),
+      (error: unknown) => skipped("The profiles could not be listed.", messageOf(error)),
+    ),
     dialogs: devices.checkDialogs(profile),
     filter_wheel: devices.checkFilterWheel(profile),
-    rotator: devices.checkRotator(profile, rotatorId),
+    rotator: devices.checkRotator(profile),
     startup_template: devices.checkStartupTemplate(profile),
     safety_monitor: devices.checkSafetyMonitor(rig),
     roof_policy: devices.checkRoofPolicy(rig, settings),
@@ -66,6 +74,7 @@ async function examineNina(context: Context): Promise<{ rig?: Rig; findings: Fin
     const { rig, findings } = await examineRig(context);
     return { rig, findings: { ...reached, ...findings } };
   } catch (error) {
+    context.log(`setup: ${messageOf(error)}`);
     if (version.status === "fail") return { findings: { ...reached, rig: unexamined } };
     const rig = isFault(error, "down", "slow", "starting")
       ? explainNoAnswer(nina.endpoint, error)

@@ -5,8 +5,13 @@ import type { ScenarioInput } from "../../simulator/index.ts";
 import { EVENING, type Observatory, type ObservatoryOptions, startObservatory } from "../support/observatory.ts";
 import { alterReply, cli } from "./support.ts";
 
-const startNow = (options: ObservatoryOptions = {}) =>
-  startObservatory({ start: new Date().toISOString(), ...options });
+// N.I.N.A.'s own ten plate-solve attempts earn a warning.
+const startNow = ({ scenario, ...options }: ObservatoryOptions = {}) =>
+  startObservatory({
+    start: new Date().toISOString(),
+    ...options,
+    scenario: { ...scenario, profile: { plateSolve: { attempts: 2 }, ...scenario?.profile } },
+  });
 
 async function check(observatory: Observatory) {
   const { data, text } = await observatory.ok("check_setup");
@@ -45,7 +50,7 @@ test("a healthy rig passes every check, with a controlled roof too", async () =>
     observatory.write("PLAN.md", "# Tonight\n\n- M31 L 120s x 10\n- [x] M33\n\nRules:\n- min_altitude: 35\n");
     const { ok, checks, text } = await check(observatory);
     expect(checks.filter(({ status, fix }: any) => status !== "ok" || fix !== "")).toEqual([]);
-    expect(checks).toHaveLength(20);
+    expect(checks).toHaveLength(24);
     expect(ok).toBe(true);
     expect(text).toMatch(/Ready for a night\.$/);
   }
@@ -109,6 +114,26 @@ test.each<[string, string, string, ObservatoryOptions, string]>([
     withRig({ mount: { siteDiffers: true } }),
     '"Sync to telescope"',
   ],
+  ["a network folder", "image_folder", "fail", withProfile({ imagePath: "\\\\nas\\astro" }), "drive letter"],
+  ["no side of pier", "side_of_pier", "warn", withProfile({ flip: { useSideOfPier: false } }), "Side of Pier"],
+  [
+    "a mount that names no side",
+    "side_of_pier",
+    "warn",
+    withRig({ mount: { parked: false, reportsPierSide: false } }),
+    "driver",
+  ],
+  ["N.I.N.A.'s ten solve attempts", "plate_solve", "warn", withProfile({ plateSolve: {} }), '"Number of Attempts"'],
+  [
+    "a long wait between two attempts",
+    "plate_solve",
+    "warn",
+    withProfile({ plateSolve: { attempts: 2, reattemptMinutes: 15 } }),
+    '"Delay between attempts"',
+  ],
+  ["a log of errors only", "log_level", "warn", withProfile({ logLevel: "ERROR" }), '"Log Level"'],
+  ["a log without INFO", "log_level", "warn", withProfile({ logLevel: "WARNING" }), '"Log Level"'],
+  ["a second profile", "profile_chooser", "warn", withProfile({ otherProfiles: ["Travel"] }), "Profile Chooser"],
   ["a location prompt", "dialogs", "warn", withProfile({ locationSync: "PROMPT" }), '"Location sync"'],
   ["a manual wheel", "filter_wheel", "fail", withRig({ filterWheel: { manual: true } }), '"Manual Filterwheel"'],
   ["no monitor", "safety_monitor", "warn", withRig({ safetyMonitor: false }), "Equipment > Safety Monitor"],
