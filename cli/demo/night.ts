@@ -71,12 +71,22 @@ export async function runDemo(dir: string): Promise<void> {
   }
 }
 
+/** How often a target's lights have gone on from the other side of the pier. */
+function countCrossings({ frames }: Simulator): number {
+  const lights = frames.filter(({ type }) => type === "LIGHT");
+  return lights.filter(({ targetName, pierSide }, index) => {
+    const before = lights[index - 1];
+    return before?.targetName === targetName && before.pierSide !== pierSide;
+  }).length;
+}
+
 /** Does what the worker would: looks in now and then, and lets run_night replan between observations. */
 async function watchNight(simulator: Simulator, call: Call): Promise<void> {
   const { clock } = simulator;
   const say = (text: string): void => console.log(`${clockTime(clock.nowMs, () => UTC_OFFSET_MINUTES)}  ${text}`);
   let stepEnded = false;
   let framesTold = 0;
+  let crossingsTold = 0;
   simulator.subscribe(
     (text) => {
       const event = parseSocketMessage(text);
@@ -85,7 +95,6 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
       if (name === "SAFETY-CHANGED")
         say(reportsSafe(event) ? "Safe again." : "UNSAFE: the sequence shelters by itself.");
       if (name === "MOUNT-PARKED" && !simulator.state.safe && parkNews.delete(name)) say("The mount is parked.");
-      if (name === "MOUNT-AFTER-FLIP") say("Meridian flip done.");
       stepEnded ||= name === STEP_FINISHED;
     },
     () => {},
@@ -94,6 +103,10 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
 
   for (const giveUpMs = clock.nowMs + 20 * HOUR_MS; simulator.isSequenceRunning && clock.nowMs < giveUpMs;) {
     await clock.runUntil(clock.nowMs + STRIDE_MS);
+    if (countCrossings(simulator) > crossingsTold) {
+      crossingsTold++;
+      say("Across the meridian: stowed, and centred again from the other side of the pier.");
+    }
     if (!stepEnded) continue;
     stepEnded = false;
     // Frames are saved in the background.

@@ -1,7 +1,9 @@
 // load_sequence: from a list of requests to one loaded sequence.
+import { once, sumBy } from "es-toolkit";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { HOUR_MS } from "../base/time.ts";
+import { itemAt } from "../base/lists.ts";
+import { HOUR_MS, SECOND_MS } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { type Archive, readArchive } from "../frames/archive.ts";
 import { planProgress } from "../frames/progress.ts";
@@ -12,11 +14,13 @@ import type { Rig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
 import { shotsToTake } from "../planner/groups.ts";
+import { readOwnersRules } from "../planner/wishes.ts";
 import { DARK_FILTER } from "../sequence/calibration.ts";
 import { capabilitiesOf, type RigCapabilities } from "../sequence/capabilities.ts";
+import { staleAfterMs } from "../sequence/lights.ts";
 import { checkExposureLengths } from "../sequence/ranges.ts";
 import { type LightStep, positionOf, type Step } from "../sequence/step.ts";
-import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
+import { findNight, sunAltitudeDeg, targetTrack } from "../sky/ephemeris.ts";
 import { targetWindows } from "../sky/windows.ts";
 import { rememberRig } from "../store/evidence.ts";
 import { readConnectedRig } from "./connect.ts";
@@ -52,6 +56,8 @@ interface Setting {
   rig: Rig;
   can: RigCapabilities;
   archive(): Archive;
+  /** The owner's `max_altitude` protects the rig, so it holds for plan files too. */
+  ceilingDeg(): number | undefined;
 }
 
 function oneOf<Word extends string>(field: string, typed: string | null | undefined, words: readonly Word[]): Word {
@@ -83,7 +89,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
     const uncountable = action === "light" ? undefined : progress.uncountable?.[action];
     if (uncountable) throw new UserError(uncountable);
     step.shots = shotsToTake(plan, action, pointingIndex, progress);
-    const counted = progress.pointings[pointingIndex - 1]!.frame_types[action];
+    const counted = itemAt(progress.pointings, pointingIndex - 1).frame_types[action];
     if (
       counted.some((group) => "window_open" in group && !group.window_open && group.acquired_count < group.total_count)
     ) {
@@ -102,7 +108,7 @@ function shapeStep(
   variant: Request["variant"],
   request: Request,
   plan: Plan,
-  { rig, can }: Setting,
+  { rig, can, ceilingDeg }: Setting,
 ): Step {
   const common = { plan, pointingIndex: request.pointing_index, shots: [] };
   const noMount = "The profile names no mount. Choose one in N.I.N.A.'s Equipment tab.";
@@ -116,7 +122,8 @@ function shapeStep(
       );
     }
     const { min_altitude: minAltitudeDeg, horizon_offset_degrees: horizonOffsetDeg } = plan.constraints;
-    return { ...common, action, twilight: request.twilight ?? "astronomical", minAltitudeDeg, horizonOffsetDeg };
+    const limits = { minAltitudeDeg, maxAltitudeDeg: ceilingDeg(), horizonOffsetDeg };
+    return { ...common, action, twilight: request.twilight ?? "astronomical", ...limits };
   }
   if (action === "flat") {
     const kind = oneOf("variant", variant, ["dawn", "dusk", "panel"]);
@@ -153,7 +160,18 @@ function fitToSky(step: LightStep, { profile: { site }, horizon, nowMs }: Rig): 
   const [first] = targetWindows(site, positionOf(step), span, { ...step, horizon });
   if (!first) return [`The target stays below ${step.minAltitudeDeg} degrees or the horizon until dawn.`];
   if (first.startMs > span.startMs + HOUR_MS) step.notBeforeMs = first.startMs - HOUR_MS / 12;
-  return [];
+  const { maxAltitudeDeg = 90 } = step;
+  const tooHigh = targetTrack(site, positionOf(step), span.startMs).peakAltitudeDeg(span) > maxAltitudeDeg;
+  return tooHigh ? [`The mount stays stowed while the target is above ${maxAltitudeDeg} degrees (max_altitude).`] : [];
+}
+
+/** Darks have no deadline, so enough of them would carry lights over into a night that they were not written for. */
+function checkComesInTime(step: Step, earlier: Step[], can: RigCapabilities): void {
+  const darks = earlier.flatMap(({ action, shots }) => (action === "dark" ? shots : []));
+  const darksEndMs = can.nowMs + sumBy(darks, ({ exposure, count }) => count * (exposure.seconds ?? 0)) * SECOND_MS;
+  if (darksEndMs > (staleAfterMs([step], can) ?? Infinity)) {
+    throw new UserError("The darks before these lights would last into another night. Put the lights first.");
+  }
 }
 
 export async function loadSteps(requests: Request[], context: ToolContext): Promise<{ text: string; loaded: boolean }> {
@@ -168,13 +186,15 @@ export async function loadSteps(requests: Request[], context: ToolContext): Prom
     );
   }
 
-  let archive: Archive | undefined;
-  const setting = { context, rig, can, archive: () => (archive ??= readArchive(context, rig)) };
+  const archive = once(() => readArchive(context, rig));
+  const ceilingDeg = once(() => readOwnersRules(context.projectDir).max_altitude ?? undefined);
+  const setting = { context, rig, can, archive, ceilingDeg };
   const steps: Step[] = [];
   const lines = requests.map((request, index) => {
     try {
       const { step, notes } = planStep(request, setting);
       const frames = countFrames(step.shots);
+      if (frames > 0) checkComesInTime(step, steps, can);
       if (frames > 0) steps.push(step);
       const outcome = frames > 0 ? `${frames} frame(s) to acquire` : "complete, skipped";
       return [`request[${index}]: \`${step.action}\` pointing ${step.pointingIndex} — ${outcome}`, ...notes].join(". ");

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/lists.ts";
 import { quote } from "../base/quote.ts";
 import { clockTime } from "../base/time.ts";
 import type { Context } from "../context.ts";
@@ -34,7 +35,7 @@ function toCandidates({ wish, target }: PlannedWish, rig: Rig, rules: Rules, clo
   const { min_altitude, horizon_offset_degrees } = plan.constraints;
   return plan.pointings.map((pointing, index) => {
     const coordinates = { raHours: pointing.ra_hours, decDeg: pointing.dec_deg };
-    const remaining = progress.pointings[index]!.frame_types.light.map((group) => group.remaining_count);
+    const remaining = itemAt(progress.pointings, index).frame_types.light.map((group) => group.remaining_count);
     return {
       name: pointingName(target, index + 1),
       ...coordinates,
@@ -48,7 +49,7 @@ function toCandidates({ wish, target }: PlannedWish, rig: Rig, rules: Rules, clo
         // Without a wheel the plan names no filter, but the owner's word for the fitted one still tells the Moon rule.
         filterName: group.filter_name ?? wish.goals.find(({ exposure }) => exposure.filter)?.exposure.filter,
         exposureSeconds: group.exposure_time_seconds,
-        count: remaining[groupIndex]!,
+        count: itemAt(remaining, groupIndex),
         overheadSeconds: frameOverheadSeconds(rig.profile, plan, remaining, groupIndex),
       })),
     };
@@ -84,10 +85,10 @@ function fillNight(
   result.scheduled = { input, schedule };
 
   for (const { candidateIndex, counts, startMs, firstExposureMs, endMs, window, resumeMs } of schedule.blocks) {
-    const { target, pointingIndex, candidate } = panes[candidateIndex]!;
+    const { target, pointingIndex, candidate } = itemAt(panes, candidateIndex);
     const { minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg } = candidate;
     const shots = target.plan.light_frames
-      .map((group, index) => ({ exposure: exposureOf(target.plan, "light", group), count: counts[index]! }))
+      .map((group, index) => ({ exposure: exposureOf(target.plan, "light", group), count: itemAt(counts, index) }))
       .filter(({ count }) => count > 0);
     const times = { startMs, firstExposureMs, endMs, window, resumeMs };
     result.blocks.push({
@@ -101,11 +102,11 @@ function fillNight(
     });
   }
   for (const { candidateIndex, reason } of schedule.skipped) {
-    const { wish, candidate, pointingIndex } = panes[candidateIndex]!;
+    const { wish, candidate, pointingIndex } = itemAt(panes, candidateIndex);
     result.skipped.push({ target: candidate.name, reason, line: wish.line, pointing_index: pointingIndex });
   }
   for (const { candidateIndex, text } of schedule.notes) {
-    const { wish, candidate } = panes[candidateIndex]!;
+    const { wish, candidate } = itemAt(panes, candidateIndex);
     result.notes.push({ line: wish.line, text: `${quote(candidate.name)}: ${text}` });
   }
 }

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/lists.ts";
 import type { Settings } from "../base/settings.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Profile } from "../model/profile.ts";
@@ -19,10 +20,10 @@ export function frameOverheadSeconds(profile: Profile, plan: Plan, remaining: nu
   const { has, dithersWithMount } = profile;
   const filters = new Set(plan.light_frames.filter((_, index) => remaining[index]).map((group) => group.filter_name));
   const changesFilter = has.filter_wheel && filters.size > 1;
-  const framesPerTurn = Math.max(1, Math.min(plan.batch_size || Infinity, remaining[groupIndex]!));
+  const framesPerTurn = Math.max(1, Math.min(plan.batch_size || Infinity, itemAt(remaining, groupIndex)));
   const ditherEvery =
     has.guider || dithersWithMount ? Math.min(plan.guiding.dither_every_n_exposures, RANGES.mostFramesPerDither) : 0;
-  const exposureSeconds = plan.light_frames[groupIndex]!.exposure_time_seconds;
+  const exposureSeconds = itemAt(plan.light_frames, groupIndex).exposure_time_seconds;
 
   // A change of filter refocuses, and the count of exposures starts again from there.
   const focusEvery = plan.autofocus.every_n_exposures;

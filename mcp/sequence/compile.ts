@@ -9,11 +9,10 @@ import type { RigCapabilities } from "./capabilities.ts";
 import { inputTarget } from "./coordinates.ts";
 import { block, flatten, onceWhile, type Parts, pause, waitUntil } from "./flow.ts";
 import { type Entity, sequencerType } from "./json.ts";
-import { lights } from "./lights.ts";
+import { lights, SUNSET_DEG } from "./lights.ts";
 import { ifSafe, standStill, stowAndClose, stowMount, waitProtected } from "./protection.ts";
 import { needsSky, pointingOf, positionOf, type Step } from "./step.ts";
 
-export const SUNSET_DEG = -0.833;
 const END_GRACE_SECONDS = 180;
 
 const area = (type: string, name: string, items: Parts, triggers: Parts = []): Entity => ({

@@ -3,23 +3,24 @@ import * as device from "./devices.ts";
 import * as flow from "./flow.ts";
 import { UserError } from "../base/errors.ts";
 import type { Span } from "../base/spans.ts";
-import { clockTime, HOUR_MS, MINUTE_MS } from "../base/time.ts";
+import { clockTime, DAY_MS, HOUR_MS, MINUTE_MS } from "../base/time.ts";
 import { CONTAINER } from "../model/container-names.ts";
-import { findNight } from "../sky/ephemeris.ts";
+import { findNight, findSunCrossingMs } from "../sky/ephemeris.ts";
 import { centreAndFocus } from "./acquire.ts";
 import type { RigCapabilities } from "./capabilities.ts";
 import { beforeInstant, until } from "./clock.ts";
 import { onceWhile, type Parts, required, type SequenceTime, type SunEvent } from "./flow.ts";
 import { lightFrames } from "./light-frames.ts";
-import { stowMount, waitProtected } from "./protection.ts";
+import { reachMount, stowMount, waitProtected } from "./protection.ts";
 import { acrossGaps } from "./sides.ts";
-import { type LightStep, positionOf, setTemperature } from "./step.ts";
+import { type LightStep, positionOf, setTemperature, type Step } from "./step.ts";
 
 const DARKNESS = {
   astronomical: { dusk: "Dusk", dawn: "Dawn", sunDeg: -18 },
   nautical: { dusk: "NauticalDusk", dawn: "NauticalDawn", sunDeg: -12 },
 } as const;
 
+export const SUNSET_DEG = -0.833;
 // Keeps the Sun's limit from being false at the very moment that the wait for it ends.
 const SUN_MARGIN_DEG = 0.05;
 const COOLING_LEAD_MINUTES = 15;
@@ -31,6 +32,17 @@ export function nightOf({ twilight }: LightStep, { site, nowMs }: RigCapabilitie
   const night = findNight(site, nowMs, twilight);
   if (!night) throw new UserError(`There is no ${twilight} darkness here in the next 24 hours.`);
   return night;
+}
+
+/**
+ * The meridian and a ceiling are kept by times of day, which are four minutes out by the next night. From that night's
+ * sunset, steps with lights must be loaded afresh. Until then, a step whose dawn has passed is only skipped.
+ */
+export function staleAfterMs(steps: Step[], can: RigCapabilities): number | undefined {
+  const endsMs = steps.flatMap((step) => (step.action === "light" ? [nightOf(step, can).endMs] : []));
+  if (endsMs.length === 0) return undefined;
+  const dawnMs = Math.min(...endsMs);
+  return findSunCrossingMs(can.site, dawnMs, SUNSET_DEG, "setting", DAY_MS) ?? dawnMs;
 }
 
 export function lights(step: LightStep, can: RigCapabilities): Parts {
@@ -72,6 +84,7 @@ export function lights(step: LightStep, can: RigCapabilities): Parts {
   return [
     until(name, deadlines, can, [waitProtected(can, untilDark), whileHigh]),
     // A limit can cut the shelter short, and the next step may begin with a wait.
+    reachMount(),
     stowMount(can),
     can.guider && device.stopGuiding,
   ];

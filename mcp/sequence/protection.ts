@@ -14,9 +14,12 @@ import {
   whileSafe,
   whileUnsafe,
 } from "./flow.ts";
+import type { Entity } from "./json.ts";
 
 const SHELTER_RETRY_SECONDS = 60;
 const PARK_ATTEMPTS = 3;
+const RECONNECT_SECONDS = 30;
+const RECONNECT_TRIES = 20;
 
 /** With no monitor the condition would skip everything. */
 export const ifSafe = (can: RigCapabilities): Parts => [can.monitor && whileSafe];
@@ -41,6 +44,12 @@ export function stowMount(can: RigCapabilities): Parts {
       ? [standStill(can), onceWhile("Park if safe", [whileSafe], goToRest(can))]
       : goToRest(can);
   return [can.mount && block(CONTAINER.stow, [device.connect("Mount"), items])];
+}
+
+/** For a stow that no other follows soon: a link that is down just then would leave the mount tracking for hours. */
+export function reachMount(): Entity {
+  const attempt = [block("Try", [required(device.connect("Mount")), leaveLoop]), pause(RECONNECT_SECONDS)];
+  return untilLeft("Reach the mount", attempt, RECONNECT_TRIES);
 }
 
 /** As `stowMount`, and a controlled roof closes, but only after a park that succeeded. */

@@ -13,6 +13,8 @@ import { stowMount, waitProtected } from "./protection.ts";
 import { type LightStep, positionOf } from "./step.ts";
 
 const RESTOW_SECONDS = 20;
+/** The loop that waits looks one pause ahead, and must not see its end from before midnight or a clock change. */
+const LOOK_AHEAD_MS = (RESTOW_SECONDS + 10) * SECOND_MS;
 /** Beyond dawn, but short of sunrise, after which a typed time counts as past all night. */
 const BEYOND_DAWN_MS = 20 * MINUTE_MS;
 const FLOOR_MARGIN_DEG = 1;
@@ -24,10 +26,9 @@ function typable(gap: TrackingGap, can: RigCapabilities): TrackingGap {
   if (twice && changeMs && gap.endMs >= changeMs && gap.startMs < twice.endMs) {
     // A stop in the second round strikes in the first already, and one in the first would lapse in the second.
     const startMs = gap.startMs < changeMs ? Math.min(gap.startMs, twice.startMs - SECOND_MS) : gap.startMs;
-    return { ...gap, startMs, endMs: Math.max(gap.endMs, twice.endMs + SECOND_MS) };
+    return { ...gap, startMs, endMs: Math.max(gap.endMs, twice.endMs + LOOK_AHEAD_MS) };
   }
-  // The loop that waits would spin before a deadline that lies just after midnight.
-  const shortMs = (RESTOW_SECONDS + 10) * SECOND_MS - sinceMidnightMs(gap.endMs, can.zone);
+  const shortMs = LOOK_AHEAD_MS - sinceMidnightMs(gap.endMs, can.zone);
   return gap.startMs < gap.endMs && shortMs > 0 ? { ...gap, endMs: gap.endMs + shortMs } : gap;
 }
 
@@ -48,7 +49,6 @@ function gapsOf(step: LightStep, can: RigCapabilities, night: Span, hours: Span)
 
 /** It stows again and again, for a park that failed or a mount that was out of reach. */
 function waitOut(gap: TrackingGap, step: LightStep, can: RigCapabilities): Parts {
-  if (gap.startMs === gap.endMs) return [];
   const end = { atMs: gap.endMs, zone: can.zone };
   const ceilingDeg = gap.ceiling ? step.maxAltitudeDeg : undefined;
   const waits = [
@@ -82,13 +82,14 @@ export function acrossGaps(
 
   const parts: Parts = [];
   for (const gap of gaps) {
-    if (gap.startMs > hours.startMs) {
+    const runsBefore = gap.startMs > hours.startMs;
+    if (runsBefore) {
       const stop = flow.before({ atMs: gap.startMs, zone: can.zone });
       const fitting = whateverFits("Whatever fits", [side({ flipTrigger: false }), leaveLoop]);
       parts.push(onceWhile(sideName(!gap.belowPole), [stop], [fitting]));
     }
     if (gap.endMs >= hours.endMs) break;
-    parts.push(stowMount(can), waitOut(gap, step, can));
+    parts.push(stowMount(can), (!runsBefore || gap.startMs < gap.endMs) && waitOut(gap, step, can));
     if (gap === last) parts.push(block(sideName(gap.belowPole), open()));
   }
   return [untilLeft("Across the meridian", parts, 1)];

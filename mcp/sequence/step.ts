@@ -1,3 +1,4 @@
+import { itemAt } from "../base/lists.ts";
 import type { Exposure, Shots } from "../model/exposure.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Position, Twilight } from "../model/target.ts";
@@ -42,7 +43,8 @@ export type Step = LightStep | DarkStep | FlatStep;
 export const needsSky = (step: Step): boolean =>
   step.action === "light" || (step.action === "flat" && step.variant !== "panel");
 
-export const pointingOf = (step: Step): Plan["pointings"][number] => step.plan.pointings[step.pointingIndex - 1]!;
+export const pointingOf = (step: Step): Plan["pointings"][number] =>
+  itemAt(step.plan.pointings, step.pointingIndex - 1);
 
 export function positionOf(step: Step): Position {
   const { ra_hours, dec_deg } = pointingOf(step);

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/lists.ts";
 import { type Span, spansWhere } from "../base/spans.ts";
 import { MINUTE_MS, SECOND_MS } from "../base/time.ts";
 import type { Horizon } from "../model/profile.ts";
@@ -18,11 +19,11 @@ export function horizonAltitudeDeg(horizon: Horizon, azimuthDeg: number): number
   let high = horizon.length - 1;
   while (high - low > 1) {
     const middle = (low + high) >> 1;
-    if (horizon[middle]!.azimuthDeg <= reducedDeg) low = middle;
+    if (itemAt(horizon, middle).azimuthDeg <= reducedDeg) low = middle;
     else high = middle;
   }
-  const before = horizon[low]!;
-  const after = horizon[high]!;
+  const before = itemAt(horizon, low);
+  const after = itemAt(horizon, high);
   const share = (reducedDeg - before.azimuthDeg) / (after.azimuthDeg - before.azimuthDeg);
   return before.altitudeDeg + (after.altitudeDeg - before.altitudeDeg) * share;
 }
