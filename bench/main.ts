@@ -1,13 +1,12 @@
-// npm run bench [-- progress|schedule|events]
+// npm run bench [-- PART...]
 import { cpus } from "node:os";
-import { run as events } from "./events.ts";
-import { run as progress } from "./progress.ts";
-import { run as schedule } from "./schedule.ts";
+
+const PARTS = ["progress", "import", "schedule", "seasons", "events"];
 
 const wanted = process.argv.slice(2);
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
-for (const [name, run] of Object.entries({ progress, schedule, events })) {
-  if (wanted.length > 0 && !wanted.includes(name)) continue;
+for (const name of PARTS.filter((part) => wanted.length === 0 || wanted.includes(part))) {
   console.log(`\n== ${name}`);
+  const { run } = (await import(`./${name}.ts`)) as { run(): Promise<boolean> | boolean };
   if (!(await run())) process.exitCode = 1;
 }

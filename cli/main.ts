@@ -9,6 +9,12 @@ import { addInitCommand } from "./init.ts";
 import { addRunCommand } from "./run.ts";
 import { addSimulateCommand } from "./simulate.ts";
 import { addToolCommands } from "./tools.ts";
+import { addNightCommands } from "./commands/night.ts";
+import { addSeasonCommands } from "./commands/season.ts";
+import { addFrameCommands } from "./commands/frames.ts";
+import { addImportCommands } from "./commands/import.ts";
+import { addExportCommands } from "./commands/export.ts";
+import { addSkyCommands } from "./commands/sky.ts";
 
 // Each command imports its own code when it runs, which keeps the tool server quick to start.
 const program = new Command("nina-planner")
@@ -18,6 +24,12 @@ addDemoCommand(program);
 addInitCommand(program);
 addDoctorCommand(program);
 addRunCommand(program);
+addNightCommands(program);
+addSeasonCommands(program);
+addFrameCommands(program);
+addImportCommands(program);
+addExportCommands(program);
+addSkyCommands(program);
 addToolCommands(program);
 addSimulateCommand(program);
 

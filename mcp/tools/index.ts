@@ -10,6 +10,12 @@ import { siteTools } from "./site.ts";
 import { skyTools } from "./sky.ts";
 import { targetTools } from "./targets.ts";
 import type { Tool } from "./tool.ts";
+import { steeringTools } from "./steering.ts";
+import { seasonTools } from "./season.ts";
+import { verdictsTools } from "./verdicts.ts";
+import { historyTools } from "./history.ts";
+import { exportTools } from "./export.ts";
+import { framingTools } from "./framing.ts";
 
 export const tools: Tool[] = [
   ...nightTools,
@@ -18,6 +24,12 @@ export const tools: Tool[] = [
   ...skyTools,
   ...planTools,
   ...frameTools,
+  ...steeringTools,
+  ...seasonTools,
+  ...verdictsTools,
+  ...historyTools,
+  ...exportTools,
+  ...framingTools,
   ...sequenceTools,
   ...siteTools,
   ...reportTools,

@@ -3,6 +3,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { tools as declared } from "../../mcp/tools/index.ts";
 import { packagePath, readText } from "../../mcp/base/files.ts";
 import { toolsPage } from "../../scripts/tools-page.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
@@ -61,14 +62,14 @@ test("call takes key=value, and every path may begin with ~", async () => {
   expect(existsSync(join(dir, "~"))).toBe(false);
 });
 
-test("the stdio server lists 29 annotated tools with open schemas, within the size budget", async () => {
+test("the stdio server lists annotated tools with open schemas, within the size budget", async () => {
   const { dir, env } = await startObservatory();
   const client = new Client({ name: "test", version: "0" });
   await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: dir, env }));
   onTestFinished(() => client.close());
   const { tools } = await client.listTools();
   expect(client.getServerVersion()?.name).toBe("nina-planner");
-  expect(tools).toHaveLength(29);
+  expect(tools.map(({ name }) => name)).toEqual(declared.map(({ name }) => name));
   console.info(`Tool list: ${JSON.stringify(tools).length} characters`);
   expect(JSON.stringify(tools).length).toBeLessThan(24_000);
   expect(JSON.stringify(tools)).not.toContain('"additionalProperties":false');

@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function addFrameCommands(_program: Command): void {}
