@@ -2,13 +2,18 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { inFile, readUserFile } from "../base/user-file.ts";
+import type { Rig } from "../model/rig.ts";
 import type { Rules } from "../model/rules.ts";
 import { nameKey } from "../sky/catalogue-names.ts";
 import { exactMatches } from "../sky/catalogue.ts";
 import { parseTimeWindow, parseWishlist, type Wish, type Wishlist } from "../wishlist/index.ts";
+import { emptyWishlist } from "../wishlist/types.ts";
 import type { CandidateRequest, NightRequest } from "./request.ts";
 
 export const DEFAULT_WISHLIST = "PLAN.md";
+
+/** It says which December a line means. Without N.I.N.A., this computer's clock serves. */
+type Clock = Pick<Rig, "nowMs" | "zone">;
 
 function readWishlist(projectDir: string, given: string, filters: readonly string[]): Wishlist {
   const couldBePath = !/\n|^\s*(?:[-*+#]|\d+\.) /.test(given) && given.length < 1000 && !given.includes("\0");
@@ -59,7 +64,12 @@ export function readOwnersRules(projectDir: string): Rules {
 }
 
 /** The targets and rules of a request, with the call's rules laid over the wishlist's. */
-export function gatherWishes(projectDir: string, request: NightRequest, filters: readonly string[]): Wishlist {
+export function readWishes(
+  projectDir: string,
+  request: NightRequest,
+  filters: readonly string[],
+  _clock?: Clock,
+): Wishlist {
   const candidates = (request.candidates ?? []).map(toWish);
   const named = request.wishlist?.trim();
   const hasDefault = existsSync(resolve(projectDir, DEFAULT_WISHLIST));
@@ -70,9 +80,7 @@ export function gatherWishes(projectDir: string, request: NightRequest, filters:
     );
   }
   const list: Wishlist =
-    named || hasDefault
-      ? readWishlist(projectDir, named || DEFAULT_WISHLIST, filters)
-      : { wishes: [], rules: {}, notes: [] };
+    named || hasDefault ? readWishlist(projectDir, named || DEFAULT_WISHLIST, filters) : emptyWishlist();
   const rules = { ...list.rules, ...stated(request.rules) };
   if (named || candidates.length === 0) {
     const replaced = new Set(candidates.map(objectKey));
@@ -82,5 +90,23 @@ export function gatherWishes(projectDir: string, request: NightRequest, filters:
   const inherited = Object.keys(list.rules).filter((key) => !(key in stated(request.rules)));
   const notes =
     inherited.length > 0 ? [{ text: `These rules come from ${DEFAULT_WISHLIST}: ${inherited.join(", ")}.` }] : [];
-  return { wishes: candidates, rules, notes };
+  return { ...list, wishes: candidates, rules, notes };
+}
+
+function checkLimitsRead({ unreadLimits }: Wishlist): void {
+  if (unreadLimits.length === 0) return;
+  const named = unreadLimits.slice(0, 5).map(({ line, text }) => `${line ? `Line ${line}: ` : ""}${text}`);
+  throw new UserError(`No night starts while a limit or setting is not understood. ${named.join(" ")}`);
+}
+
+/** As `readWishes`, for planning a night: it throws while a limit is not understood. */
+export function gatherWishes(
+  projectDir: string,
+  request: NightRequest,
+  filters: readonly string[],
+  clock?: Clock,
+): Wishlist {
+  const list = readWishes(projectDir, request, filters, clock);
+  checkLimitsRead(list);
+  return list;
 }

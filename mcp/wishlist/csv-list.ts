@@ -5,7 +5,7 @@ import { quote } from "../base/quote.ts";
 import { hasColumn, hasPosition, targetCell, type TargetColumn } from "../model/target-columns.ts";
 import { readCoordinates } from "./coordinates.ts";
 import { plainText } from "./markdown.ts";
-import type { Wish, Wishlist } from "./types.ts";
+import { emptyWishlist, type Wish, type Wishlist } from "./types.ts";
 
 function valueOf(row: TableRow, column: TargetColumn): string | undefined {
   return plainText(targetCell(row, column) ?? "").trim() || undefined;
@@ -40,5 +40,5 @@ export function readCsvList(text: string): Wishlist | undefined {
     const note = targetCell(row, "notes");
     return note ? [{ line: row.line, text: `Not understood: ${quote(note)}` }] : [];
   });
-  return { wishes: table.rows.map(readRow), rules: {}, notes };
+  return { ...emptyWishlist(), wishes: table.rows.map(readRow), notes };
 }

@@ -7,7 +7,7 @@ import { type MarkdownLine, plainText, readMarkdown } from "./markdown.ts";
 import { readRules, startsWithRule } from "./rule-line.ts";
 import { leftover, Scanner } from "./scanner.ts";
 import { bothWindows, takeTimeWindow } from "./time-window.ts";
-import { type TimeWindow, type Wish, type Wishlist, WISHLIST_LIMITS } from "./types.ts";
+import { emptyWishlist, type TimeWindow, type Wish, type Wishlist, WISHLIST_LIMITS } from "./types.ts";
 
 export type { Note, Wish, Wishlist } from "./types.ts";
 
@@ -35,7 +35,7 @@ const namesTarget = ({ target, planPath }: Wish): boolean =>
   Boolean(target.at ?? planPath) || exactMatches(target.name).length > 0;
 
 class MarkdownReader {
-  private readonly list: Wishlist = { wishes: [], rules: {}, notes: [] };
+  private readonly list: Wishlist = emptyWishlist();
   private readonly targets: ReadLine[] = [];
   private section: Section = "targets";
   /** The level of the heading that opened the section; deeper headings stay inside it. */

@@ -3,7 +3,7 @@ import { quote } from "../base/quote.ts";
 import { type Rules, rulesSchema } from "../model/rules.ts";
 import { NUMBER, toNumber } from "./scanner.ts";
 
-const KEYS: Record<keyof Rules, string> = {
+const KEYS: Partial<Record<keyof Rules, string>> = {
   min_altitude: "min(?:imum)? alt(?:itude)?",
   max_altitude: "max(?:imum)? alt(?:itude)?",
   horizon_offset_degrees: "horizon offset(?: degrees| deg)?",
