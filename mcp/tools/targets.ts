@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isoLocal } from "../base/time.ts";
 import type { Answer } from "../model/answer.ts";
 import { args } from "../model/args.ts";
-import { fieldOfViewDeg } from "../model/profile.ts";
+import { fieldOf } from "../model/field.ts";
 import type { Rig } from "../model/rig.ts";
 import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG } from "../model/rules.ts";
 import { readRig } from "../nina/rig.ts";
@@ -29,13 +29,6 @@ function search(query: string, limit: number): Answer {
   const { problem } = lookUp(query);
   const targets = searchCatalogue(query, limit).map(row);
   return { data: { exact: !problem, note: problem?.replace(", or search with find_targets", ""), targets } };
-}
-
-/** A connected camera knows its sensor better than the profile does. */
-function fieldOf({ profile, equipment: { camera } }: Rig): [number, number] | null {
-  const sensor = { widthPx: camera.widthPx, heightPx: camera.heightPx, pixelSizeMicrons: camera.pixelSizeMicrons };
-  const measured = camera.connected && fieldOfViewDeg({ ...profile, optics: { ...profile.optics, ...sensor } });
-  return measured || fieldOfViewDeg(profile);
 }
 
 function suggest(rig: Rig, at: string | null | undefined, limit: number): Answer {
