@@ -28,3 +28,5 @@ jobs:
       - run: npm run demo
       - run: npm test
       - run: npm run test:package
+      - run: npm run test:windows
+        if: runner.os == 'Windows'
