@@ -11,9 +11,10 @@ import { readMount } from "../mcp/nina/equipment.ts";
 import { readProfile } from "../mcp/nina/profile.ts";
 import { isRunning } from "../mcp/nina/sequence.ts";
 import { sunAltitudeDeg } from "../mcp/sky/ephemeris.ts";
+import type { Files } from "./files/index.ts";
 import { notify } from "./notify.ts";
 import type { Options } from "./options.ts";
-import { hasPlan } from "./plan-file.ts";
+import { planIsThere } from "./plan-file.ts";
 
 const LOOK_WAIT_MS = SECOND_MS;
 const SEND_WAIT_MS = 5 * SECOND_MS;
@@ -23,6 +24,13 @@ export interface Ending {
   cause: string;
   /** Alert even when no night is under way. */
   alertByDay?: boolean;
+}
+
+interface Watching {
+  context: Context;
+  options: Options;
+  files: Files;
+  log: Log;
 }
 
 export const isEnding = (reason: unknown): reason is Ending =>
@@ -37,7 +45,7 @@ export async function alertOnce({ notifyUrl }: Options, log: Log, kind: AlertKin
   );
 }
 
-async function isMidNight({ nina, projectDir }: Context): Promise<boolean> {
+async function isMidNight({ context: { nina }, files, log }: Watching): Promise<boolean> {
   const [time, { site }, mount, running] = await Promise.all([
     readTime(nina),
     readProfile(nina),
@@ -45,14 +53,15 @@ async function isMidNight({ nina, projectDir }: Context): Promise<boolean> {
     isRunning(nina),
   ]);
   const mountIsOut = mount.connected && !mountIsStowed(mount);
-  return running || mountIsOut || (sunAltitudeDeg(site, time.nowMs) < 0 && hasPlan(projectDir));
+  return running || mountIsOut || (sunAltitudeDeg(site, time.nowMs) < 0 && (await planIsThere(files, log)));
 }
 
 /** Keeps quiet only if N.I.N.A. shows at once that there is nothing to guard. */
-export async function announceEnding(context: Context, options: Options, log: Log, ending: Ending): Promise<void> {
+export async function announceEnding(watching: Watching, ending: Ending): Promise<void> {
+  const { context, options, log } = watching;
   if (!options.notifyUrl) return;
   const look = (): Promise<boolean | void> =>
-    isMidNight(context).catch((error: unknown) => log(`supervisor: ${messageOf(error)}`));
+    isMidNight(watching).catch((error: unknown) => log(`supervisor: ${messageOf(error)}`));
   if (!ending.alertByDay && (await within(look(), LOOK_WAIT_MS)) === false) return;
   const message =
     `nina-planner has stopped supervising N.I.N.A. at ${context.settings.endpoint}. ${ending.cause} A running sequence ` +

@@ -4,6 +4,7 @@ import { sleep } from "../mcp/base/time.ts";
 import { aborted, within } from "../mcp/base/timers.ts";
 import { type Context, createContext } from "../mcp/context.ts";
 import { alertOnce, announceEnding, isEnding } from "./ending.ts";
+import { filesInChild } from "./files/index.ts";
 import type { Holder } from "./folder-lock.ts";
 import { type Claim, tryLock } from "./lock.ts";
 import type { Options } from "./options.ts";
@@ -45,15 +46,19 @@ async function claim({ settings, projectDir }: Context, { options, log }: Superv
 async function watch(context: Context, { launch, options, worker, log, signal }: Supervision): Promise<void> {
   log(`supervisor: watching N.I.N.A. at ${context.settings.endpoint} for ${context.projectDir}`);
   const tools = new ToolServer(launch, log);
+  // Not `signal`: the guard still writes while it stops.
+  const stopped = new AbortController();
+  const watching = { context, options, log, files: filesInChild(context.projectDir, log, stopped.signal) };
   try {
     tools.warmUp();
-    const watcher = startWatcher({ context, options, callTool: tools.call, worker, log });
+    const watcher = startWatcher({ ...watching, callTool: tools.call, worker });
     await aborted(signal);
     await Promise.all([
-      isEnding(signal.reason) && announceEnding(context, options, log, signal.reason),
+      isEnding(signal.reason) && announceEnding(watching, signal.reason),
       within(watcher.stop(), STOP_WAIT_MS),
     ]);
   } finally {
+    stopped.abort();
     await tools.close();
   }
 }

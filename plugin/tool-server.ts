@@ -46,7 +46,9 @@ export class ToolServer {
 
   /** Starts the process ahead of need, so that a stow does not wait for it. */
   warmUp(): void {
-    this.#connect().catch((error: unknown) => this.#log(`tools: ${messageOf(error)}`));
+    this.#connect().catch((error: unknown) =>
+      this.#log(`tools: ${this.#closed ? "stopped while it was starting" : messageOf(error)}`),
+    );
   }
 
   async close(): Promise<void> {

@@ -1,3 +1,4 @@
+import { messageOf } from "../mcp/base/errors.ts";
 import type { Log } from "../mcp/base/log.ts";
 import { hostZone, MINUTE_MS, nightDate } from "../mcp/base/time.ts";
 import { every } from "../mcp/base/timers.ts";
@@ -8,12 +9,12 @@ import type { NinaEvent } from "../mcp/nina/events.ts";
 import { Batcher } from "./events/batcher.ts";
 import { type EventSocketClass, startFeed } from "./events/feed.ts";
 import { kindOf } from "./events/kinds.ts";
+import { type Files, filesInProcess } from "./files/index.ts";
 import { type Guard, startGuard } from "./guard/index.ts";
 import type { Options } from "./options.ts";
 import { watchPlan } from "./plan-file.ts";
 import { RunQueue } from "./worker/queue.ts";
 import type { Worker } from "./worker/worker.ts";
-import { type Files, filesInProcess } from "./files/index.ts";
 
 export interface WatcherSetup {
   context: Context;
@@ -42,7 +43,7 @@ export function startWatcher(setup: WatcherSetup): Watcher {
   const callTool: ToolCaller = (name, input) => setup.callTool(name, { ...input, unattended: true });
 
   const queue = new RunQueue({
-    projectDir,
+    files,
     options,
     callTool,
     worker,
@@ -80,7 +81,10 @@ export function startWatcher(setup: WatcherSetup): Watcher {
     if (guard.isQuietDay() && !queue.hasNews) return log("check: skipped on a quiet day");
     checksUnanswered = await readTime(nina).then(
       () => 0,
-      () => checksUnanswered + 1,
+      (error: unknown) => {
+        log(`check: ${messageOf(error)}`);
+        return checksUnanswered + 1;
+      },
     );
     // A model can do little for an unreachable N.I.N.A., so it gets only the 1st, 2nd, 4th, 8th... such check.
     const backedOff = checksUnanswered > 0 && !Number.isInteger(Math.log2(checksUnanswered));
@@ -89,7 +93,7 @@ export function startWatcher(setup: WatcherSetup): Watcher {
   }
 
   startFeed({ nina, onEvent, log, signal, WebSocket });
-  watchPlan(projectDir, signal, (exists) => {
+  void watchPlan(files, log, signal, (exists) => {
     log(`trigger: PLAN.md was ${exists ? "edited" : "removed"}`);
     queue.add({ kind: exists ? "plan-edited" : "plan-removed" });
   });

@@ -4,7 +4,7 @@ import { hostZone, MINUTE_MS, pollUntil, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { isFault, NinaError } from "../nina/client.ts";
-import { appendJournal } from "../store/journal.ts";
+import { recordEvent } from "../store/events.ts";
 import { parseWallTime, type WallMs, wallText, withShiftedClock } from "./clock.ts";
 import { lastProfile, noteProfile } from "./last-profile.ts";
 import { launch, writeTask } from "./launch.ts";
@@ -41,7 +41,7 @@ export async function startNina(context: Context, time?: string | null): Promise
     if (isListed) throw new UserError(NOT_LISTENING);
     const task = await writeTask(settings, profile.id);
     const started = await (shiftedMs === undefined ? startNow(task) : startShifted(context, task, shiftedMs));
-    return { ...started, summary: record(context, `${started.summary} ${profile.remark}`) };
+    return { ...started, summary: record(context, "nina-started", `${started.summary} ${profile.remark}`) };
   } finally {
     starting.delete(settings);
   }
@@ -105,7 +105,10 @@ export async function stopNina(context: Context): Promise<{ stopped: boolean; su
     throw new UserError("taskkill.exe succeeded, yet N.I.N.A. is still there. Close it by hand.");
   }
   const summary = "N.I.N.A. was stopped. Nothing was stowed first: the mount is as N.I.N.A. left it.";
-  return { stopped: true, summary: record(context, summary, answer instanceof NinaError ? undefined : answer) };
+  return {
+    stopped: true,
+    summary: record(context, "nina-stopped", summary, answer instanceof NinaError ? undefined : answer),
+  };
 }
 
 function requireControl(settings: Settings, verb: string): void {
@@ -115,9 +118,9 @@ function requireControl(settings: Settings, verb: string): void {
 }
 
 /** Journals what was done. A journal that cannot be written must not make it look undone. */
-function record({ projectDir }: Context, text: string, time?: NinaTime): string {
+function record({ projectDir }: Context, kind: "nina-started" | "nina-stopped", text: string, time?: NinaTime): string {
   try {
-    appendJournal(projectDir, { atMs: time?.nowMs ?? Date.now(), author: "auto", text }, time?.zone ?? hostZone);
+    recordEvent(projectDir, { kind, atMs: time?.nowMs ?? Date.now(), author: "auto", text }, time?.zone ?? hostZone);
     return text;
   } catch (error) {
     return `${text} PROGRESS.md could not be written: ${messageOf(error)}`;

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError } from "../base/errors.ts";
 import { parseTypedJson } from "../base/json.ts";
 import { hostZone, isoZoneless, SECOND_MS } from "../base/time.ts";
+import { expandHome } from "../base/paths.ts";
 import { inFile, readUserFile } from "../base/user-file.ts";
 import { planId } from "../model/plan-id.ts";
 import { PLAN_LIMITS } from "../model/plan-limits.ts";
@@ -101,7 +102,10 @@ function slug(text: string): string {
 }
 
 function checkedOutputPath(projectDir: string, outputPath: string): string {
-  const path = resolve(projectDir, process.platform === "win32" ? outputPath : outputPath.replaceAll("\\", "/"));
+  const path = resolve(
+    projectDir,
+    expandHome(process.platform === "win32" ? outputPath : outputPath.replaceAll("\\", "/")),
+  );
   const inside = relative(fs.realpathSync(projectDir), join(throughLinks(dirname(path)), basename(path)));
   const segments = inside.split(sep);
   if (isAbsolute(inside) || segments[0] === "..") {

@@ -5,8 +5,9 @@ import { within } from "../../mcp/base/timers.ts";
 import type { ToolCaller } from "../../mcp/base/tool-caller.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
 import { Tally } from "../events/kinds.ts";
+import type { Files } from "../files/index.ts";
 import type { Options } from "../options.ts";
-import { hasPlan } from "../plan-file.ts";
+import { planIsThere } from "../plan-file.ts";
 import { buildPrompt } from "./prompt.ts";
 import type { Trigger, Worker } from "./worker.ts";
 
@@ -18,7 +19,7 @@ const RUN_NIGHT_WAIT_MS = 10 * MINUTE_MS;
 const INTERRUPT_WAIT_MS = 5 * SECOND_MS;
 
 export interface QueueSetup {
-  projectDir: string;
+  files: Files;
   options: Pick<Options, "workerDeadlineMinutes" | "maxRunsPerNight">;
   callTool: ToolCaller;
   worker?: Worker;
@@ -153,7 +154,7 @@ export class RunQueue {
     // A sequence that ends as soon as it starts must not be restarted by its own events in a tight loop.
     const rested = performance.now() - this.#stoodInAtMs >= STAND_IN_REST_MS;
     const worthACall = triggers.some(({ kind }) => kind !== "events" || rested);
-    if (worthACall && hasPlan(this.#setup.projectDir)) await this.#standIn(why);
+    if (worthACall && (await planIsThere(this.#setup.files, this.#setup.log))) await this.#standIn(why);
   }
 
   #standIn(why: string): Promise<void> {

@@ -90,7 +90,7 @@ test("run outlives an unreadable PLAN.md, and images it once it is mended", asyn
   const { startRun, simulator, stowed, dir, write } = await startLiveObservatory(MOUNT_OUT);
   mkdirSync(join(dir, "PLAN.md"));
   const run = await startRun();
-  await run.said("PLAN.md is not a file");
+  await run.said("plan: Cannot read");
   simulator.setSafe(false);
   await stowed();
   simulator.setSafe(true);
