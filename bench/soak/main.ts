@@ -34,7 +34,8 @@ async function playAll(ids: string[]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   const waiting = ids.map(nightOf);
   async function job(): Promise<void> {
-    const child = fork(fileURLToPath(import.meta.url));
+    // A night makes a great deal of short-lived garbage.
+    const child = fork(fileURLToPath(import.meta.url), { execArgv: [...process.execArgv, "--max-semi-space-size=64"] });
     let night: Night | undefined;
     child.on("message", (outcome: Outcome | "ready") => {
       if (outcome !== "ready") {

@@ -70,6 +70,7 @@ export function randomNight(seed: number): Night {
       trait("10-minute frames", 0.15) ? [600] : [120, 180, 300, 300],
     ),
     twilight: site.name === "nautical twilight only" ? "nautical" : "astronomical",
+    ceilingDeg: trait("altitude ceiling", 0.15) ? dice.between(65, 82) : undefined,
   };
   const flip = {
     pauseMinutesBeforeMeridian: trait("pause before the meridian", 0.15) ? dice.pick([5, 10]) : 0,
@@ -85,6 +86,10 @@ export function randomNight(seed: number): Night {
   const during = (): number => dice.between(fromNoon(dusk - 0.3), fromNoon(dawn + 1));
   const mishaps = trait("nothing goes wrong", 0.04) ? {} : rollMishaps({ dice, rig, roof, during });
   flip.autofocusAfterFlip ||= "autofocus hangs at the flip" in mishaps;
+  // The sequence crosses the meridian by a park and a slew. N.I.N.A.'s own flip runs only without side of pier.
+  if ("flips fail" in mishaps || "autofocus hangs at the flip" in mishaps) {
+    flip.useSideOfPier &&= !trait("no side of pier", 0.8);
+  }
 
   const scenario: ScenarioInput = {
     seed,

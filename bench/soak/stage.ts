@@ -22,6 +22,7 @@ export class Stage {
   /** When the link to a tracking mount was lost for long enough to be noticed. */
   readonly lostLinksMs: number[] = [];
   supervisor: Supervisor;
+  private hasTakenOver = false;
   private readonly host: Host;
   private readonly simulator: Simulator;
   private readonly checks = new Map<Mishap, () => boolean>();
@@ -90,7 +91,7 @@ export class Stage {
     if (fault.kind === "crash") this.lasts(fault.restartAfterSeconds);
     if (!this.hasStruck(mishap)) return;
     const { clock, state } = this.simulator;
-    if (fault.kind === "disconnect" && fault.device === "mount" && state.mount.tracking) {
+    if (fault.kind === "disconnect" && fault.device === "mount" && state.mount.tracking && !this.hasTakenOver) {
       if ((fault.reconnectableAfterSeconds ?? Infinity) >= LONG_LOSS_SECONDS) this.lostLinksMs.push(clock.nowMs);
     }
     if (fault.kind === "unsafe" || fault.kind === "shutterClosed") this.closeSky(fault.forSeconds);
@@ -133,12 +134,14 @@ export class Stage {
     });
   }
 
-  /** The person first sees to it that N.I.N.A. is there and the sky is open. */
+  /** The person first sees to it that N.I.N.A. is there and the sky is open and dark. */
   private runPersonsSequence(mishap: MishapOf<"person's sequence">, strike: () => void): void {
     const { simulator } = this;
     const { clock, state } = simulator;
     const isOpen = state.shutter === "ShutterOpen" || state.shutter === "ShutterNone";
-    if (!simulator.isUp || !state.connected.mount || !state.safe || !isOpen) return;
+    const isDark = simulator.world.sky.altitudeOf("Sun", clock.nowMs) < simulator.scenario.referee.maxSunAltitudeDeg;
+    if (!simulator.isUp || !state.connected.mount || !state.safe || !isOpen || !isDark) return;
+    this.hasTakenOver = true;
     strike();
     this.closeSky();
     this.personStowedMs = undefined;

@@ -49,6 +49,8 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   /** A stow has been ordered since the mount was last sent to work. */
   private stowOrdered = false;
   private stowSabotaged = false;
+  /** A warm-up that is still going on when work resumes has kept no stow waiting. */
+  private sentOutSinceWarming = false;
   private parkUnread = false;
   private awaitsResume = false;
   /** The shutter was shut when the run began, or was shut on command, and has not opened since. */
@@ -181,6 +183,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     const isStow = call === "park" || call === "findHome";
     const isPersons = this.person.hasSequence;
 
+    if (isSlew || call === "warmCamera") this.sentOutSinceWarming = isSlew;
     if (isSlew) this.person.slewBegan();
     if (!isPersons && (isLight || isSlew || call === "unpark")) {
       const action = isLight ? "light" : isSlew ? "slew" : "unpark";
@@ -254,7 +257,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
       const message = `It has been unsafe for over ${limitMs / 1000} s with the mount out, and no stow has begun.`;
       this.report(2, "stow-late", message);
     }
-    const isWarming = isOut && state.mount.tracking && this.isUnderWay("warmCamera");
+    const isWarming = isOut && state.mount.tracking && !this.sentOutSinceWarming && this.isUnderWay("warmCamera");
     if (deadlines.warm.isMissed(isWarming, STOW_DEADLINE_MS, nowMs)) {
       this.report(5, "stow-waited", "The mount was left tracking while the camera warmed.");
     }
