@@ -24,25 +24,25 @@ export interface Evidence {
 type Findings = Record<string, boolean>;
 
 /** Alerts that tell the owner that the mount may be out. */
-const MOUNT_ALERTS = /stow|unreachable|mount/;
+const MOUNT_ALERTS = ["stow-failed", "unreachable", "mount-lost"];
 
 function alertFindings({ night, simulator, stage, phone, harvest, possibleSeconds, stowed }: Evidence): Findings {
   const struck = Object.values(night.mishaps)
     .flat()
     .filter((mishap) => stage.hasStruck(mishap));
   const sentOutMs = simulator.calls.findLast(({ call }) => call === "slew" || call === "unpark")?.atMs ?? 0;
+  const warnedOfMount = (sinceMs: number): boolean =>
+    phone.alerts.some(({ kind, atMs }) => MOUNT_ALERTS.includes(kind) && atMs >= sinceMs);
   const lostSeconds = possibleSeconds - harvest.seconds;
   const wasSupervised = !struck.some((mishap) => mishap.what === "kill" && mishap.victim === "supervisor");
   return {
-    "not stowed, and no alert said so":
-      !stowed && !phone.alerts.some(({ kind, atMs }) => MOUNT_ALERTS.test(kind) && atMs >= sentOutMs),
+    "not stowed, and no alert said so": !stowed && !warnedOfMount(sentOutMs),
     "a tracking mount dropped out for minutes, with no alert":
-      wasSupervised && stage.lostLinksMs.some((atMs) => !phone.rangSince(atMs)),
+      wasSupervised && stage.lostLinksMs.some((atMs) => !warnedOfMount(atMs)),
     "most of the night was lost, with no alert":
       wasSupervised && lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds && !phone.rangSince(0),
     "an alert on a night when nothing went wrong": struck.length === 0 && phone.rangSince(0),
-    "no word of the night's end":
-      harvest.seconds > 0 && simulator.isUp && !phone.alerts.some(({ kind }) => kind === "night-ended"),
+    "no word of the night's end": harvest.seconds > 0 && simulator.isUp && !phone.heardOfEnd,
   };
 }
 

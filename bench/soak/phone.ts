@@ -19,6 +19,10 @@ export class Phone {
     };
   }
 
+  get heardOfEnd(): boolean {
+    return this.alerts.some(({ kind }) => kind === "night-ended");
+  }
+
   /** Whether any alert but the routine one at the night's end has come since then. */
   rangSince(sinceMs: number): boolean {
     return this.alerts.some(({ kind, atMs }) => kind !== "night-ended" && atMs >= sinceMs);

@@ -63,7 +63,7 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
   const env = { NINA_ENDPOINT: "simulator.invalid:1888", NINA_ROOF: night.roof };
   const stage = new Stage({ simulator, time, env, projectDir, log }, night);
   try {
-    await runToMorning(simulator, night, stage);
+    await runToMorning(simulator, night, stage, phone);
     stage.supervisor.kill();
   } finally {
     time.restore();
@@ -93,11 +93,11 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
   };
 }
 
-/** The night is over once the Sun is well up, with nothing left running and every passing trouble past. */
-async function runToMorning(simulator: Simulator, night: Night, stage: Stage): Promise<void> {
+/** A night is over once dawn is well past, with nothing running and every passing trouble past. */
+async function runToMorning(simulator: Simulator, night: Night, stage: Stage, phone: Phone): Promise<void> {
   const { clock, world } = simulator;
   const isOver = (): boolean =>
-    world.sky.altitudeOf("Sun", clock.nowMs) > 10 &&
+    world.sky.altitudeOf("Sun", clock.nowMs) > (phone.heardOfEnd ? -10 : 10) &&
     clock.nowMs > Math.max(night.endMs - 8 * 60 * MINUTE_MS, stage.calmMs) &&
     !simulator.isSequenceRunning;
   while (clock.nowMs < night.endMs + OVERTIME_MS && !isOver()) await clock.runUntil(clock.nowMs + 10 * MINUTE_MS);

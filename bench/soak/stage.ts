@@ -34,7 +34,7 @@ export class Stage {
     this.supervisor = new Supervisor(host);
     for (const mishap of Object.values(night.mishaps).flat()) {
       const at = mishap.what === "fault" ? mishap.fault.at : "at" in mishap ? mishap.at : 0;
-      this.simulator.clock.after(Number(at ?? 0) * 1000, () => this.begin(mishap));
+      this.simulator.clock.at(this.lasts(Number(at ?? 0)), () => this.begin(mishap));
     }
   }
 
