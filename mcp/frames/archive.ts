@@ -3,14 +3,33 @@ import { groupBy } from "es-toolkit";
 import { itemAt } from "../base/lists.ts";
 import { DRIVE, toLocalPath } from "../base/paths.ts";
 import type { Context } from "../context.ts";
+import type { TimedExposure } from "../model/goal.ts";
+import type { Position } from "../model/target.ts";
 import type { Profile } from "../model/profile.ts";
 import type { NinaTime } from "../model/rig.ts";
-import { type Batch, findImageFolder, mappedDir, type ImageRoot, readCsvFile, type CsvFile } from "./batches.ts";
+import {
+  type Batch,
+  findImageFolder,
+  keyOfRow,
+  mappedDir,
+  type ImageRoot,
+  readCsvFile,
+  type CsvFile,
+} from "./batches.ts";
 import { type Folder, FolderScan, type Unreadable } from "./folders.ts";
-import { type Frame, hasType, type Row } from "./frame.ts";
+import type { Frame } from "./frame.ts";
 import { IMAGE_FILE, typeOfFile } from "./image-type.ts";
 
 export type { Frame } from "./frame.ts";
+
+/** Frames that Target Scheduler counted as accepted, and that are not among the archive's. */
+export interface Counter {
+  name: string;
+  at: Position;
+  angleDeg?: number;
+  exposure: TimedExposure;
+  frames: number;
+}
 
 export interface Archive {
   /** The profile's image folder, as this machine finds it. */
@@ -27,6 +46,7 @@ export interface Archive {
   /** Damaged rows and unreadable CSVs. */
   faults: { path: string; text: string }[];
   weatherFiles: string[];
+  counters: Counter[];
 }
 
 interface Contents {
@@ -48,7 +68,7 @@ const caches = new WeakMap<Context["settings"], Cache>();
 
 /** What is on disk now. Only the folders and CSVs that changed since the last call are worked through again. */
 export function readArchive(
-  { settings }: Pick<Context, "settings">,
+  { settings }: Pick<Context, "settings" | "projectDir">,
   rig: NinaTime & { profile: Pick<Profile, "imageDir"> },
 ): Archive {
   const { imageDir } = rig.profile;
@@ -62,6 +82,7 @@ export function readArchive(
     unreadableFolders: [],
     faults: [],
     weatherFiles: [],
+    counters: [],
   };
   if (!imageDir)
     return { ...archive, failure: "N.I.N.A.'s profile has no image folder. Set one in Options > Imaging." };
@@ -99,6 +120,10 @@ export function readArchive(
   archive.deleted = archive.deleted.concat(rowsWithoutFolder);
   caches.set(settings, cache);
   return archive;
+}
+
+export async function fetchArchive(context: Context, rig: Parameters<typeof readArchive>[1]): Promise<Archive> {
+  return readArchive(context, rig);
 }
 
 function rootFailure(imageDir: string, local: string, cause: string | undefined): string {
@@ -147,12 +172,12 @@ function contentsOf(folder: Folder, batches: Batch[], known: Contents | undefine
 
 function matchRows(dir: string, images: Folder["images"], batches: Batch[]): Contents {
   const contents: Contents = { batches, frames: [], deleted: [], unrecorded: [] };
-  const newest = new Map<string, Row>();
+  const newest = new Map<string, Frame>();
   // A name that was used again after its image was deleted has two rows. A duplicated row has the same start.
-  const replaced = new Map<string, Row>();
-  for (const { rows, keys } of batches) {
-    for (const [index, row] of rows.entries()) {
-      const key = itemAt(keys, index);
+  const replaced = new Map<string, Frame>();
+  for (const { rows } of batches) {
+    for (const row of rows) {
+      const key = keyOfRow(row);
       const rival = newest.get(key);
       const [older, newer] = rival && rival.startMs > row.startMs ? [row, rival] : [rival, row];
       if (older && older.startMs !== newer.startMs) replaced.set(`${older.startMs} ${key}`, older);
@@ -161,9 +186,9 @@ function matchRows(dir: string, images: Folder["images"], batches: Batch[]): Con
   }
 
   const prefix = dir.endsWith(sep) ? dir : dir + sep;
-  const keepDeleted = (row: Row): void => {
-    row.path = prefix + row.recordedPath.split(/[\\/]/).at(-1);
-    if (hasType(row)) contents.deleted.push(row);
+  const keepDeleted = (row: Frame): void => {
+    row.series.dir = prefix;
+    if (!row.series.isUntyped) contents.deleted.push(row);
   };
   for (const row of replaced.values()) keepDeleted(row);
   for (const [key, row] of newest) {
@@ -172,9 +197,12 @@ function matchRows(dir: string, images: Folder["images"], batches: Batch[]): Con
       keepDeleted(row);
       continue;
     }
-    row.path = prefix + name;
-    row.type ??= guessType(row);
-    if (hasType(row)) contents.frames.push(row);
+    row.series.dir = prefix;
+    if (name !== row.name) row.recordedName ??= row.name;
+    row.name = name;
+    const type = row.series.isUntyped ? guessType(row) : row.type;
+    if (type) [row.type, row.series.isUntyped] = [type, false];
+    if (type) contents.frames.push(row);
     else contents.unrecorded.push(row.path);
   }
   for (const [key, name] of images) {
@@ -183,7 +211,7 @@ function matchRows(dir: string, images: Folder["images"], batches: Batch[]): Con
   return contents;
 }
 
-function guessType(row: Row): Row["type"] {
+function guessType(row: Frame): Frame["type"] | undefined {
   const type = typeOfFile(row.path);
   // N.I.N.A. looks for stars in lights alone.
   return type === "snapshot" ? undefined : (type ?? (row.stars ? "light" : undefined));

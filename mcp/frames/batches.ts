@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { compact } from "es-toolkit";
+import { compact, groupBy } from "es-toolkit";
 import { readText } from "../base/files.ts";
 import { itemAt } from "../base/lists.ts";
 import { toLocalPath } from "../base/paths.ts";
 import type { Zone } from "../base/time.ts";
 import { causeOf, fold, type Folder, type FolderScan } from "./folders.ts";
-import type { Row } from "./frame.ts";
+import type { Frame } from "./frame.ts";
 import { headOf } from "./image-type.ts";
 import { findHeader, type MetadataFile, parseMetadataFile, splitLines } from "./metadata-file.ts";
 
@@ -15,9 +15,7 @@ export interface Batch {
   csvDir: string;
   /** With forward slashes; empty for bare file names. */
   recordedDir: string;
-  rows: Row[];
-  /** Each row's file name, by `fold`. */
-  keys: string[];
+  rows: Frame[];
 }
 
 export interface CsvFile extends Omit<MetadataFile, "rows"> {
@@ -40,7 +38,7 @@ export function readCsvFile(path: string, known: CsvFile | undefined, zone: Zone
     const version = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
     if (known?.version === version) return known;
     const isForeign = !stats.isFile() || (stats.size > SNIFF_ABOVE_BYTES && !findHeader(splitLines(headOf(path))));
-    const { kind, rows, faults } = parseMetadataFile(isForeign ? "" : readText(path), zone);
+    const { kind, rows, faults } = parseMetadataFile(isForeign ? "" : readText(path), path, zone);
     if (kind === "other" && stats.size > 0 && /ImageMetaData[^\\/]*$/i.test(path)) {
       faults.push("has no header row with FilePath and ExposureNumber (it must be UTF-8 CSV)");
     }
@@ -50,22 +48,12 @@ export function readCsvFile(path: string, known: CsvFile | undefined, zone: Zone
   }
 }
 
-function toBatches(rows: Row[], csvDir: string): Batch[] {
-  const batches = new Map<string, Batch>();
-  let batch: Batch | undefined;
-  for (const row of rows) {
-    const path = row.recordedPath.includes("\\") ? row.recordedPath.replaceAll("\\", "/") : row.recordedPath;
-    const cut = path.lastIndexOf("/");
-    const recordedDir = path.slice(0, Math.max(cut, 0));
-    if (batch?.recordedDir !== recordedDir) {
-      batch = batches.get(recordedDir) ?? { csvDir, recordedDir, rows: [], keys: [] };
-      batches.set(recordedDir, batch);
-    }
-    batch.rows.push(row);
-    batch.keys.push(fold(path.slice(cut + 1)));
-  }
-  return [...batches.values()];
+function toBatches(frames: Frame[], csvDir: string): Batch[] {
+  const byDir = groupBy(frames, ({ series }) => series.recordedDir ?? "");
+  return Object.entries(byDir).map(([dir, rows]) => ({ csvDir, recordedDir: dir.slice(0, -1), rows }));
 }
+
+export const keyOfRow = (row: Frame): string => fold(row.recordedName ?? row.name);
 
 /** The folder that holds a batch's images now, if any does. */
 export function findImageFolder(batch: Batch, scan: FolderScan, imageRoot: ImageRoot): Folder | undefined {
@@ -74,7 +62,7 @@ export function findImageFolder(batch: Batch, scan: FolderScan, imageRoot: Image
   const inTree = scan.at(mapped);
   if (inTree.length === 1 && inTree[0] === beside) return beside;
 
-  const held = (folder: Folder): number => batch.keys.filter((key) => folder.images.has(key)).length;
+  const held = (folder: Folder): number => batch.rows.filter((row) => folder.images.has(keyOfRow(row))).length;
   const fullest = (folders: Folder[]): Folder | undefined =>
     folders
       .map((folder) => ({ folder, count: held(folder) }))

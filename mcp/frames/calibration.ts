@@ -1,12 +1,11 @@
 // Which flats, darks and bias count for a plan.
 import { minBy } from "es-toolkit";
 import { itemAt } from "../base/lists.ts";
-import { DAY_MS, isoZoneless, MINUTE_MS, parseTime } from "../base/time.ts";
+import { DAY_MS, isoZoneless, MINUTE_MS } from "../base/time.ts";
 import { cameraSettings } from "../model/camera-settings.ts";
 import { type CalibrationType, groupsOf, type Plan } from "../model/plan.ts";
 import type { CountingRig, NinaTime } from "../model/rig.ts";
 import type { Frame } from "./frame.ts";
-import { cellsOf } from "./layout.ts";
 import { countMatches, type Match, matchExposures } from "./matching.ts";
 
 const SETPOINT_TOLERANCE_C = 2;
@@ -56,8 +55,7 @@ export function calibrationWindow(plan: Plan, lights: Frame[], { nowMs, zone }: 
   const anchorMs = first ? toMinute(first.startMs) : nowMs;
   const spanMs = plan.calibration_window_days * DAY_MS;
   // The row's own local time still holds after the clocks have changed.
-  const wallMs =
-    parseTime((first && cellsOf(first).ExposureStart) ?? "", () => 0) || anchorMs + zone(anchorMs) * MINUTE_MS;
+  const wallMs = anchorMs + (first?.series.utcOffsetMinutes ?? zone(anchorMs)) * MINUTE_MS;
   return { anchorMs, holds: (atMs) => Math.abs(atMs - anchorMs) <= spanMs, end: isoZoneless(wallMs + spanMs, () => 0) };
 }
 

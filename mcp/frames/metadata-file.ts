@@ -1,22 +1,18 @@
 import { itemAt } from "../base/lists.ts";
 import type { Zone } from "../base/time.ts";
-import type { Row } from "./frame.ts";
-import { typeInPath, typeNamed } from "./image-type.ts";
-import { type Layout, numberIn, readHeader, releasedLayouts, splitRow } from "./layout.ts";
-import { startOf } from "./start-time.ts";
+import type { Frame } from "./frame.ts";
+import { type Layout, readHeader, releasedLayouts, splitRow } from "./layout.ts";
+import { COUNTED_COLUMN, CUT_SHORT, FrameMaker, type RowResult } from "./row-frames.ts";
 
 export interface MetadataFile {
   kind: "images" | "weather" | "other";
-  rows: Row[];
+  rows: Frame[];
   /** `line 7 is cut short` */
   faults: string[];
 }
 
 const HEADER_SEARCH_LINES = 30;
 const MOST_FAULTS = 20;
-const CUT_SHORT = "is cut short or garbled";
-const COUNTED_COLUMN =
-  /^(FilePath|FilterName|ExposureStart(UTC)?|Duration|Binning|Camera\w+|Gain|Offset|DetectedStars|HFR\w*|GuidingRMSArcSec|ImageType)$/;
 
 export const splitLines = (text: string): string[] => text.split(text.includes("\n") ? "\n" : "\r");
 
@@ -29,23 +25,27 @@ export function findHeader(lines: string[]): (ReturnType<typeof readHeader> & { 
   return undefined;
 }
 
+/** Told of each row that gives a frame. */
+type OnRow = (row: string, layout: Layout) => void;
+
 /** The rows of a Session Metadata CSV. A damaged row costs only itself. */
-export function parseMetadataFile(text: string, zone: Zone): MetadataFile {
+export function parseMetadataFile(text: string, csvPath: string, zone: Zone, onRow?: OnRow): MetadataFile {
   const lines = splitLines(text.replaceAll("\0", ""));
   const header = findHeader(lines);
   const file: MetadataFile = { kind: header?.kind ?? "other", rows: [], faults: [] };
   if (header?.kind !== "images") return file;
 
-  let reader = new RowReader(header.layout, zone);
+  const maker = new FrameMaker(csvPath, zone);
+  let reader = new RowReader(header.layout, maker, onRow);
   for (let index = header.index + 1; index < lines.length; index++) {
     const line = itemAt(lines, index).trimEnd();
     const isLast = index === lines.length - 1;
     const nextHeader = /^\d/.test(line) ? undefined : readHeader(line);
-    if (nextHeader) reader = new RowReader(nextHeader.layout, zone);
+    if (nextHeader) reader = new RowReader(nextHeader.layout, maker, onRow);
     if (nextHeader || !/\d/.test(line)) continue;
 
     for (const result of reader.read(line, isLast)) {
-      if (typeof result === "object") file.rows.push(result);
+      if (typeof result === "object") result.rowIndex = file.rows.push(result) - 1;
       // The last line may be being written at this moment.
       else if (result && !(isLast && result === CUT_SHORT) && file.faults.length < MOST_FAULTS) {
         file.faults.push(`line ${index + 1} ${result}`);
@@ -55,12 +55,10 @@ export function parseMetadataFile(text: string, zone: Zone): MetadataFile {
   return file;
 }
 
-/** A row, what is wrong with it, or nothing for a snapshot. */
-type RowResult = Row | string | undefined;
-
 class RowReader {
   readonly #header: Layout;
-  readonly #zone: Zone;
+  readonly #maker: FrameMaker;
+  readonly #onRow: OnRow | undefined;
   readonly #released: Map<number, Layout>;
   /** The delimiter before a cell that holds an absolute path. */
   readonly #beforePath: RegExp;
@@ -68,9 +66,10 @@ class RowReader {
   readonly #plainRow: RegExp;
   readonly #captureOf: Layout["at"];
 
-  constructor(header: Layout, zone: Zone) {
+  constructor(header: Layout, maker: FrameMaker, onRow: OnRow | undefined) {
     this.#header = header;
-    this.#zone = zone;
+    this.#maker = maker;
+    this.#onRow = onRow;
     this.#released = releasedLayouts(header.delimiter);
     this.#beforePath = new RegExp(`(?<=\\d)[${header.delimiter}](?="?([A-Za-z]:)?[\\\\/])`, "g");
     const anyCell = `[^${header.delimiter}"]*`;
@@ -108,51 +107,8 @@ class RowReader {
   }
 
   #toRow(line: string, layout: Layout, cells: string[], at: Layout["at"], mayBeUnfinished: boolean): RowResult {
-    const cell = (position: number | undefined): string | undefined =>
-      position === undefined ? undefined : cells[position];
-    const recordedPath = cell(at.FilePath)?.trim() ?? "";
-    const typeCell = cell(at.ImageType)?.trim();
-    const type = typeCell ? typeNamed(typeCell) : typeInPath(recordedPath);
-    if (type === "snapshot") return undefined;
-    if (!recordedPath || (mayBeUnfinished && (typeCell === "" || (typeCell && !type)))) return CUT_SHORT;
-    if (typeCell && !type) return `has an unknown ImageType, ${JSON.stringify(typeCell.slice(0, 20))}`;
-
-    const seconds = numberIn(cell(at.Duration)) ?? (type === "bias" ? 0 : null);
-    if (seconds === null) return "has no readable Duration";
-    const startMs = startOf(cell(at.ExposureStartUTC)?.trim(), cell(at.ExposureStart), recordedPath, this.#zone);
-    if (Number.isNaN(startMs)) {
-      const text = JSON.stringify(cell(at.ExposureStart)?.slice(0, 40) ?? "");
-      return `has an ExposureStart that is unreadable or ambiguous, ${text} (write it as 2026-11-14 21:59)`;
-    }
-    return {
-      type,
-      path: recordedPath,
-      recordedPath,
-      startMs,
-      exposure: {
-        filter: cell(at.FilterName)?.trim() || undefined,
-        seconds,
-        gain: unsigned(cell(at.Gain)) ?? undefined,
-        offset: unsigned(cell(at.Offset)) ?? undefined,
-        binning: parseInt(cell(at.Binning) ?? "") || undefined,
-      },
-      cameraTempC: numberIn(cell(at.CameraTemp)),
-      setpointC: numberIn(cell(at.CameraTargetTemp)),
-      // In these columns 0 means that nothing was measured.
-      hfr: unsigned(cell(at.HFR)) || null,
-      hfrStDev: unsigned(cell(at.HFRStDev)) || null,
-      stars: unsigned(ungrouped(cell(at.DetectedStars))) || null,
-      guidingRmsArcsec: unsigned(cell(at.GuidingRMSArcSec)) || null,
-      row: line,
-      layout,
-    };
+    const result = this.#maker.make(cells, at, mayBeUnfinished);
+    if (typeof result === "object") this.#onRow?.(line, layout);
+    return result;
   }
 }
-
-function unsigned(cell: string | undefined): number | null {
-  const value = numberIn(cell);
-  return value !== null && value >= 0 ? value : null;
-}
-
-/** In a count, `1,412` and `1.412` can only be a spreadsheet's thousands. */
-const ungrouped = (cell: string | undefined): string | undefined => cell?.replace(/(?<=\d)[,.'\s](?=\d{3}$)/, "");

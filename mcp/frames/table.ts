@@ -7,7 +7,8 @@ import type { Archive } from "./archive.ts";
 import { lightsByPointing } from "./attribution.ts";
 import { calibrationWindow, inWindow, matchCalibration } from "./calibration.ts";
 import type { Frame } from "./frame.ts";
-import { cellsOf, numberIn } from "./layout.ts";
+import { type Cells, cellsOfFrames } from "./cells.ts";
+import { numberIn } from "./layout.ts";
 import { checkCalibration, checkLights } from "./unrecorded.ts";
 import { weatherOf } from "./weather.ts";
 
@@ -58,11 +59,11 @@ export function metadataTable(
   if (check.error && frames.length === 0) throw new UserError(check.error);
   const warnings = [check.error ?? check.warning ?? []].flat();
   if (frames.length === 0) return { summary: { count: 0 }, rows: [], warnings };
-  return { ...tabulate(frames, weatherOf(frames, archive.weatherFiles, rig.zone)), warnings };
+  const cells = cellsOfFrames(frames, rig.zone);
+  return { ...tabulate(frames, cells, weatherOf(frames, cells, archive.weatherFiles, rig.zone)), warnings };
 }
 
-function tabulate(frames: Frame[], weather: ReturnType<typeof weatherOf>): Omit<MetadataTable, "warnings"> {
-  const cells = frames.map(cellsOf);
+function tabulate(frames: Frame[], cells: Cells[], weather: (Cells | undefined)[]): Omit<MetadataTable, "warnings"> {
   const rows = frames.map((frame, index): Record<string, Value> => ({
     file_path: frame.path,
     exposure_number: numberIn(itemAt(cells, index).ExposureNumber),

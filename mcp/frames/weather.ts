@@ -1,18 +1,17 @@
 import { readText } from "../base/files.ts";
 import type { Zone } from "../base/time.ts";
+import type { Cells } from "./cells.ts";
 import type { Frame } from "./frame.ts";
 import { cellsOf, splitRow } from "./layout.ts";
 import { findHeader, splitLines } from "./metadata-file.ts";
 import { startOf } from "./start-time.ts";
 
-type Cells = Record<string, string | undefined>;
-
 const KEY_COLUMNS = ["ExposureNumber", "ExposureStart", "ExposureStartUTC"];
 
 /** Each frame's weather cells, joined on its number and start. Samples that disagree leave every cell blank. */
-export function weatherOf(frames: Frame[], weatherFiles: string[], zone: Zone): (Cells | undefined)[] {
+export function weatherOf(frames: Frame[], rows: Cells[], weatherFiles: string[], zone: Zone): (Cells | undefined)[] {
   const keyOf = (cells: Cells, startMs: number): string => `${Number(cells.ExposureNumber)} ${startMs}`;
-  const keys = frames.map((frame) => keyOf(cellsOf(frame), frame.startMs));
+  const keys = frames.map((frame, index) => keyOf(rows[index] ?? {}, frame.startMs));
   const samples = new Map<string, Cells | undefined>(keys.map((key) => [key, undefined]));
 
   for (const cells of weatherFiles.flatMap(readSamples)) {

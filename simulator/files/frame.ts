@@ -28,6 +28,8 @@ export interface Exposure extends ExposureRequest, Statistics {
   setPointC: number;
   /** The mount's place in the equinox of date. */
   place: Equatorial;
+  /** The same as N.I.N.A. records it. */
+  placeJ2000: Equatorial;
   altitudeDeg: number;
   azimuthDeg: number;
   pierSide: PierSide | null;

@@ -72,8 +72,8 @@ function imageRow(world: World, frame: Frame, ninaPath: string): Row {
     PierSide: frame.pierSide?.slice(4) ?? "n/a",
     Airmass: frame.pierSide ? round(airmass(frame.altitudeDeg), 4) : NaN,
     ExposureStartUTC: new Date(frame.startMs).toISOString().replace("Z", "0000Z"),
-    MountRA: frame.pierSide ? frame.place.raHours * 15 : 0,
-    MountDec: frame.pierSide ? frame.place.decDeg : 0,
+    MountRA: frame.pierSide ? frame.placeJ2000.raHours * 15 : 0,
+    MountDec: frame.pierSide ? frame.placeJ2000.decDeg : 0,
     ImageType: frame.type,
   };
 }

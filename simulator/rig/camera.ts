@@ -130,6 +130,7 @@ export class Camera extends Driver {
       sensorC: hasCooler ? round(world.sensorC(), 1) : NaN,
       setPointC: hasCooler ? state.camera.setPointC : NaN,
       place,
+      placeJ2000: world.sky.toJ2000(place),
       ...world.sky.horizontal(place, startMs),
       pierSide: state.connected.mount ? state.mount.pierSide : null,
       pointingErrorArcmin: pointingErrorArcmin(world),

@@ -162,7 +162,7 @@ it("keeps the rows on either side of one that is cut anywhere", async () => {
       const [a, b, c] = [1, 2, 3].map((HFR) =>
         line({ ...cells, HFR, FilePath: `D:/${name}/LIGHT/${HFR}.fits` }, count),
       );
-      const { rows } = parseMetadataFile(header(count) + a + b!.slice(0, cut % b!.length) + c, () => 0);
+      const { rows } = parseMetadataFile(header(count) + a + b!.slice(0, cut % b!.length) + c, "rows.csv", () => 0);
       expect(rows.filter(({ hfr }) => hfr !== 2).map(({ hfr, recordedPath }) => [hfr, recordedPath])).toEqual([
         [1, `D:/${name}/LIGHT/1.fits`],
         [3, `D:/${name}/LIGHT/3.fits`],

@@ -6,7 +6,7 @@ import { nightDate, SECOND_MS, type Zone } from "../../base/time.ts";
 import type { Archive } from "../../frames/archive.ts";
 import { judgeLights } from "../../frames/attribution.ts";
 import { fold } from "../../frames/folders.ts";
-import type { Frame } from "../../frames/frame.ts";
+import { Frame } from "../../frames/frame.ts";
 import { typeInPath, typeNamed } from "../../frames/image-type.ts";
 import { startInName } from "../../frames/start-time.ts";
 import type { Plan } from "../../model/plan.ts";
@@ -60,17 +60,14 @@ export function framesWithoutRows(history: SavedImage[], night: Archive, day: Sp
     const startMs = image.savedAtMs - seconds * SECOND_MS;
     const { fileName, gain, offset, hfr, stars, guidingRmsArcsec } = image;
     if (!type || type === "snapshot" || !fileName || !isWithin(day, startMs) || known.has(fold(fileName))) return [];
-    const path = `${image.targetName ?? ""}/${fileName}`;
-    const measured = { hfr, stars, guidingRmsArcsec, cameraTempC: image.temperatureC };
-    const unknown = { setpointC: null, hfrStDev: null };
-    const noRow = { row: "", layout: { columns: [], delimiter: ",", at: {} } };
     const exposure = {
       filter: image.filterName || undefined,
       seconds,
       gain: gain ?? undefined,
       offset: offset ?? undefined,
     };
-    return [{ type, path, recordedPath: path, startMs, exposure, ...measured, ...unknown, ...noRow }];
+    const frame = new Frame(type, fileName, startMs, exposure, { dir: `${image.targetName ?? ""}/` });
+    return [Object.assign(frame, { hfr, stars, guidingRmsArcsec, cameraTempC: image.temperatureC })];
   });
 }
 
