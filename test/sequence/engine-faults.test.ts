@@ -24,12 +24,12 @@ test("a centring that cannot solve stops tracking after three minutes, and tries
 test("a mount that drifts is not slewed once the weather has turned under an independent roof", async () => {
   const scenario: ScenarioInput = {
     rig: { guider: false, mount: { driftArcminPerHour: 30 }, dome: { closesWhenUnsafe: true } },
-    weather: { unsafe: [spell("22:06", "22:30")] },
+    weather: { unsafe: [spell("22:05:57", "22:30")] },
     referee: { roof: "independent" },
   };
   const plan = m31(900, 4, { guiding: { check_drift_every_n_exposures: 1 } });
   const observatory = await shoot(at("21:27"), plan, scenario, { NINA_ROOF: "independent" });
-  const slews = callsOf(observatory, "slew").map(({ atMs }) => minutesAfter("22:06", atMs));
+  const slews = callsOf(observatory, "slew").map(({ atMs }) => minutesAfter("22:05:57", atMs));
   expect(slews.filter((minutes) => minutes > 0 && minutes < 24)).toEqual([]);
   expect(framesOf(observatory)).toHaveLength(4);
 });
@@ -67,9 +67,11 @@ test.each([
   expect(framesOf(observatory)).toHaveLength(8);
 });
 
-test.each(["23:00-00:00", "23:00-00:03"])("a block of %s does not spin before midnight", async (window) => {
-  const weather = { unsafe: [spell("23:40", "23:55"), spell("23:59:10", "00:10")] };
-  const observatory = await alone(at("22:50"), { weather });
+test.each([
+  ["23:00-00:00", [spell("23:40", "23:55"), spell("23:59:10", "00:10")]],
+  ["23:00-00:03", [spell("23:30", "23:57:10")]],
+])("a block of %s does not spin before midnight", async (window, unsafe) => {
+  const observatory = await alone(at("22:50"), { weather: { unsafe } });
   await follow(observatory, `- Heart Nebula  L 300s x 20  "${window}"\n`);
   expect(callsOf(observatory, "center").length).toBeLessThan(6);
   expect(callsOf(observatory, "park").length).toBeLessThan(40);
@@ -155,6 +157,24 @@ test.each([
   await api(observatory, "sequence/start?skipValidation=true");
   await expectCleanEnd(observatory);
   expect(framesOf(observatory, "FLAT").map(({ rotatorDeg }) => rotatorDeg)).toEqual(Array(3).fill(angleDeg));
+});
+
+test("the Advanced API 3.0 gets each message under both keys", async () => {
+  const observatory = await alone(at("23:00"));
+  const { nina, settings } = createContext(observatory.env, observatory.dir);
+  const can = capabilitiesOf({ ...(await readRig(nina)), apiVersion: "3.0.0.0" }, settings);
+  const shots = [{ exposure: {}, count: 1 }];
+  const step = {
+    action: "bias",
+    variant: "wheel",
+    plan: parsePlan(heartPlan()).plan,
+    pointingIndex: 1,
+    shots,
+  } as const;
+  const [first] = entities(JSON.parse(serialise(compile([step], can, "bias"))), "SendEventInstruction");
+  expect([first.Message, first.MessageDefinition]).toEqual(
+    Array(2).fill(expect.stringMatching(/^ACQUISITION-STARTING/)),
+  );
 });
 
 test("only the areas and the targets are shown open", async () => {

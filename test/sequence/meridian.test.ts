@@ -38,7 +38,7 @@ describe.each(PROFILES)("with %s", (_name, profile) => {
     ["weather in the flip's wait", { weather: { unsafe: [spell("22:01:30", "22:02:30")] } }],
     ["a failing flip", { faults: [{ kind: "flipFails" }] }],
   ])("%s keeps the limit and the count", async (_fault, scenario) => {
-    const observatory = await shoot(at("21:38"), m31(900, 4), { ...scenario, profile });
+    const observatory = await shoot(at("21:41"), m31(900, 4), { ...scenario, profile });
     expect(framesOf(observatory)).toHaveLength(4);
     expect(framesOf(observatory).at(-1)!.pierSide).toBe("pierEast");
   });
@@ -199,7 +199,10 @@ describe.each([
 });
 
 test("a wait that the clocks end an hour early does not begin a block before its meridian", async () => {
-  const observatory = await alone("2026-10-31T23:00:00-05:00", { faults: [{ kind: "flipFails" }] });
+  const observatory = await alone("2026-10-31T23:00:00-05:00", {
+    rig: { camera: { cooler: false } },
+    faults: [{ kind: "flipFails" }],
+  });
   const light_frames = lightsOf("Ha", 300, 12);
   const candidates = [{ name: "Field", ra_hours: 4.9, dec_deg: 60, light_frames, window: "03:10-05:00" }];
   await observatory.ok("run_night", { candidates, rules: { moon_avoidance: false } });
