@@ -10,13 +10,14 @@ import { readTree, sendLoad } from "../nina/sequence.ts";
 import type { RigCapabilities } from "../sequence/capabilities.ts";
 import { compile } from "../sequence/compile.ts";
 import { type Entity, serialise } from "../sequence/json.ts";
+import { staleAfterMs } from "../sequence/lights.ts";
 import { needsSky, type Step } from "../sequence/step.ts";
 import { changeState } from "../store/state-changes.ts";
 import type { Loaded } from "../store/state.ts";
 
 export const ALREADY_RUNNING = "A sequence is running, and a load never stops one. Call stop_sequence() first.";
 
-// N.I.N.A. validates every entity every few seconds. A full night of twenty targets needs about 3 MB.
+// N.I.N.A. validates every entity every few seconds. A full night needs a few megabytes.
 const MAX_SEQUENCE_BYTES = 20_000_000;
 
 /** Compiled and ready to send, so that a running sequence is stopped only once its successor exists. */
@@ -37,16 +38,23 @@ export function prepare(
   if (json.length > MAX_SEQUENCE_BYTES) {
     throw new UserError("This sequence is over the limit of 20 MB. Load fewer steps or filters, or set batch_size 0.");
   }
-  const summaries = steps.map(({ action, shots, ...step }) => ({
-    lights: action === "light",
-    maxAltitudeDeg: "maxAltitudeDeg" in step ? step.maxAltitudeDeg : undefined,
-    frames: countFrames(shots),
-    longestExposureSeconds: Math.max(0, ...shots.map(({ exposure }) => exposure.seconds ?? 0)),
+  const summaries = steps.map((step) => ({
+    lights: step.action === "light",
+    maxAltitudeDeg: step.action === "light" ? step.maxAltitudeDeg : undefined,
+    frames: countFrames(step.shots),
+    longestExposureSeconds: Math.max(0, ...step.shots.map(({ exposure }) => exposure.seconds ?? 0)),
   }));
   return {
     root,
     json,
-    record: { ...about, marker, phase: "loaded", needsSky: steps.some(needsSky), steps: summaries },
+    record: {
+      ...about,
+      marker,
+      phase: "loaded",
+      needsSky: steps.some(needsSky),
+      steps: summaries,
+      staleAfterMs: staleAfterMs(steps, can),
+    },
   };
 }
 

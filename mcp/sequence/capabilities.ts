@@ -1,8 +1,9 @@
 import { UserError } from "../base/errors.ts";
 import type { RoofPolicy, Settings } from "../base/settings.ts";
 import type { Zone } from "../base/time.ts";
-import type { FlipSettings, Profile } from "../model/profile.ts";
+import type { FlipSettings } from "../model/profile.ts";
 import type { Rig } from "../model/rig.ts";
+import { interlockObjection } from "../model/roof.ts";
 import type { Site } from "../model/target.ts";
 
 /** What a sequence may ask of this rig. An instruction for a device that is not there would fail or hang. */
@@ -40,8 +41,10 @@ export interface RigCapabilities {
  * The profile says which devices exist, so a monitor that is disconnected right now still guards the night. What a
  * disconnected device can do is unknown, and is assumed where a wrong guess only makes an instruction fail.
  */
-export function capabilitiesOf(rig: Rig & { apiVersion?: string }, settings: Settings): RigCapabilities {
-  const { profile, equipment, nowMs, zone, apiVersion = "2" } = rig;
+export function capabilitiesOf(
+  { profile, equipment, nowMs, zone, apiVersion }: Rig,
+  settings: Settings,
+): RigCapabilities {
   const { has } = profile;
   const { mount, camera, flat_device: flat } = equipment;
   const flatDevice = (supported: boolean): RigCapabilities["cover"] =>
@@ -52,7 +55,7 @@ export function capabilitiesOf(rig: Rig & { apiVersion?: string }, settings: Set
     site: profile.site,
     apiMajor: Number.parseInt(apiVersion),
     roof: settings.roof,
-    skyObjection: interlockObjection(profile, settings),
+    skyObjection: interlockObjection(settings.roof, profile),
     flats: settings.flats,
     mount: has.mount,
     stowsBy: !mount.connected || mount.canPark ? "park" : mount.canHome ? "home" : "stopping",
@@ -73,15 +76,6 @@ export function capabilitiesOf(rig: Rig & { apiVersion?: string }, settings: Set
   };
   checkRoof(can, has.dome);
   return can;
-}
-
-/** N.I.N.A. reports a park as done even when the mount's driver threw, so only this interlock reads the mount itself. */
-export function interlockObjection({ roofInterlocks }: Profile, { roof }: Settings): string | undefined {
-  if (roof !== "controlled" || roofInterlocks.refuseUnsafeShutterMove) return undefined;
-  return (
-    "NINA_ROOF is controlled, but a park that fails silently would let the roof close on the telescope. In N.I.N.A.'s " +
-    'dome options, turn on "Refuse open or close if mount is unparked" (RefuseUnsafeShutterMove).'
-  );
 }
 
 function checkRoof(can: RigCapabilities, hasDome: boolean): void {

@@ -160,21 +160,20 @@ test.each([
 });
 
 test("the Advanced API 3.0 gets each message under both keys", async () => {
-  const observatory = await alone(at("23:00"));
-  const { nina, settings } = createContext(observatory.env, observatory.dir);
-  const can = capabilitiesOf({ ...(await readRig(nina)), apiVersion: "3.0.0.0" }, settings);
-  const shots = [{ exposure: {}, count: 1 }];
-  const step = {
-    action: "bias",
-    variant: "wheel",
-    plan: parsePlan(heartPlan()).plan,
-    pointingIndex: 1,
-    shots,
-  } as const;
-  const [first] = entities(JSON.parse(serialise(compile([step], can, "bias"))), "SendEventInstruction");
+  const observatory = await alone(at("23:00"), { apiVersion: "3.0.0.0" });
+  await loadAndStart(observatory, m31(60, 1));
+  // Taken out of the checker's way, which knows only 2.2.
+  const [first] = entities(observatory.loaded.pop(), "SendEventInstruction");
   expect([first.Message, first.MessageDefinition]).toEqual(
     Array(2).fill(expect.stringMatching(/^ACQUISITION-STARTING/)),
   );
+});
+
+test("a sequence with lights is not started on a later night", async () => {
+  const observatory = await alone(at("21:00"));
+  await observatory.ok("load_sequence", { request: [{ plan: observatory.write("plan.json", m31(60, 1)) }] });
+  await observatory.runTo("2026-11-10T21:00:00-06:00");
+  expect(await observatory.fails("start_sequence")).toContain("earlier night");
 });
 
 test("only the areas and the targets are shown open", async () => {
