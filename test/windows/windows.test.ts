@@ -35,7 +35,7 @@ async function startWindowsObservatory(scenario: ScenarioInput, speed: number) {
     fault: (fault: object) => ask("simulator/fault", fault),
     referee: () => ask("simulator/referee"),
     mountIs: (state: string) => until(async () => (await mount())[state], state, WAIT_MS),
-    frames: () => readdirSync(images, { recursive: true }).filter((name) => String(name).endsWith(".fits")),
+    lights: () => readdirSync(images, { recursive: true }).filter((name) => /LIGHT.*\.fits$/.test(String(name))),
   };
 }
 
@@ -100,7 +100,7 @@ try { fs.renameSync("probe.new", "probe"); } catch (error) { console.log("a held
 setInterval(() => { const file = fs.openSync(path, "r"); setTimeout(() => fs.closeSync(file), 600); }, 900);`;
 
 test("a supervised night with an unsafe spell, a closed roof and state.json held open takes every frame", async () => {
-  const { dir, env, fault, referee, mountIs, frames } = await startWindowsObservatory({ rig: { dome: true } }, 10);
+  const { dir, env, fault, referee, mountIs, lights } = await startWindowsObservatory({ rig: { dome: true } }, 10);
   const inbox = await startInbox();
   writeFileSync(join(dir, "PLAN.md"), "- M31 L 30s x 12\r\n");
   const run = startWindowsCli({ dir, env }, "run", "--notify-url", inbox.url);
@@ -108,7 +108,7 @@ test("a supervised night with an unsafe spell, a closed roof and state.json held
   const scanner = startNode({ dir: folder() }, "-e", SCANNER, windowsPath(join(dir, ".nina-planner", "state.json")));
   await scanner.said("a held file gives EPERM");
 
-  await until(() => frames().length >= 1, "a frame", WAIT_MS);
+  await until(() => lights().length >= 1, "a frame", WAIT_MS);
   await fault({ kind: "unsafe", forSeconds: 60 });
   await mountIs("AtPark");
   await mountIs("TrackingEnabled");
@@ -117,7 +117,7 @@ test("a supervised night with an unsafe spell, a closed roof and state.json held
   await mountIs("AtPark");
 
   await until(() => inbox.alerts().some(({ kind }) => kind === "night-ended"), "the night's end", 2 * WAIT_MS);
-  expect(frames()).toHaveLength(12);
+  expect(lights()).toHaveLength(12);
   expect(await referee()).toMatchObject({ violations: [], stowed: true });
   expect(readText(join(dir, "PROGRESS.md"))).not.toContain("A person stopped");
   expect([existsSync(join(dir, "report.html")), scanner.child.exitCode]).toEqual([true, null]);
