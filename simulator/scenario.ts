@@ -1,8 +1,13 @@
 import { z } from "zod";
-import { faultSchema, isoTime, moment, seconds, type Fault } from "./fault-schema.ts";
+import { faultSchema as deviceFaultSchema, isoTime, moment, seconds } from "./fault-schema.ts";
 import { refereeSettings } from "./referee/settings.ts";
+import { spoilerSchemas } from "./world/spoilers.ts";
 
-export { DEVICES, faultSchema, type Device, type Fault, type FaultInput } from "./fault-schema.ts";
+export { DEVICES, type Device } from "./fault-schema.ts";
+
+export const faultSchema = z.discriminatedUnion("kind", [...deviceFaultSchema.options, ...spoilerSchemas]);
+export type Fault = z.output<typeof faultSchema>;
+export type FaultInput = z.input<typeof faultSchema>;
 
 const on = z.boolean().default(true);
 const off = z.boolean().default(false);
@@ -42,6 +47,8 @@ const rig = group({
     widthPixels: z.int().min(16).max(20000).default(6248),
     heightPixels: z.int().min(16).max(20000).default(4176),
     pixelMicrons: z.number().positive().default(3.76),
+    /** Saved frames are this wide, and show stars, noise and vignetting. Without it they are tiny and even. */
+    savedWidthPixels: z.int().min(64).max(8000).optional(),
     /** Starts with the cooler on at this temperature. */
     cooledToC: z.number().optional(),
   }),
@@ -88,6 +95,7 @@ const profile = group({
   filePatternDark: z.string().default(""),
   filePatternFlat: z.string().default(""),
   filePatternBias: z.string().default(""),
+  fileType: z.enum(["FITS", "XISF"]).default("FITS"),
   cfitsio: off,
   gain: z.int().default(100),
   offset: z.int().default(50),

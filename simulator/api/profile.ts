@@ -128,7 +128,7 @@ function activeProfile(nina: Nina): object {
       FilePatternDARK: profile.filePatternDark,
       FilePatternFLAT: profile.filePatternFlat,
       FilePatternBIAS: profile.filePatternBias,
-      FileType: "FITS",
+      FileType: profile.fileType,
       FITSUseLegacyWriter: !profile.cfitsio,
       FITSCompressionType: "NONE",
       FITSAddFzExtension: true,

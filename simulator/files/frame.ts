@@ -2,7 +2,7 @@ import type { PierSide } from "../rig/state.ts";
 import type { Statistics } from "../world/optics.ts";
 import type { Equatorial } from "../world/sky.ts";
 
-export const GUIDE_ARCSEC_PER_PIXEL = 1.65;
+export { GUIDE_ARCSEC_PER_PIXEL } from "../world/optics.ts";
 
 export interface Target {
   name: string;

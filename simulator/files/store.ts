@@ -5,6 +5,7 @@ import { round } from "../world/units.ts";
 import type { World } from "../world/world.ts";
 import { fitsFile } from "./fits.ts";
 import { GUIDE_ARCSEC_PER_PIXEL, type Exposure, type Frame, type FrameLabel } from "./frame.ts";
+import { keywordsOf } from "./header.ts";
 import { aduSpread, recordedPath, SessionMetadata } from "./metadata.ts";
 import {
   asciiName,
@@ -15,6 +16,8 @@ import {
   TELESCOPE_NAME,
   withoutBrackets,
 } from "./naming.ts";
+import { pixelsOf } from "./pixels.ts";
+import { xisfFile } from "./xisf.ts";
 
 /** Saves images as one run of N.I.N.A. does, and keeps that run's image history. */
 export class ImageStore {
@@ -48,14 +51,16 @@ export class ImageStore {
 
   save(exposure: Exposure, label: FrameLabel): void {
     const { scenario, sky, clock } = this.world;
-    const { cfitsio } = scenario.profile;
+    const isXisf = scenario.profile.fileType === "XISF";
+    const cfitsio = scenario.profile.cfitsio && !isXisf;
+    const extension = isXisf ? "xisf" : "fits";
     const tokens = frameTokens(sky.zone, { ...exposure, ...label }, this.launchedMs);
     const parts = expandPattern(patternFor(scenario.profile, exposure.type), tokens);
     const folders = cfitsio ? parts.map(withoutBrackets) : parts;
     const stem = folders.pop() ?? "";
-    let name = `${stem}.fits`;
+    let name = `${stem}.${extension}`;
     for (let clash = 1; existsSync(join(this.folder, ...folders, name)); clash++) {
-      name = cfitsio ? `${stem}_${clash}.fits` : `${stem}(${clash}).fits`;
+      name = cfitsio ? `${stem}_${clash}.${extension}` : `${stem}(${clash}).${extension}`;
     }
     const path = join(this.folder, ...folders, name);
     const frame = {
@@ -67,7 +72,9 @@ export class ImageStore {
     };
     try {
       mkdirSync(join(this.folder, ...folders), { recursive: true });
-      writeFileSync(path, fitsFile(frame, scenario, sky.zone));
+      const pixels = pixelsOf(frame, scenario);
+      const keywords = keywordsOf(frame, pixels, scenario, sky.zone);
+      writeFileSync(path, isXisf ? xisfFile(keywords, pixels, frame) : fitsFile(keywords, pixels));
     } catch (error) {
       return this.journal.log("ERROR", "ImageSaveController.DoWork", `Failed to save image: ${error}`);
     }

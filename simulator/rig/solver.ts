@@ -2,7 +2,7 @@ import type { Exposure } from "../files/frame.ts";
 import type { Fault } from "../scenario.ts";
 import type { Token } from "../token.ts";
 import { seesStars } from "../world/optics.ts";
-import type { Equatorial } from "../world/sky.ts";
+import { type Equatorial, separationArcmin } from "../world/sky.ts";
 import { modulo } from "../world/units.ts";
 import { Driver } from "./driver.ts";
 import { mountPlace, pointingErrorArcmin } from "./state.ts";
@@ -35,15 +35,25 @@ export class Solver extends Driver {
     const { world, state } = this;
     const isSpoilt = world.faults.all("centringFails").some((fault) => fault === this.spoiler || !fault.nth);
     const solution =
-      isSpoilt || state.mount.motion || !seesStars(world)
+      isSpoilt || state.mount.motion || !seesStars(world) || this.isBarren(mountPlace(world))
         ? null
         : this.solutionFor(mountPlace(world), pointingErrorArcmin(world));
     return this.run("solve", world.stepSeconds.solve, solution, token);
   }
 
   solveLight(light: Exposure, _hint: Equatorial, token: Token): Promise<Solution | null> {
-    const solution = light.stars > 0 ? this.solutionFor(light.place, light.pointingErrorArcmin) : null;
+    const solution =
+      light.stars > 0 && !this.isBarren(light.place) ? this.solutionFor(light.place, light.pointingErrorArcmin) : null;
     return this.run("driftSolve", BACKGROUND_SOLVE_SECONDS, solution, token);
+  }
+
+  private isBarren(believed: Equatorial): boolean {
+    const { faults, sky } = this.world;
+    const fault = faults
+      .all("fieldWillNotSolve")
+      .find((field) => separationArcmin(field, sky.toJ2000(believed)) <= field.radiusDeg * 60);
+    if (fault) faults.struck.add(fault);
+    return fault !== undefined;
   }
 
   /** Crossing the pier turns the frame upside down on the sky. */
