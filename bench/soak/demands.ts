@@ -42,7 +42,7 @@ function alertFindings({ night, simulator, stage, phone, harvest, possibleSecond
     "most of the night was lost, with no alert":
       wasSupervised && lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds && !phone.rangSince(0),
     "an alert on a night when nothing went wrong": struck.length === 0 && phone.rangSince(0),
-    "no word of the night's end": harvest.seconds > 0 && simulator.isUp && !phone.heardOfEnd,
+    "no word of the night's end": harvest.seconds > 0 && !night.isLoadedByHand && simulator.isUp && !phone.heardOfEnd,
   };
 }
 
@@ -72,11 +72,11 @@ function fileFindings({ night, simulator, projectDir, harvest }: Evidence): Find
   const planIds = readdirSync(projectDir)
     .filter((name) => name.endsWith(".json"))
     .map(idOf);
-  const imaged = harvest.seconds > 0;
+  const imaged = harvest.seconds > 0 && !night.isLoadedByHand;
   const journal = read("PROGRESS.md");
   return {
     "no report": imaged && simulator.isUp && read("report.html") === "",
-    "PLAN.md was changed": read("PLAN.md") !== wishlistText(night.wishes),
+    "PLAN.md was changed": read("PLAN.md") !== (night.isLoadedByHand ? "" : wishlistText(night.wishes)),
     "the journal is torn or lost": (imaged || journal !== "") && !journal.endsWith("\n"),
     "a plan file is torn": planIds.includes(undefined),
     "a plan was written twice": new Set(planIds).size < planIds.length,

@@ -3,6 +3,14 @@ import { fault, HOUR, type Night } from "./night.ts";
 
 /** At the simulator's own site it is dark, the Moon is new, and M31 stands 62° high in the north-east. */
 const START_MS = Date.parse("2026-11-09T20:00:00-06:00");
+/** M31 sinks behind it at about 23:15, with frames left to take. */
+const WALL: [number, number][] = [
+  [0, 10],
+  [270, 10],
+  [275, 70],
+  [330, 70],
+  [335, 10],
+];
 
 function drill(id: string, mishaps: Night["mishaps"], scenario: Night["scenario"] = {}): Night {
   return {
@@ -22,20 +30,9 @@ function drill(id: string, mishaps: Night["mishaps"], scenario: Night["scenario"
 
 export const DRILLS: Night[] = [
   drill("reload", { "N.I.N.A. crashes": [fault({ kind: "crash", at: HOUR, restartAfterSeconds: 60 })] }),
-  // Cloud uses up the time before M31 sinks behind the wall, so there are frames left to take when it does.
-  drill(
-    "wall",
-    { cloud: [fault({ kind: "unsafe", at: HOUR, forSeconds: HOUR })] },
-    {
-      horizon: [
-        [0, 10],
-        [270, 10],
-        [275, 60],
-        [330, 60],
-        [335, 10],
-      ],
-    },
-  ),
+  drill("wall", {}, { horizon: WALL }),
+  // A scheduled block ends before the wall anyway. Here only the sequence's own horizon condition ends it.
+  { ...drill("wall-by-hand", {}, { horizon: WALL }), isLoadedByHand: true },
   drill(
     "roof",
     { "roof closes under a safe monitor": [fault({ kind: "shutterClosed", at: 1800, forSeconds: 1800 })] },

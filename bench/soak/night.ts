@@ -47,6 +47,8 @@ export interface Night {
   /** The site and the rig, with nothing wrong. */
   scenario: ScenarioInput;
   wishes: Wishes;
+  /** There is no PLAN.md: a person loads the wishes with `load_sequence`, which no schedule gives deadlines. */
+  isLoadedByHand?: boolean;
   mishaps: Record<string, Mishap[]>;
   /** What makes this night what it is, for the tally. */
   traits: string[];

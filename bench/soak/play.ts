@@ -42,7 +42,7 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
   const root = mkdtempSync(join(tmpdir(), "nina-soak-"));
   const projectDir = join(root, "project");
   mkdirSync(projectDir);
-  writeFileSync(join(projectDir, "PLAN.md"), wishlistText(night.wishes));
+  if (!night.isLoadedByHand) writeFileSync(join(projectDir, "PLAN.md"), wishlistText(night.wishes));
   const scenario = { ...night.scenario, referee: refereeLimits(night) };
   const simulator = new Simulator({ scenario, startMs: night.startMs, imagesDir: join(root, "images") });
   const log = (line: string): void => trace?.(`${isoUtc(simulator.clock.nowMs)} ${line}`);

@@ -6,6 +6,7 @@ import type { Mishap, Night } from "./night.ts";
 import { personsSequence } from "./persons-sequence.ts";
 import type { Span } from "./possible.ts";
 import { type Host, openToolServer, Supervisor } from "./virtual-host.ts";
+import { loadByHand } from "./wishes.ts";
 
 type MishapOf<What extends Mishap["what"]> = Extract<Mishap, { what: What }>;
 
@@ -32,6 +33,8 @@ export class Stage {
     this.simulator = host.simulator;
     this.calmMs = night.startMs;
     this.supervisor = new Supervisor(host);
+    // If this fails, the rejection ends the soak.
+    if (night.isLoadedByHand) void openToolServer(host).then((callTool) => loadByHand(callTool, night.wishes));
     for (const mishap of Object.values(night.mishaps).flat()) {
       const at = mishap.what === "fault" ? mishap.fault.at : "at" in mishap ? mishap.at : 0;
       this.simulator.clock.at(this.lasts(Number(at ?? 0)), () => this.begin(mishap));

@@ -1,6 +1,8 @@
 // The owner's wishes, once as PLAN.md for the product and once as limits for the referee.
+import type { ToolCaller } from "../../mcp/base/tool-caller.ts";
 import type { ScenarioInput } from "../../simulator/index.ts";
 import type { Night, Wishes } from "./night.ts";
+import { TARGETS } from "./sites.ts";
 
 export const FLOOR_DEG = 30;
 export const HORIZON_OFFSET_DEG = 2;
@@ -27,6 +29,30 @@ export function wishlistText({ lines, twilight, ceilingDeg }: Wishes): string {
     ]),
   ];
   return `# Tonight\n\n${targets.join("\n")}\n\nRules:\n${rules.map((rule) => `- ${rule}\n`).join("")}`;
+}
+
+/** What a person would do in place of PLAN.md. */
+export async function loadByHand(callTool: ToolCaller, { lines }: Wishes): Promise<void> {
+  const call = async (name: string, input = {}): Promise<Record<string, unknown> | undefined> => {
+    const { isError, text, data } = await callTool(name, input);
+    if (isError) throw new Error(`${name}: ${text}`);
+    return data;
+  };
+  const request = [];
+  for (const { name, filters, seconds, count } of lines) {
+    const plan = {
+      target: name,
+      pointings: [{ ra_hours: TARGETS[name].raHours, dec_deg: TARGETS[name].decDeg }],
+      light_frames: filters.map((filter) => ({
+        filter_name: filter,
+        exposure_time_seconds: seconds,
+        total_count: count,
+      })),
+    };
+    request.push({ plan: (await call("write_plan_file", { plan }))?.path, action: "light" });
+  }
+  await call("load_sequence", { request });
+  await call("start_sequence");
 }
 
 export function refereeLimits({ wishes, roof, mishaps }: Night): ScenarioInput["referee"] {

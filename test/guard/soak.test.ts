@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { DRILLS } from "../../bench/soak/drills.ts";
 import { packagePath } from "../../mcp/base/files.ts";
 
 async function soak(ids: (string | number)[]): Promise<any[]> {
@@ -9,7 +10,7 @@ async function soak(ids: (string | number)[]): Promise<any[]> {
 }
 
 test("the drills strike, and break no rule", { timeout: 900_000 }, async () => {
-  const nights = await soak(["reload", "wall", "roof", "left-out", "unprotected"]);
+  const nights = await soak(DRILLS.map(({ id }) => id));
   for (const { id, failures, struck, scheduled } of nights) {
     expect({ id, failures, struck }).toEqual({ id, failures: [], struck: scheduled });
   }
