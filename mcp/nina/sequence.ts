@@ -16,7 +16,7 @@ const wireNodeSchema = z.object({
   RemainingTime: z.unknown().optional(),
   Altitude: z.unknown().optional(),
   TargetIllumination: z.unknown().optional(),
-  Issues: z.array(z.string()).catch([]),
+  Issues: z.array(z.string()).default([]).catch([]),
 });
 
 const children = z.lazy(() => z.array(nodeSchema).default([]));

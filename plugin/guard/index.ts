@@ -85,9 +85,9 @@ export function startGuard(setup: GuardSetup): Guard {
   async function tick(): Promise<void> {
     // Taken first, so that the readings are no older than the outcomes.
     const outcomes = performer.takeOutcomes();
-    const observation = await observer.observe();
-    if (stopping.signal.aborted) return;
-    snapshot = { ...observation, events, outcomes, busy: performer.busySlots() };
+    const hasNews = (await observer.read()) || outcomes.length > 0 || events.length > 0;
+    if (!hasNews || stopping.signal.aborted) return;
+    snapshot = { ...observer.observation(), events, outcomes, busy: performer.busySlots() };
     events = [];
     const decision = decide(state, snapshot);
     state = decision.state;

@@ -52,6 +52,7 @@ export class Observer {
   readonly #folder: FolderLink;
   readonly #sensors;
   #headline = "";
+  #awaitsAnswer = false;
   #recalledProfile: Profile | undefined;
   #day: { key: string; day: Day } | undefined;
 
@@ -89,10 +90,12 @@ export class Observer {
     return { nowMs: time.nowMs + performance.now() - time.hostMs, zone: time.zone };
   }
 
-  /** Reads what is due, and then what those readings call for. */
-  async observe(): Promise<Observation> {
+  /** Reads what is due, and then what those readings call for. False if that was only an unchanged monitor. */
+  async read(): Promise<boolean> {
     const beganMs = performance.now();
+    const headline = this.#headline;
     let sources = SOURCES.filter((source) => this.#isDue(source, beganMs));
+    const isLook = sources.length > 1 || this.#awaitsAnswer;
     for (let round = 0; round < 4 && sources.length > 0; round++) {
       const asked = sources.flatMap((source) => this.#sensors[source].ask() ?? []);
       const leftMs = Math.max(PATIENCE_MS / 4, beganMs + PATIENCE_MS - performance.now());
@@ -100,7 +103,8 @@ export class Observer {
       this.#noticeChanges();
       sources = SOURCES.filter((source) => this.#sensors[source].isWanted && this.#applies(source));
     }
-    return this.#observation();
+    this.#awaitsAnswer = SOURCES.some((source) => this.#sensors[source].isUnderWay);
+    return isLook || headline !== this.#headline;
   }
 
   #profile(): Profile | undefined {
@@ -144,7 +148,7 @@ export class Observer {
     return this.#day.day;
   }
 
-  #observation(): Observation {
+  observation(): Observation {
     const { monitor, mount, dome, running, imageCount, sequence, folder, time } = this.#sensors;
     const date = this.#date();
     const profile = this.#profile();

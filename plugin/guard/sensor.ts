@@ -22,6 +22,10 @@ export class Sensor<T> {
     return this.#wanted;
   }
 
+  get isUnderWay(): boolean {
+    return this.#underWay;
+  }
+
   want(): void {
     this.#wanted = true;
   }
