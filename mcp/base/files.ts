@@ -35,16 +35,17 @@ export const digest = (text: string): string => createHash("sha1").update(text).
 export const pauseThread = (ms: number): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 const HELD_CODES = ["EPERM", "EACCES", "EBUSY"];
-const HELD_PAUSES_MS = [10, 20, 50, 100, 200, 300, 400, 500];
+const HELD_TRIES = 100;
+const HELD_PAUSE_MS = 25;
 
 /** Tries again for a moment, because Windows refuses a file that a virus scanner or a sync client has open. */
 export function whileHeld<T>(work: () => T): T {
-  for (const pauseMs of HELD_PAUSES_MS) {
+  for (let tries = 1; tries < HELD_TRIES; tries++) {
     try {
       return work();
     } catch (error) {
       if (!HELD_CODES.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-      pauseThread(pauseMs);
+      pauseThread(HELD_PAUSE_MS);
     }
   }
   return work();

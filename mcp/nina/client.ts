@@ -40,6 +40,8 @@ export class NinaClient {
   readonly endpoint: string;
   readonly #transport: Transport;
   readonly #log: Log | undefined;
+  /** A polled route mostly repeats itself, and then needs no parsing. */
+  readonly #lastReads = new Map<string, { text: string; schema: z.ZodType; value: unknown }>();
 
   constructor(endpoint: string, options: { log?: Log; transport?: Transport } = {}) {
     this.endpoint = endpoint;
@@ -77,10 +79,15 @@ export class NinaClient {
   }
 
   async #json<T>(route: string, schema: z.ZodType<T>, options: CallOptions): Promise<T> {
-    const parsed = schema.safeParse(this.#open(route, await this.#send(route, options)));
+    const reply = await this.#send(route, options);
+    const text = typeof reply.body === "string" ? reply.body : decoder.decode(reply.body);
+    const last = this.#lastReads.get(route);
+    if (last?.text === text && last.schema === schema && !this.#log) return last.value as T;
+    const parsed = schema.safeParse(this.#open(route, { ...reply, body: text }));
     if (!parsed.success) throw this.#garbled(route, `an unexpected shape (${describeIssues(parsed.error)})`);
     // Only parsed fields are logged: the raw profile holds API keys.
     this.#log?.(`nina < ${route} ${JSON.stringify(parsed.data)}`);
+    this.#lastReads.set(route, { text, schema, value: parsed.data });
     return parsed.data;
   }
 

@@ -1,14 +1,23 @@
 import { z } from "zod";
 
 /** A double as N.I.N.A. sends it. `"NaN"`, the infinities and a missing key all mean "not measured". */
-export const reading = z.number().nullable().default(null).catch(null);
+export const reading = z
+  .unknown()
+  .optional()
+  .transform((value) => (typeof value === "number" ? value : null));
 
 /** A reading for which N.I.N.A. also uses -1 to mean "not measured". */
 export const unsignedReading = reading.transform((value) => (value === -1 ? null : value));
 
 /** N.I.N.A. leaves out null keys, and older releases lack some, so absence has to be harmless. */
-export const flag = z.boolean().default(false).catch(false);
-export const label = z.string().nullable().default(null).catch(null);
+export const flag = z
+  .unknown()
+  .optional()
+  .transform((value) => value === true);
+export const label = z
+  .unknown()
+  .optional()
+  .transform((value) => (typeof value === "string" ? value : null));
 
 export const envelopeSchema = z.object({
   Response: z.unknown().optional(),

@@ -1,6 +1,5 @@
 // run_night: plan, and make N.I.N.A. follow the plan, unless something that runs or someone who decided comes first.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { clockTime, MINUTE_MS, nightDate, sleep } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
@@ -32,6 +31,8 @@ import { recordNight } from "./record-night.ts";
 import { isObserving, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
 import { refuseIfStoppedMeanwhile, start } from "./start.ts";
 import { stow } from "./stow.ts";
+import { userPath } from "../base/paths.ts";
+import { tryToNote } from "./bookkeeping.ts";
 
 // Calibration that keeps failing must not keep the rig busy all night.
 const MAX_CALIBRATION_LOADS = 2;
@@ -129,7 +130,7 @@ function planningInputsOf(
   date: string,
 ): PlanningInputs {
   const { chart: _chart, wishlist: named, ...rest } = request;
-  const isLiteral = named && !existsSync(resolve(projectDir, named));
+  const isLiteral = named && !existsSync(userPath(projectDir, named));
   const wishlist = request.candidates ? "" : isLiteral ? named : wishlistDigest(projectDir, named ?? undefined);
   const given = Object.entries(rest).filter(([, value]) => value != null);
   // The sequence holds local times, which a clock change puts out by an hour.
@@ -220,13 +221,15 @@ async function follow(
   const afterLights = kinds.length > 0 ? ` Calibration: ${kinds.join(", ")}.` : "";
   const text = `${headline}: ${plan.blocks.map(span).join(", ") || "no lights"}.${afterLights}`;
   const { marker } = prepared.record;
-  recordEvent(
-    projectDir,
-    { kind: replaces ? "replanned" : "started", marker, atMs: rig.nowMs, author: "auto", text },
-    rig.zone,
-  );
+  const event = { kind: replaces ? "replanned" : "started", marker, atMs: rig.nowMs, author: "auto", text } as const;
+  const unrecorded = tryToNote(context, () => recordEvent(projectDir, event, rig.zone));
   const validation = issues.length > 0 ? [`Validation issues: ${issues.slice(0, 5).join("; ")}`] : [];
-  const summary = [`${headline}; the sequence is running.${afterLights}`, ...calibration.notes, ...validation];
+  const summary = [
+    `${headline}; the sequence is running.${afterLights}`,
+    ...calibration.notes,
+    ...validation,
+    ...(unrecorded ? [`The journal could not be written: ${unrecorded}`] : []),
+  ];
   return { outcome: "started", summary: summary.join("\n") };
 }
 

@@ -1,5 +1,5 @@
 import type { Context } from "../context.ts";
-import { CONTAINER, markerName } from "../model/container-names.ts";
+import { CONTAINER, markerName, type SequenceKind } from "../model/container-names.ts";
 import {
   allNodes,
   framesTaken,
@@ -76,5 +76,5 @@ export function isObserving({ state, ours, stepIndex, tree, path }: SequenceStat
 export const mayWatchMonitor = (tree: SequenceTree): boolean => allNodes(tree).some((node) => node.mayWatchMonitor);
 
 /** By its marker alone, for when the stored state cannot be read. */
-export const mayBeOurs = (reading: SequenceReading): boolean =>
-  (["night", "steps"] as const).some((kind) => markerOf(reading)?.startsWith(markerName(kind, "")));
+export const mayBeOurs = (reading: SequenceReading, kinds: SequenceKind[] = ["night", "steps"]): boolean =>
+  kinds.some((kind) => markerOf(reading)?.startsWith(markerName(kind, "")));

@@ -17,6 +17,7 @@ import { describePlaceholders } from "./load.ts";
 import { idleState, mayWatchMonitor, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
 import { noteOwnStop } from "./stop.ts";
 import { stow } from "./stow.ts";
+import { tryToNote } from "./bookkeeping.ts";
 
 // N.I.N.A. revalidates every 5 s.
 const REVALIDATE = { timeoutMs: 6500, everyMs: 500 };
@@ -136,7 +137,10 @@ export async function start(
     noteOwnStop(context);
     throw new UserError(`Stopped again: someone asked for a stop meanwhile. ${(await stow(context)).summary}`);
   }
-  changeState(projectDir, { kind: "started", seen: ours && { marker: ours.marker, phase: ours.phase } });
+  // If this is lost, the guard sees the sequence running and records that itself.
+  tryToNote(context, () =>
+    changeState(projectDir, { kind: "started", seen: ours && { marker: ours.marker, phase: ours.phase } }),
+  );
   return reported;
 }
 

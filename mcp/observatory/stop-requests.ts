@@ -12,17 +12,7 @@ import { noteStopRequest } from "./hold.ts";
 import { isForeign, readSequenceStatus } from "./sequence-status.ts";
 import { stop } from "./stop.ts";
 import { stow, type StowResult } from "./stow.ts";
-
-/** Why it could not be noted, if it could not. */
-function tryToNote({ log }: ToolContext, note: () => void): string | undefined {
-  try {
-    note();
-    return undefined;
-  } catch (error) {
-    log(`stop: ${messageOf(error)}`);
-    return messageOf(error);
-  }
-}
+import { tryToNote } from "./bookkeeping.ts";
 
 export async function stowOnRequest(context: ToolContext): Promise<StowResult> {
   const { nina, projectDir, caller, log } = context;

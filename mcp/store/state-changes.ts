@@ -26,8 +26,8 @@ export type StateChange =
   | { kind: "open-night"; date: string; calibrationLoads?: number }
   | { kind: "reported"; date: string }
   | { kind: "unreached"; unreached?: StoredState["unreached"] }
-  /** Changes nothing, but a damaged file is copied aside and mended. */
-  | { kind: "repair" };
+  /** A damaged file is copied aside, and what it has lost is taken from `earlier`. */
+  | { kind: "repair"; earlier: StoredState };
 
 type ChangeOf<Kind> = Extract<StateChange, { kind: Kind }>;
 
@@ -102,7 +102,7 @@ function changedKeys(state: StoredState, change: StateChange): StoredState {
     case "unreached":
       return { unreached: change.unreached };
     case "repair":
-      return {};
+      return { ...change.earlier, ...state };
   }
 }
 

@@ -1,8 +1,8 @@
-import { resolve } from "node:path";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors.ts";
 import { digest, readTextIfPresent, whileHeld } from "../base/files.ts";
 import { readStored, type Stored, storedPath } from "./stored-file.ts";
+import { userPath } from "../base/paths.ts";
 
 const loadedSchema = z.object({
   /** The name by which N.I.N.A.'s tree shows it to be this one. */
@@ -76,7 +76,7 @@ export const statePath = (projectDir: string): string => storedPath(projectDir, 
 
 /** Empty when there is no such file. */
 export function wishlistDigest(projectDir: string, name = "PLAN.md"): string {
-  const path = resolve(projectDir, name);
+  const path = userPath(projectDir, name);
   try {
     const text = whileHeld(() => readTextIfPresent(path));
     return text === undefined ? "" : digest(text);
@@ -94,7 +94,7 @@ export function withDoubtfulHold(projectDir: string, { values, damaged }: Stored
 
 export interface StateFile {
   state: StoredState;
-  damagedKeys: string[];
+  damagedKeys: (keyof StoredState)[];
   /** Why nothing may be started from this folder. */
   obstacle?: string;
 }

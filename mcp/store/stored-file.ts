@@ -12,7 +12,7 @@ export const STATE_DIR = ".nina-planner";
 const VERSION = 1;
 
 // A writer needs milliseconds. The wait is counted, not timed, so a clock that was set back cannot keep a dead lock.
-const LOCK_TRIES = 300;
+const LOCK_TRIES = 400;
 const LOCK_PAUSE_MS = 10;
 
 export const storedPath = (projectDir: string, ...parts: string[]): string => join(projectDir, STATE_DIR, ...parts);

@@ -15,6 +15,8 @@ import { snakeCaseKeys } from "../nina/wire.ts";
 import { connectDevices } from "../observatory/connect.ts";
 import { pagingArgs, tableAnswer } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
+import { readRig } from "../nina/rig.ts";
+import { rememberRig } from "../store/evidence.ts";
 
 const recentArgs = args({
   since: z.number().min(0).default(300).describe("Seconds back, on N.I.N.A.'s clock"),
@@ -67,11 +69,13 @@ export const siteTools: Tool[] = [
     description: "Make another profile active. Refused while a sequence runs.",
     effect: "moves",
     input: args({ profile_id: z.string().describe("From list_site_profiles") }),
-    async run({ profile_id }, { nina }) {
+    async run({ profile_id }, { nina, projectDir }) {
       if (!z.guid().safeParse(profile_id).success)
         throw new UserError("That is no profile id. See list_site_profiles.");
       if (await isRunning(nina)) throw new UserError("A sequence is running. Call stow or stop_sequence first.");
       const reply = await switchProfile(nina, profile_id);
+      // So that start_nina opens this one.
+      rememberRig(projectDir, await readRig(nina));
       return { text: reply, data: { result: reply } };
     },
   }),

@@ -1,3 +1,4 @@
+import { pick } from "es-toolkit";
 import { messageOf } from "../../mcp/base/errors.ts";
 import type { Log } from "../../mcp/base/log.ts";
 import type { Profile } from "../../mcp/model/profile.ts";
@@ -59,10 +60,15 @@ export class FolderLink {
   read(date: string): Promise<Folder> {
     const reading = this.save().then(async () => {
       const folder = await this.#files("readFolder", date);
-      if (folder.stateFile) this.#state = applyChanges(folder.stateFile.state, this.#unsaved);
+      if (!folder.stateFile) return folder;
+      const { state, damagedKeys } = folder.stateFile;
+      if (damagedKeys.length > 0 && !this.#unsaved.some(({ kind }) => kind === "repair")) {
+        this.#unsaved.unshift({ kind: "repair", earlier: pick(this.#state ?? {}, damagedKeys) });
+      }
+      this.#state = applyChanges(state, this.#unsaved);
       return folder;
     });
-    this.#saving = Promise.allSettled([reading]).then(() => undefined);
+    this.#saving = Promise.allSettled([reading]).then(() => this.#write());
     return reading;
   }
 
@@ -83,7 +89,7 @@ export class FolderLink {
       wishlist: part(true, wishlist),
       storage: {
         problems: problems.filter((problem) => problem !== undefined),
-        damaged: folder.known && !folder.stale && (stateFile?.damagedKeys.length ?? 0) > 0,
+        damaged: folder.known && (stateFile?.damagedKeys.length ?? 0) > 0,
         unsaved: this.#saveFailure !== undefined,
       },
       changing: folder.known && changing,

@@ -4,7 +4,7 @@ import { STEP_FINISHED } from "../../../mcp/model/container-names.ts";
 import { describeMount, mountIsStowed } from "../../../mcp/model/equipment.ts";
 import { findEnding } from "../../../mcp/observatory/ending.ts";
 import { describeHold } from "../../../mcp/observatory/hold.ts";
-import { isObserving, type SequenceStatus } from "../../../mcp/observatory/sequence-status.ts";
+import { isObserving, mayBeOurs, type SequenceStatus } from "../../../mcp/observatory/sequence-status.ts";
 import { holdInForce, type StoredState } from "../../../mcp/store/state.ts";
 import { alert, backoffMs, change, decided, type Decision, type Outcome, read, remedy, start } from "../actions.ts";
 import { type ClockPair, current, isUnsafe, latest, outcomeOf, type Snapshot, storedState } from "../snapshot.ts";
@@ -59,6 +59,10 @@ export function decideNight(before: NightState, snapshot: Snapshot, inputs: Nigh
   const isBusy = snapshot.busy.includes("night") || snapshot.changing || inputs.stowing;
   if (!sequence || !stored || !snapshot.day || isBusy || findEnding(sequence, stored)) {
     return decided(state, snapshot.changing && read("folder"));
+  }
+  if (sequence.state === "running" && !stored.night && mayBeOurs(sequence, ["night"])) {
+    // The stored state was lost under it, and its report is still owed.
+    return decided(state, change({ kind: "open-night", date: snapshot.date }));
   }
   if (sequence.state === "running") return whileRunning(state, snapshot, sequence, inputs.fault);
   return whileNothingRuns({ ...state, stepEnded: false }, snapshot, stored);

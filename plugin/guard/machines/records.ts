@@ -1,6 +1,6 @@
 // Timed chores for what is kept on disk.
 import { MINUTE_MS } from "../../../mcp/base/time.ts";
-import { alert, change, decided, type Decision, start } from "../actions.ts";
+import { alert, decided, type Decision, start } from "../actions.ts";
 import { ourSequenceRuns, type Snapshot } from "../snapshot.ts";
 
 const EVIDENCE_EVERY_MS = 20 * MINUTE_MS;
@@ -28,7 +28,7 @@ export function decideRecords(state: RecordsState, snapshot: Snapshot): Decision
 
   const problemSinceHostMs = storage.problems.length > 0 ? (state.problemSinceHostMs ?? now.hostMs) : undefined;
   const tells = now.hostMs - (problemSinceHostMs ?? Infinity) >= PROBLEM_PATIENCE_MS && state.toldOn !== date;
-  const mends = storage.damaged && !state.toldOfDamage;
+  const newlyDamaged = storage.damaged && !state.toldOfDamage;
   return decided(
     {
       evidenceDueMs: keeps ? now.ninaMs + EVIDENCE_EVERY_MS : dueMs,
@@ -39,7 +39,6 @@ export function decideRecords(state: RecordsState, snapshot: Snapshot): Decision
     keeps && start({ job: "keep-evidence" }),
     tells && alert("storage", `${storage.problems[0]} The mount is still guarded, but a night may not start.`),
     problemSinceHostMs !== undefined && !tells && state.toldOn !== date && { do: "read", source: "folder" },
-    mends && change({ kind: "repair" }),
-    mends && alert("storage", DAMAGED),
+    newlyDamaged && alert("storage", DAMAGED),
   );
 }
