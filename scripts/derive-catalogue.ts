@@ -1,7 +1,8 @@
-// Derives data/catalogue.tsv. It needs the sqlite3 program and the sources, unpacked in a folder outside the project:
+// Derives data/catalogue*.tsv. It needs the sqlite3 program and the sources, unpacked in a folder outside the project:
 //
-//   apt-get update && apt-get download kstars-data siril-common
+//   apt-get update && apt-get download kstars-data siril-common stellarium-data
 //   dpkg -x kstars-data_*.deb kstars-data && dpkg -x siril-common_*.deb siril-common
+//   dpkg -x stellarium-data_*.deb stellarium-data
 //   npm pack d3-celestial && mkdir d3-celestial && tar xzf d3-celestial-*.tgz -C d3-celestial --strip-components 1
 //
 // Then, from the project: npx tsx scripts/derive-catalogue.ts FOLDER
@@ -11,18 +12,21 @@ import { join } from "node:path";
 import { z } from "zod";
 import { packagePath, readText } from "../mcp/base/files.ts";
 import { designation, nameKey } from "../mcp/sky/catalogue-names.ts";
-import type { ObjectType } from "../mcp/sky/catalogue.ts";
-
-interface Entry {
-  name: string;
-  type: ObjectType;
-  raDeg: number;
-  decDeg: number;
-  sizeArcmin?: number;
-  magnitude?: number;
-  numbers: string[];
-  names: string[];
-}
+import { indexCatalogue, type ObjectType } from "../mcp/sky/catalogue-index.ts";
+import {
+  add,
+  addGroup,
+  addNumber,
+  byNumber,
+  distanceDeg,
+  entries,
+  type Entry,
+  get,
+  giveName,
+  merge,
+  toRow,
+} from "./catalogue/entries.ts";
+import { extendCatalogue } from "./catalogue/extend.ts";
 
 const folder = process.argv[2];
 if (!folder) throw new Error("Usage: derive-catalogue.ts FOLDER. The head of this script says how to fill FOLDER.");
@@ -51,6 +55,8 @@ const openNgc = z
       dec: z.number().nullable(),
       magnitude: z.number().nullable(),
       major_axis: z.number().nullable(),
+      minor_axis: z.number().nullable(),
+      position_angle: z.number().nullable(),
       name: z.string(),
       long_name: z.string().nullable(),
     }),
@@ -109,36 +115,6 @@ const CELESTIAL_TYPES: Record<string, ObjectType> = {
   gg: "galaxy group",
 };
 
-const entries = new Set<Entry>();
-const byNumber = new Map<string, Entry>();
-
-function add(entry: Entry): void {
-  entries.add(entry);
-  for (const number of [entry.name, ...entry.numbers]) if (!byNumber.has(number)) byNumber.set(number, entry);
-}
-
-function get(number: string): Entry {
-  const entry = byNumber.get(number);
-  if (!entry) throw new Error(`${number} is in none of the sources.`);
-  return entry;
-}
-
-function addNumber(entry: Entry, number: string): void {
-  if (entry.name !== number && !entry.numbers.includes(number)) entry.numbers.push(number);
-  byNumber.set(number, entry);
-}
-
-function merge(duplicate: Entry, into: Entry): void {
-  entries.delete(duplicate);
-  for (const number of [duplicate.name, ...duplicate.numbers]) addNumber(into, number);
-  into.names.push(...duplicate.names);
-}
-
-function distanceDeg(a: Entry, b: Entry): number {
-  const raDeg = ((a.raDeg - b.raDeg + 540) % 360) - 180;
-  return Math.hypot(raDeg * Math.cos((a.decDeg * Math.PI) / 180), a.decDeg - b.decDeg);
-}
-
 function addOpenNgc(): void {
   for (const row of openNgc) {
     // Parts of an object (`NED01`, `NW`) are not targets of their own.
@@ -154,6 +130,9 @@ function addOpenNgc(): void {
       raDeg: row.ra,
       decDeg: row.dec,
       sizeArcmin: KSTARS_TYPES[row.type] === "star" ? undefined : (row.major_axis ?? undefined),
+      minorArcmin: row.minor_axis ?? undefined,
+      // This source writes 0 where it has no angle.
+      angleDeg: row.position_angle || undefined,
       magnitude: row.magnitude ?? undefined,
       numbers: numbers.filter((number) => !number.startsWith("PGC")),
       names: aliases.filter((alias) => !designation(alias) && !/^(PGC|UGC) /.test(alias)),
@@ -230,29 +209,6 @@ function addCelestial(): void {
   for (const { number, name } of celestialNames) byNumber.get(number ?? "")?.names.push(name);
 }
 
-function addGroup(name: string, members: Entry[]): void {
-  const middle = (values: number[]): number => (Math.min(...values) + Math.max(...values)) / 2;
-  const first = members[0]!;
-  const group: Entry = {
-    name,
-    type: first.type.startsWith("galaxy") ? "galaxy group" : first.type,
-    raDeg: middle(members.map((member) => member.raDeg)),
-    decDeg: middle(members.map((member) => member.decDeg)),
-    numbers: [],
-    names: [],
-  };
-  group.sizeArcmin = Math.max(...members.map((member) => 120 * distanceDeg(group, member) + (member.sizeArcmin ?? 0)));
-  add(group);
-  giveName(name, [group]);
-}
-
-/** Takes the name from whatever else carried it. */
-function giveName(name: string, owners: Entry[]): void {
-  const key = nameKey(name);
-  for (const entry of entries) entry.names = entry.names.filter((other) => nameKey(other) !== key);
-  for (const owner of owners) owner.names.push(name);
-}
-
 function applyAdditions(): void {
   for (const [number, original] of Object.entries(additions.sameObject)) {
     const apartDeg = distanceDeg(get(number), get(original));
@@ -305,18 +261,6 @@ function fame(entry: Entry): number {
   return entry.names.length > 0 ? 1 : 0;
 }
 
-function toRow(entry: Entry): string {
-  const round = (value: number | undefined, digits: number): string =>
-    value === undefined ? "" : String(Number(value.toFixed(digits)));
-  const names = entry.names
-    .map((name) => name.replace(/^the /i, ""))
-    .filter((name, index, all) => all.findIndex((other) => nameKey(other) === nameKey(name)) === index);
-  const numbers = entry.numbers.filter((number) => byNumber.get(number) === entry);
-  const place = [round(entry.raDeg / 15, 5), round(entry.decDeg, 4)];
-  const looks = [round(entry.sizeArcmin, 1), round(entry.magnitude, 1)];
-  return [entry.name, entry.type, ...place, ...looks, numbers.join("|"), names.join("|")].join("\t").trimEnd();
-}
-
 addOpenNgc();
 addWholes();
 addSiril("sh2.txt", "emission nebula");
@@ -326,7 +270,32 @@ applyAdditions();
 groupGalaxies();
 
 const collator = new Intl.Collator("en", { numeric: true });
-const rows = [...entries].sort((a, b) => fame(b) - fame(a) || collator.compare(a.name, b.name)).map(toRow);
-const header = "name\ttype\tra_hours\tdec_deg\tsize_arcmin\tmagnitude\tnumbers\tcommon_names";
-writeFileSync(packagePath("data", "catalogue.tsv"), `${[header, ...rows].join("\n")}\n`);
-console.log(`${rows.length} objects`);
+const HEADER =
+  "name type ra_hours dec_deg size_arcmin magnitude numbers common_names minor_arcmin angle_deg rare_names".replaceAll(
+    " ",
+    "\t",
+  );
+const currentRows = (): string[] =>
+  [...entries].sort((a, b) => fame(b) - fame(a) || collator.compare(a.name, b.name)).map(toRow);
+const write = (file: string, lines: string[]): void =>
+  writeFileSync(packagePath("data", file), `${lines.join("\n")}\n`);
+
+// The steps above give the catalogue of release 1.0, whose names and places are in the ids of stored plans.
+const released = currentRows();
+const outlines = extendCatalogue(folder);
+const rows = currentRows();
+
+const [before, after] = [indexCatalogue(released), indexCatalogue(rows)];
+const changed = released.filter((_, index) => {
+  const object = before.objects[index]!;
+  return [object.name, ...object.aliases].some((name) => {
+    const [only, rival] = after.named(name);
+    const isSame = only?.name === object.name && only.raHours === object.raHours && only.decDeg === object.decDeg;
+    return before.named(name).length === 1 && (rival || !isSame);
+  });
+});
+
+write("catalogue.tsv", [HEADER, ...rows]);
+write("catalogue-former.tsv", [HEADER, ...changed]);
+write("catalogue-outlines.tsv", ["name\tra_hours and dec_deg of each point", ...outlines]);
+console.log(`${rows.length} objects, of which ${changed.length} differ from release 1.0`);

@@ -8,6 +8,7 @@ import { mountIsStowed } from "../model/equipment.ts";
 import { countFrames } from "../model/exposure.ts";
 import type { Rig } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
+import { checkNeedsNoHands } from "../plan/checks.ts";
 import { writePlanFile } from "../plan/files.ts";
 import { countLights } from "../planner/groups.ts";
 import { type NightPlan, type NightRequest, planNight } from "../planner/index.ts";
@@ -189,6 +190,10 @@ async function follow(
     (interlockObjection(settings.roof, rig.profile) ??
       shutterObjection(settings.roof, rig.equipment, { opensRoof: true, obeysMonitor: true }));
   if (objection) throw new UserError(objection);
+  checkNeedsNoHands(
+    plan.blocks.map(({ target }) => target.plan),
+    rig.profile,
+  );
   const prepared = prepare(steps, can, { kind: "night", byPerson: false, basis });
   for (const { target } of plan.blocks) target.path ??= writePlanFile(projectDir, target.plan).path;
 

@@ -13,6 +13,27 @@ export function checkPlan(plan: Plan, profile: Profile, settings: Pick<Settings,
   if (problems.length > 0) throw new UserError(problems.join(" "));
 }
 
+/** N.I.N.A.'s ids for the devices that a person turns. Each move opens a dialog, which has no timeout. */
+export const MANUAL_WHEEL = "Manual Filter Wheel";
+export const MANUAL_ROTATOR = "Manual Rotator";
+
+/** Refuses plans that would leave the mount tracking while N.I.N.A. waits for a person. */
+export function checkNeedsNoHands(plans: Plan[], { filterWheelId, rotatorId }: Profile): void {
+  if (filterWheelId === MANUAL_WHEEL) {
+    throw new UserError(
+      "The night was not started: the manual filter wheel would wait for a person at each change of filter, with the " +
+        'mount tracking. In N.I.N.A., choose no filter wheel, and put "- fitted: NAME" under Rig: in PLAN.md.',
+    );
+  }
+  const turned = plans.find(({ pointings }) => pointings.some(({ position_angle_deg }) => position_angle_deg !== null));
+  if (rotatorId === MANUAL_ROTATOR && turned) {
+    throw new UserError(
+      `The night was not started: the manual rotator would wait for a person at ${turned.target || "a target"}, with ` +
+        "the mount tracking. In N.I.N.A., choose no rotator, and set NINA_CAMERA_ANGLE to the camera's angle.",
+    );
+  }
+}
+
 function filterProblems(plan: Plan, profile: Profile): string[] {
   const hasWheel = profile.has.filter_wheel;
   const available = profile.filters.map(({ name }) => name);

@@ -1,19 +1,10 @@
 // How the many ways of typing a name come down to one key.
 
-const GREEK: Record<string, string> = {
-  α: "alpha",
-  γ: "gamma",
-  ε: "epsilon",
-  η: "eta",
-  λ: "lambda",
-  μ: "mu",
-  ο: "omicron",
-  π: "pi",
-  ρ: "rho",
-  τ: "tau",
-  χ: "chi",
-  ω: "omega",
-};
+/** In Unicode's order, which has both forms of sigma. */
+const GREEK = (
+  "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau upsilon " +
+  "phi chi psi omega"
+).split(" ");
 
 /** Each catalogue's printed prefix, and how people type it. */
 const PREFIXES: [prefix: string, typed: string][] = [
@@ -33,10 +24,46 @@ const PREFIXES: [prefix: string, typed: string][] = [
   ["UGC ", "ugc"],
 ];
 
-const DESIGNATIONS = PREFIXES.map(([prefix, typed]) => ({
-  prefix,
-  pattern: new RegExp(`^(?:${typed}) ?0*(\\d+) ?([a-f])?$`),
-}));
+/** In these, a letter that stands apart is no part of the number: `Arp 273 B` asks for a filter. */
+const FURTHER_PREFIXES: typeof PREFIXES = [
+  ["Abell ", "abell"],
+  ["ACO ", "aco"],
+  ["ACO S", "(?:aco|abell) ?s"],
+  ["Arp ", "arp"],
+  ["HCG ", "hcg|hickson(?: compact group)?"],
+  ["Ced ", "ced|cederblad"],
+  ["Gum ", "gum"],
+  ["DWB ", "dwb"],
+  ["vdBH ", "vdbh"],
+  ["Tr ", "tr|trumpler"],
+  ["Stock ", "stock"],
+  ["Pal ", "pal|palomar"],
+  ["Berkeley ", "berkeley|berk"],
+  ["King ", "king"],
+  ["Ou ", "ou|outters"],
+  ["StDr ", "stdr|strottner drechsler"],
+  ["Mul ", "mul"],
+  ["LDu ", "ldu"],
+  ["WR ", "wr|wolf rayet"],
+  ["HD ", "hd"],
+  ["HIP ", "hip"],
+];
+
+const DESIGNATIONS = [
+  ...PREFIXES.map(([prefix, typed]) => ({ prefix, pattern: new RegExp(`^(?:${typed}) ?0*(\\d+) ?([a-f])?$`) })),
+  ...FURTHER_PREFIXES.map(([prefix, typed]) => ({ prefix, pattern: new RegExp(`^(?:${typed}) ?0*(\\d+)([a-z])?$`) })),
+];
+
+// These numbers are galactic coordinates. Their sign matters, and people leave out their leading zeros.
+const GALACTIC = /^(pk|pn ?g|(?:snr ?)?g|snr) ?(\d{1,3})(\.\d)? ?([+\-−–]) ?(\d{1,2})[. ](\d{1,2})$/;
+
+function galacticDesignation(name: string): string | undefined {
+  const [, typed, longitude = "", tenths = "", sign, latitude = "", last] =
+    GALACTIC.exec(name.trim().toLowerCase()) ?? [];
+  if (!typed) return undefined;
+  const prefix = typed === "pk" ? "PK " : typed.startsWith("pn") ? "PN G" : "SNR G";
+  return `${prefix}${longitude.padStart(3, "0")}${tenths}${sign === "+" ? "+" : "-"}${latitude.padStart(2, "0")}.${Number(last)}`;
+}
 
 export type Family = "nebula" | "galaxy" | "cluster";
 
@@ -55,7 +82,7 @@ export function nameWords(name: string): string[] {
     .normalize("NFKD")
     .toLowerCase()
     .replace(/\p{M}/gu, "")
-    .replace(/[α-ω]/g, (letter) => GREEK[letter] ?? letter)
+    .replace(/[α-ω]/g, (letter) => GREEK[letter.charCodeAt(0) - "α".charCodeAt(0)] ?? letter)
     .replace(/['’‘`]/g, "")
     .replace(/&/g, " and ")
     .split(/[^\p{L}\p{N}]+/u)
@@ -65,12 +92,13 @@ export function nameWords(name: string): string[] {
 
 /** `NGC 891` for `ngc0891`; undefined for anything but a catalogue number. */
 export function designation(name: string): string | undefined {
+  if (!/\d/.test(name.normalize("NFKD"))) return undefined;
   const text = nameWords(name).join(" ");
   for (const { prefix, pattern } of DESIGNATIONS) {
     const [, number, letter = ""] = pattern.exec(text) ?? [];
     if (number) return `${prefix}${number}${letter.toUpperCase()}`;
   }
-  return undefined;
+  return galacticDesignation(name);
 }
 
 // Without final s, "Elephant Trunk" is "Elephant's Trunk"; without spaces, "Horse Head" is "Horsehead".

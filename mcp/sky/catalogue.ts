@@ -1,80 +1,31 @@
+import { once } from "es-toolkit";
 import { distance } from "fastest-levenshtein";
 import { UserError } from "../base/errors.ts";
 import { packagePath, readText } from "../base/files.ts";
-import { designation, type Family, nameKey, nameWords, splitFamily } from "./catalogue-names.ts";
+import {
+  type CatalogueIndex,
+  type CatalogueObject,
+  indexCatalogue,
+  isOfFamily,
+  LONGEST_NAME,
+  type ObjectType,
+} from "./catalogue-index.ts";
+import { separationDeg } from "./panes.ts";
+import { designation, nameKey, nameWords, splitFamily } from "./catalogue-names.ts";
 
-export type ObjectType =
-  | "galaxy"
-  | "galaxy group"
-  | "open cluster"
-  | "globular cluster"
-  | "emission nebula"
-  | "reflection nebula"
-  | "planetary nebula"
-  | "dark nebula"
-  | "supernova remnant"
-  | "star"
-  | "other";
-
-/** Positions are J2000. */
-export interface CatalogueObject {
-  /** The best-known catalogue number, such as `M 31`. */
-  name: string;
-  /** Common names first, then other numbers. */
-  aliases: string[];
-  type: ObjectType;
-  raHours: number;
-  decDeg: number;
-  sizeArcmin: number | null;
-  magnitude: number | null;
-}
+export type { CatalogueObject, ObjectType };
 
 /** Either the one object that a name means, or a sentence that says why not and suggests others. */
 export type Lookup = { object: CatalogueObject; problem?: undefined } | { object?: undefined; problem: string };
 
-interface Catalogue {
-  objects: CatalogueObject[];
-  byKey: Map<string, CatalogueObject[]>;
-  byStem: Map<string, CatalogueObject[]>;
-  commonNames: { stem: string; key: string; object: CatalogueObject }[];
-}
+const SAME_FIELD_ARCMIN = 10;
 
-const LONGEST_NAME = 120;
-let loaded: Catalogue | undefined;
+const load = (file: string): (() => CatalogueIndex) =>
+  once(() => indexCatalogue(readText(packagePath("data", file)).trim().split(/\r?\n/).slice(1)));
 
-function catalogue(): Catalogue {
-  if (loaded) return loaded;
-  const rows = readText(packagePath("data", "catalogue.tsv")).trim().split("\n").slice(1);
-  const built: Catalogue = { objects: [], byKey: new Map(), byStem: new Map(), commonNames: [] };
-  const file = (index: Map<string, CatalogueObject[]>, key: string, object: CatalogueObject): void => {
-    const known = index.get(key) ?? [];
-    if (!known.includes(object)) index.set(key, [...known, object]);
-  };
-  for (const row of rows) {
-    const [name = "", type, ra, dec, size, magnitude, numberList, nameList] = row.split("\t");
-    const numbers = numberList?.split("|").filter(Boolean) ?? [];
-    const names = nameList?.split("|").filter(Boolean) ?? [];
-    const object: CatalogueObject = {
-      name,
-      aliases: [...names.filter((alias) => alias !== name), ...numbers],
-      type: type as ObjectType,
-      raHours: Number(ra),
-      decDeg: Number(dec),
-      sizeArcmin: size ? Number(size) : null,
-      magnitude: magnitude ? Number(magnitude) : null,
-    };
-    built.objects.push(object);
-    // Numbers are stored as their keys, which keeps loading quick.
-    for (const number of [name, ...numbers]) file(built.byKey, number, object);
-    for (const commonName of names) {
-      const entry = { key: nameKey(commonName), stem: splitFamily(commonName).stem, object };
-      file(built.byKey, entry.key, object);
-      file(built.byStem, entry.stem, object);
-      built.commonNames.push(entry);
-    }
-  }
-  return (loaded = built);
-}
+const catalogue = load("catalogue.tsv");
+/** The rows of release 1.0 whose names mean another object or place in this one. */
+const formerCatalogue = load("catalogue-former.tsv");
 
 /** Every object, the better known first. */
 export function catalogueObjects(): readonly CatalogueObject[] {
@@ -87,7 +38,7 @@ export function commonName(object: CatalogueObject): string | undefined {
 
 /** `M 31 (Andromeda Galaxy)` */
 export function objectLabel(object: CatalogueObject): string {
-  const common = commonName(object);
+  const common = commonName(object) ?? (designation(object.name) ? object.rareNames[0] : undefined);
   return common ? `${object.name} (${common})` : object.name;
 }
 
@@ -96,37 +47,72 @@ export function emitsLines(type: ObjectType | undefined): boolean {
   return type === "emission nebula" || type === "planetary nebula" || type === "supernova remnant";
 }
 
-function isOfFamily({ type }: CatalogueObject, family: Family): boolean {
-  return type.includes(family) || (family === "nebula" && type === "supernova remnant");
+/** Whether the middle of one lies on the other, or so near that one field holds both. */
+export function liesOn(a: CatalogueObject, b: CatalogueObject): boolean {
+  return separationDeg(a, b) * 60 <= Math.max(a.sizeArcmin ?? 0, b.sizeArcmin ?? 0) / 2 + SAME_FIELD_ARCMIN;
 }
 
-/** The objects that carry this very name, with or without its "Nebula", "Galaxy" or "Cluster". */
-function objectsNamed(name: string): CatalogueObject[] {
-  if (name.length > LONGEST_NAME) return [];
-  const { byKey, byStem } = catalogue();
-  const exact = byKey.get(nameKey(name));
-  if (exact) return exact;
-  const { stem, family } = splitFamily(name);
-  // A number says it all: "M42 nebula".
-  const sameStem = byStem.get(stem);
-  return sameStem?.filter((object) => !family || isOfFamily(object, family)) ?? byKey.get(stem) ?? [];
+/** Every object that has ever gone by this name. A number beside it chooses among them. */
+const bearers = (name: string): CatalogueObject[] => [
+  ...catalogue().wellKnownAs(name),
+  ...catalogue().rarelyKnownAs(name),
+];
+
+/** The objects that two known names agree on: `M1 Crab Nebula`, `Veil Nebula (NGC 6960)`, `Cone Nebula (NGC 2264)`. */
+function agreedBy(first: string, second: string): CatalogueObject[] {
+  const [some, others] = [bearers(first), bearers(second)];
+  const both = some.filter((object) => others.includes(object));
+  if (both.length > 0) return [...new Set(both)];
+  // A nickname may be that of the nebula around the numbered object, or of a part of it. Two numbers are two objects.
+  if (Boolean(designation(first)) === Boolean(designation(second))) return [];
+  const [[numbered], nicknamed] = designation(first) ? [some, others] : [others, some];
+  const near = numbered && nicknamed.find((object) => liesOn(object, numbered) && isNebulous(object));
+  if (!near) return [];
+  return [designation(near.name) ? numbered : near];
 }
 
-/** The object that two names side by side agree on: `M1 Crab Nebula`, `Veil Nebula (NGC 6960)`. */
-function objectsNamedTwice(name: string): CatalogueObject[] {
+const isNebulous = (object: CatalogueObject): boolean => isOfFamily(object, "nebula");
+
+/** Each way of cutting a text in two between its words. */
+function halvesOf(name: string): [string, string][] {
   const words = nameWords(name.slice(0, LONGEST_NAME));
-  for (let cut = 1; cut < words.length; cut++) {
-    const first = objectsNamed(words.slice(0, cut).join(" "));
-    const both = first.length > 0 ? objectsNamed(words.slice(cut).join(" ")).filter((o) => first.includes(o)) : [];
-    if (both.length > 0) return both;
-  }
-  return [];
+  return words.slice(1).map((_, index) => [words.slice(0, index + 1).join(" "), words.slice(index + 1).join(" ")]);
 }
 
 /** The objects that `name` can mean with no guessing. More than one makes it ambiguous. */
 export function exactMatches(name: string): CatalogueObject[] {
-  const named = objectsNamed(name);
-  return named.length > 0 ? named : objectsNamedTwice(name);
+  const named = catalogue().named(name);
+  if (named.length > 0) return named;
+  return (
+    halvesOf(name)
+      .map((halves) => agreedBy(...halves))
+      .find((objects) => objects.length > 0) ?? []
+  );
+}
+
+/** What release 1.0 took `name` for, where that is not `object` at its present place. */
+export function formerObject(name: string, object: CatalogueObject): CatalogueObject | undefined {
+  const { named } = formerCatalogue();
+  const twice = halvesOf(name).flatMap(([first, second]) => named(first).filter((one) => named(second).includes(one)));
+  const [former] = [...named(name), ...twice];
+  const isSame = former?.name === object.name && separationDeg(former, object) === 0;
+  return isSame ? undefined : former;
+}
+
+/** Whether only a little-known nickname led to the object. */
+export const isRareName = (name: string, object: CatalogueObject): boolean =>
+  object.type !== "star" &&
+  catalogue().wellKnownAs(name).length === 0 &&
+  catalogue().rarelyKnownAs(name).includes(object);
+
+/** Why two names that stand side by side cannot be one object, if both are known. */
+export function disagreement(first: string, second: string): string | undefined {
+  const [[one], [other]] = [catalogue().named(first), catalogue().named(second)];
+  if (!one || !other || agreedBy(first, second).length > 0) return undefined;
+  const apartDeg = separationDeg(one, other);
+  const apart = apartDeg < 2 ? `${Math.round(apartDeg * 60)}′` : `${Math.round(apartDeg)}°`;
+  const both = apartDeg < 5 ? `, or "${one.name} & ${other.name}" for both` : "";
+  return `It names two objects, ${objectLabel(one)} and ${objectLabel(other)}, which lie ${apart} apart. Write "${one.name}" or "${other.name}" alone${both}.`;
 }
 
 /** Best match first: the name itself, then names that contain it, then near spellings. */
@@ -150,12 +136,13 @@ export function searchCatalogue(query: string, limit: number): CatalogueObject[]
     return entry.stem.length >= 5 && stem.includes(entry.stem) ? 20 : Infinity;
   };
   const near = catalogue()
-    .commonNames.map((entry) => ({ object: entry.object, rank: rank(entry) }))
+    .names()
+    .map((entry) => ({ object: entry.object, rank: rank(entry) }))
     .filter((match) => match.rank < Infinity)
     .sort((a, b) => a.rank - b.rank)
     .map((match) => match.object);
   // Catalogue numbers inside a longer text: "M81 and M82".
-  const numbered = (text.match(/\b(?:sh ?2|[a-z]+)[ -]?\d+/gi) ?? []).flatMap(objectsNamed);
+  const numbered = (text.match(/\b(?:sh ?2|[a-z]+)[ -]?\d+/gi) ?? []).flatMap(catalogue().named);
   return [...new Set([...exact, ...numbered, ...near])].slice(0, limit);
 }
 
@@ -167,6 +154,10 @@ export function lookUp(name: string): Lookup {
   if (matches.length > 1) {
     return { problem: `${quoted} is ambiguous. Name one of: ${matches.slice(0, 6).map(objectLabel).join(", ")}.` };
   }
+  const conflict = halvesOf(name)
+    .map((halves) => disagreement(...halves))
+    .find(Boolean);
+  if (conflict) return { problem: conflict };
   const suggestions = searchCatalogue(name, 3).map(objectLabel);
   const remedy =
     suggestions.length > 0

@@ -68,5 +68,5 @@ test("a heading lends its priority, window or filter to the lines under it, and 
 });
 
 test("another number in the same catalogue is no suggestion", () => {
-  expect(lookUp("Abell 426").problem).toMatch(/not in the catalogue\. Give its coordinates/);
+  expect(lookUp("Abell 9426").problem).toMatch(/not in the catalogue\. Give its coordinates/);
 });
