@@ -6,6 +6,7 @@ import type { ToolCaller } from "../mcp/base/tool-caller.ts";
 import type { Context } from "../mcp/context.ts";
 import { readTime } from "../mcp/nina/application.ts";
 import type { NinaEvent } from "../mcp/nina/events.ts";
+import { isNamedLight, savedImageOf } from "../mcp/nina/images.ts";
 import { Batcher } from "./events/batcher.ts";
 import { type EventSocketClass, startFeed } from "./events/feed.ts";
 import { kindOf } from "./events/kinds.ts";
@@ -70,6 +71,12 @@ export function startWatcher(setup: WatcherSetup): Watcher {
   function onEvent(event: NinaEvent): void {
     log(`event: ${event.name} ${JSON.stringify(event.payload)}`);
     guard.onEvent(event);
+    const image = savedImageOf(event);
+    if (image && isNamedLight(image)) {
+      files("keepMeasurements", [image]).catch((error: unknown) =>
+        log(`statistics were not kept: ${messageOf(error)}`),
+      );
+    }
     const kind = kindOf(event);
     if (kind === "routine" && options.wake !== "all") return queue.note(event);
     batcher.add(event);

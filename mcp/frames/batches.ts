@@ -1,14 +1,12 @@
-import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { compact, groupBy } from "es-toolkit";
-import { readText } from "../base/files.ts";
 import { itemAt } from "../base/lists.ts";
-import { toLocalPath } from "../base/paths.ts";
+import { DRIVE, toLocalPath } from "../base/paths.ts";
 import type { Zone } from "../base/time.ts";
-import { causeOf, fold, type Folder, type FolderScan } from "./folders.ts";
+import { fold, type Folder, type FolderScan } from "./folders.ts";
 import type { Frame } from "./frame.ts";
-import { headOf } from "./image-type.ts";
-import { findHeader, type MetadataFile, parseMetadataFile, splitLines } from "./metadata-file.ts";
+import type { ListedCsv } from "./headers/listing.ts";
+import { type MetadataFile, parseMetadataFile } from "./metadata-file.ts";
 
 /** The rows of one CSV that name the same folder. */
 export interface Batch {
@@ -29,23 +27,16 @@ export interface ImageRoot {
   driveMount: string | undefined;
 }
 
-const SNIFF_ABOVE_BYTES = 1_000_000;
-
 /** A CSV's rows by folder; `known` itself while the file is unchanged. */
-export function readCsvFile(path: string, known: CsvFile | undefined, zone: Zone): CsvFile {
-  try {
-    const stats = statSync(path);
-    const version = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
-    if (known?.version === version) return known;
-    const isForeign = !stats.isFile() || (stats.size > SNIFF_ABOVE_BYTES && !findHeader(splitLines(headOf(path))));
-    const { kind, rows, faults } = parseMetadataFile(isForeign ? "" : readText(path), path, zone);
-    if (kind === "other" && stats.size > 0 && /ImageMetaData[^\\/]*$/i.test(path)) {
-      faults.push("has no header row with FilePath and ExposureNumber (it must be UTF-8 CSV)");
-    }
-    return { version, kind, faults, batches: toBatches(rows, dirname(path)) };
-  } catch (error) {
-    return { version: "", kind: "other", faults: [`cannot be read (${causeOf(error)})`], batches: [] };
+export function toCsvFile(path: string, listed: ListedCsv, known: CsvFile | undefined, zone: Zone): CsvFile {
+  const { version, text = "", cause } = listed;
+  if (cause) return { version, kind: "other", faults: [`cannot be read (${cause})`], batches: [] };
+  if (known?.version === version) return known;
+  const { kind, rows, faults } = parseMetadataFile(text, path, zone);
+  if (kind === "other" && text && /ImageMetaData[^\\/]*$/i.test(path)) {
+    faults.push("has no header row with FilePath and ExposureNumber (it must be UTF-8 CSV)");
   }
+  return { version, kind, faults, batches: toBatches(rows, dirname(path)) };
 }
 
 function toBatches(frames: Frame[], csvDir: string): Batch[] {
@@ -55,14 +46,55 @@ function toBatches(frames: Frame[], csvDir: string): Batch[] {
 
 export const keyOfRow = (row: Frame): string => fold(row.recordedName ?? row.name);
 
+/** Gives each batch to the folder that holds its images. */
+export function assignFolders(
+  batches: Batch[],
+  inTree: Folder[],
+  scan: FolderScan,
+  imageRoot: ImageRoot,
+): { batchesByFolder: Map<Folder, Batch[]>; batchesWithoutFolder: [dir: string, copies: Batch[]][] } {
+  const batchesByFolder = new Map<Folder, Batch[]>(inTree.map((folder) => [folder, []]));
+  const batchesWithoutFolder: [string, Batch[]][] = [];
+  for (const copies of groupCopies(batches)) {
+    const candidates = copies.flatMap((batch) => findImageFolder(batch, scan, imageRoot) ?? []);
+    const dir = mappedDir(itemAt(copies, 0), imageRoot);
+    const chosen = candidates.find((folder) => scan.at(dir).includes(folder)) ?? candidates[0];
+    if (chosen) batchesByFolder.set(chosen, [...(batchesByFolder.get(chosen) ?? []), ...copies]);
+    else batchesWithoutFolder.push([dir, copies]);
+  }
+  return { batchesByFolder, batchesWithoutFolder };
+}
+
+/** A backup of a folder or of its CSV starts with the same row, and must not double the count. */
+function groupCopies(batches: Batch[]): Batch[][] {
+  const firstRowOf = ({ recordedDir, csvDir, rows }: Batch): string => {
+    const isAbsolute = DRIVE.test(recordedDir) || recordedDir.startsWith("/");
+    const { startMs, recordedPath } = itemAt(rows, 0);
+    return `${isAbsolute ? "" : csvDir} ${startMs} ${recordedPath}`;
+  };
+  return Object.values(groupBy(batches, firstRowOf));
+}
+
+const heldCounts = new WeakMap<Batch, WeakMap<Folder, number>>();
+
+function countHeld(batch: Batch, folder: Folder): number {
+  const counts = heldCounts.get(batch) ?? new WeakMap<Folder, number>();
+  heldCounts.set(batch, counts);
+  if (!counts.has(folder)) {
+    const keys = new Set(folder.images.map(fold));
+    counts.set(folder, batch.rows.filter((row) => keys.has(keyOfRow(row))).length);
+  }
+  return counts.get(folder) ?? 0;
+}
+
 /** The folder that holds a batch's images now, if any does. */
-export function findImageFolder(batch: Batch, scan: FolderScan, imageRoot: ImageRoot): Folder | undefined {
+function findImageFolder(batch: Batch, scan: FolderScan, imageRoot: ImageRoot): Folder | undefined {
   const beside = scan.folders.get(batch.csvDir);
   const mapped = mappedDir(batch, imageRoot);
   const inTree = scan.at(mapped);
   if (inTree.length === 1 && inTree[0] === beside) return beside;
 
-  const held = (folder: Folder): number => batch.rows.filter((row) => folder.images.has(keyOfRow(row))).length;
+  const held = (folder: Folder): number => countHeld(batch, folder);
   const fullest = (folders: Folder[]): Folder | undefined =>
     folders
       .map((folder) => ({ folder, count: held(folder) }))
@@ -72,7 +104,7 @@ export function findImageFolder(batch: Batch, scan: FolderScan, imageRoot: Image
   return fullest(compact([beside, ...recorded])) ?? (inTree.length > 0 ? undefined : fullest(scan.outside(mapped)));
 }
 
-export function mappedDir({ recordedDir, csvDir }: Batch, imageRoot: ImageRoot): string {
+function mappedDir({ recordedDir, csvDir }: Batch, imageRoot: ImageRoot): string {
   const local = toLocalPath(recordedDir, imageRoot.driveMount);
   return isAbsolute(local) ? resolve(local) : join(csvDir, local);
 }

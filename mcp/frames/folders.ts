@@ -1,26 +1,16 @@
-import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { IMAGE_FILE } from "./image-type.ts";
+import { join, sep } from "node:path";
+import type { ListedFolder, Place, Unreadable } from "./headers/listing.ts";
+import { inFolder, SilentFolder } from "./headers/reader.ts";
+import { causeOf } from "./image-type.ts";
 
-/** One listing of a folder. The same object stands for as long as the folder's names stay the same. */
+export type { Unreadable } from "./headers/listing.ts";
+
+/** One listing of a folder. The same object stands for as long as the folder stays the same. */
 export interface Folder {
   path: string;
-  /** As listed, to compare with the next listing. */
-  names: string[];
-  /** File names by `fold`. */
-  images: Map<string, string>;
-  csvNames: string[];
-  subfolders: string[];
-  links: string[];
+  version: string;
+  images: string[];
 }
-
-export interface Unreadable {
-  path: string;
-  cause: string;
-}
-
-const SYSTEM_NAME = /^(\.|\$RECYCLE\.BIN$|System Volume Information$|lost\+found$|@eaDir$|#recycle$|#snapshot$)/i;
-const OTHER_FILE = /\.(json|txt|log|jpe?g|png|xml|xdrz|xnml|seq)$/i;
 
 /** A name or path as Session Metadata would record it (`+` as a space, `%41` decoded), without letter case. */
 export function fold(name: string): string {
@@ -35,37 +25,53 @@ export function fold(name: string): string {
 
 export const foldPath = (path: string): string => fold(path).replace(/\/+$/, "");
 
-export const causeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error);
+export const withSeparator = (dir: string): string => (dir.endsWith(sep) ? dir : dir + sep);
 
-/**
- * The folders under a root as they are now. Every folder is listed on every scan, because a folder's modification time
- * is too coarse, and on FAT and some network shares does not change when a file is deleted.
- */
+/** The folders under a root, a few at a time. `known` holds the versions of what need not be sent again. */
+export function* walkTree(
+  root: string,
+  known: Map<string, string>,
+  unreadable: Unreadable[],
+): Generator<ListedFolder[]> {
+  const walked: string[] = [];
+  const tops = [root];
+  // Links come last, so that a folder that is reached both ways goes by its real name.
+  for (const top of tops) {
+    const earlier = [...walked];
+    for (let pending: Place[] = [{ path: top }]; pending.length > 0;) {
+      const page = inFolder(root, "walk", { pending, walked: earlier, known });
+      pending = page.pending;
+      // A link to a file is no folder, and no fault.
+      unreadable.push(...page.unreadable.filter(({ path, cause }) => path === root || cause !== "ENOTDIR"));
+      for (const { path, realPath, links } of page.folders) {
+        walked.push(realPath);
+        for (const name of links) tops.push(join(path, name));
+      }
+      yield page.folders;
+    }
+  }
+}
+
+// One name for them all, so that a dead share is waited for once.
+const OUTSIDE = "A folder that the metadata names";
+
+/** The folders that one count has listed. */
 export class FolderScan {
   readonly folders = new Map<string, Folder>();
   readonly unreadable: Unreadable[] = [];
   readonly #byFoldedPath = new Map<string, Folder[]>();
   readonly #previous: Map<string, Folder> | undefined;
 
-  constructor(root: string, previous?: Map<string, Folder>) {
+  constructor(previous?: Map<string, Folder>) {
     this.#previous = previous;
-    const visited = new Set<string>();
-    const links = [root];
-    const walk = (path: string, realPath: string): void => {
-      if (visited.has(realPath)) return;
-      visited.add(realPath);
-      const folder = this.#list(path);
-      for (const name of folder?.subfolders ?? []) walk(join(path, name), join(realPath, name));
-      for (const name of folder?.links ?? []) links.push(join(path, name));
-    };
-    // Links come last, so that a folder that is reached both ways goes by its real name.
-    for (const link of links) {
-      try {
-        if (link === root || statSync(link).isDirectory()) walk(link, realpathSync(link));
-      } catch (error) {
-        this.unreadable.push({ path: link, cause: causeOf(error) });
-      }
-    }
+  }
+
+  add({ path, version, images }: ListedFolder): Folder {
+    const known = this.#previous?.get(path);
+    const folder = known?.version === version ? known : { path, version, images: images ?? [] };
+    this.folders.set(path, folder);
+    this.#byFoldedPath.set(foldPath(path), [...this.at(path), folder]);
+    return folder;
   }
 
   /** Several where names differ only by letter case or `+`. */
@@ -75,47 +81,17 @@ export class FolderScan {
 
   /** A folder that rows point to outside the tree, as when the profile's image folder has been changed. */
   outside(path: string): Folder[] {
+    const listed = this.folders.get(path);
+    if (listed) return [listed];
     try {
-      const folder = this.folders.get(path) ?? (statSync(path).isDirectory() ? this.#list(path) : undefined);
-      return folder ? [folder] : [];
-    } catch (error) {
+      const known = new Map([[path, this.#previous?.get(path)?.version ?? ""]]);
+      const page = inFolder(OUTSIDE, "walk", { pending: [{ path }], walked: [], known, isShallow: true });
       // A folder that has gone is how frames are archived, and no fault.
-      const cause = causeOf(error);
-      if (cause !== "ENOENT" && cause !== "ENOTDIR") this.unreadable.push({ path, cause });
+      this.unreadable.push(...page.unreadable.filter(({ cause }) => cause !== "ENOENT" && cause !== "ENOTDIR"));
+      return page.folders.map((folder) => this.add(folder));
+    } catch (error) {
+      this.unreadable.push({ path, cause: error instanceof SilentFolder ? "it does not answer" : causeOf(error) });
       return [];
     }
   }
-
-  #list(path: string): Folder | undefined {
-    try {
-      const names = readdirSync(path);
-      const known = this.#previous?.get(path);
-      const isSame = known?.names.length === names.length && known.names.every((name, at) => name === names[at]);
-      const folder = isSame ? known : classifyNames(path, names);
-      this.folders.set(path, folder);
-      this.#byFoldedPath.set(foldPath(path), [...this.at(path), folder]);
-      return folder;
-    } catch (error) {
-      this.unreadable.push({ path, cause: causeOf(error) });
-      return undefined;
-    }
-  }
-}
-
-function classifyNames(path: string, names: string[]): Folder {
-  const folder: Folder = { path, names, images: new Map(), csvNames: [], subfolders: [], links: [] };
-  for (const name of names) {
-    // macOS leaves a `._` twin beside each file on a foreign drive.
-    if (IMAGE_FILE.test(name) && !name.startsWith("._")) folder.images.set(fold(name), name);
-    else if (SYSTEM_NAME.test(name) || OTHER_FILE.test(name)) continue;
-    else if (/\.csv$/i.test(name)) folder.csvNames.push(name);
-    else {
-      const stats = lstatSync(join(path, name), { throwIfNoEntry: false });
-      if (stats?.isDirectory()) folder.subfolders.push(name);
-      else if (stats?.isSymbolicLink()) folder.links.push(name);
-      // DSLRs save under many more extensions than can be listed. Such a file counts if a row names it.
-      else folder.images.set(fold(name), name);
-    }
-  }
-  return folder;
 }

@@ -1,8 +1,7 @@
-import { closeSync, openSync, readSync } from "node:fs";
-import { messageOf } from "../base/errors.ts";
 import type { FrameType } from "../model/plan.ts";
 
 export const IMAGE_FILE = /\.(fits?|fts|fz|xisf|tiff?|cr[23]|nef|arw|raf|orf|rw2|pef|dng|raw)$/i;
+export const HEADER_FILE = /\.(fits?|fts|fz|xisf)$/i;
 
 /** A snapshot is recognised so that it can be left out. */
 export type ImageType = FrameType | "snapshot";
@@ -16,7 +15,6 @@ const TYPES = new Map<string, ImageType>([
   ["SNAPSHOT", "snapshot"],
 ]);
 const TYPE_WORD = /(?<![A-Za-z])(LIGHT|FLAT|DARKFLAT|DARK|BIAS|SNAPSHOT)(?![A-Za-z])/g;
-const HEADER_BYTES = 20_000;
 
 export function typeNamed(name: string): ImageType | undefined {
   return TYPES.get(name) ?? TYPES.get(name.trim().toUpperCase());
@@ -32,28 +30,14 @@ export function typeInPath(path: string): ImageType | undefined {
   return types.size === 1 ? [...types][0] : undefined;
 }
 
-/** For a path that `typeInPath` cannot read: the FITS or XISF header, else a folder that the owner named, `darks`. */
-export function typeOfFile(path: string): ImageType | undefined {
-  const folders = path.split(/[\\/]/).map((segment) => typeNamed(segment) ?? typeNamed(segment.slice(0, -1)));
-  return typeInHeader(path) ?? folders.findLast(Boolean);
+/** For a file that does not say: as `typeInPath`, else by a folder that the owner named, such as `darks`. */
+export function typeByPlace(path: string): ImageType | undefined {
+  const folders = path.split(/[\\/]/).map((segment) => typeNamed(segment) ?? typeNamed(segment.replace(/e?s$/i, "")));
+  return typeInPath(path) ?? folders.findLast(Boolean);
 }
 
-/** A file's first bytes as text. */
-export function headOf(path: string): string {
-  const descriptor = openSync(path, "r");
-  try {
-    const head = Buffer.allocUnsafe(HEADER_BYTES);
-    return head.toString("latin1", 0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
-  }
-}
+/** How N.I.N.A., Target Scheduler, a DWARF and owners mark a frame as bad. `path` starts below the archive's folder. */
+export const isSetAside = (path: string): boolean =>
+  /(?:^|[\\/])(?:(?:BAD|failed)_[^\\/]*$|_?(?:[Rr]eject(?:ed|s)?|REJECTED|[Bb]ad|BAD|[Tt]rash)[\\/])/.test(path);
 
-function typeInHeader(path: string): ImageType | undefined {
-  try {
-    return typeNamed(/(?:IMAGETYP\s*=\s*'|imageType=")\s*([a-z]+)/i.exec(headOf(path))?.[1] ?? "");
-  } catch (error) {
-    console.error(`nina-planner cannot read an image's header: ${messageOf(error)}`);
-    return undefined;
-  }
-}
+export const causeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error);

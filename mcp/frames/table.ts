@@ -59,8 +59,8 @@ export function metadataTable(
   if (check.error && frames.length === 0) throw new UserError(check.error);
   const warnings = [check.error ?? check.warning ?? []].flat();
   if (frames.length === 0) return { summary: { count: 0 }, rows: [], warnings };
-  const cells = cellsOfFrames(frames, rig.zone);
-  return { ...tabulate(frames, cells, weatherOf(frames, cells, archive.weatherFiles, rig.zone)), warnings };
+  const cells = cellsOfFrames(frames, archive.root, rig.zone);
+  return { ...tabulate(frames, cells, weatherOf(frames, cells, archive, rig.zone)), warnings };
 }
 
 function tabulate(frames: Frame[], cells: Cells[], weather: (Cells | undefined)[]): Omit<MetadataTable, "warnings"> {

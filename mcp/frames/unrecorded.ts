@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { maxBy } from "es-toolkit";
 import { itemAt } from "../base/lists.ts";
@@ -10,7 +9,8 @@ import { tokenReader } from "../model/target-name.ts";
 import type { Archive } from "./archive.ts";
 import { fold } from "./folders.ts";
 import type { Frame } from "./frame.ts";
-import { typeInPath, typeOfFile } from "./image-type.ts";
+import { inFolder } from "./headers/reader.ts";
+import { typeByPlace } from "./image-type.ts";
 import { startInName } from "./start-time.ts";
 
 /** An `error` means that shooting again would not raise the count. A `warning` costs only the frames that it names. */
@@ -25,7 +25,7 @@ const ROW_DELAY_MS = 2 * MINUTE_MS;
 const DATES = /\d{4}-\d\d-\d\d/g;
 const LOOKS_LIKE_FRAMES = /\d{4}-\d\d-\d\d|LIGHT/;
 
-/** Whether this plan's lights can be counted, given its images that have no row. `recorded` are those that have. */
+/** Whether this plan's lights can be counted, given its images that have neither a row nor a header. `recorded` are the others. */
 export function checkLights(plan: Plan, archive: Archive, recorded: Frame[], rig: CountingRig): RowCheck {
   const pointingOf = tokenReader(planId(plan));
   const locked = archive.unreadableFolders.find(({ path }) => {
@@ -51,7 +51,7 @@ export function checkCalibration(plan: Plan, type: CalibrationType, archive: Arc
   const longAgo = isoUtc(Math.max(rig.nowMs - windowMs - 2 * DAY_MS, 0));
   const isOld = (path: string): boolean => (path.slice(archive.root.length).match(DATES)?.at(-1) ?? longAgo) < longAgo;
   const images = archive.unrecorded.filter(
-    (path) => !isOld(path) && ageMs(path, rig) <= windowMs && typeOf(path, archive) === type,
+    (path) => !isOld(path) && ageMs(path, archive, rig) <= windowMs && typeOf(path, archive) === type,
   );
   if (images.length === 0) return {};
   const ofType = (frames: Frame[]): Frame[] => frames.filter((frame) => frame.type === type);
@@ -86,19 +86,21 @@ function checkRows(scope: CheckScope, unrecorded: string[], recorded: Frame[], d
   }
 
   const latest = maxBy(rows, ({ startMs }) => startMs);
-  const since = latest ? images.filter((path) => isLater(path, latest, rig) && depthFits(path, scope, latest)) : images;
+  const since = latest
+    ? images.filter((path) => isLater(path, latest, scope) && depthFits(path, scope, latest))
+    : images;
   const longestMs = Math.max(...groupsOf(plan, type).map((group) => group.exposure_time_seconds ?? 0)) * SECOND_MS;
-  const isJustSaved = since.length === 1 && ageMs(itemAt(since, 0), rig) < longestMs + ROW_DELAY_MS;
+  const isJustSaved = since.length === 1 && ageMs(itemAt(since, 0), archive, rig) < longestMs + ROW_DELAY_MS;
   const damage = archive.faults.filter(({ path }) => images.some((image) => dirname(image) === dirname(path)));
   const isLostRow = isJustSaved || damage.some(({ text }) => text.includes("cut short"));
   const isBroken = latest ? since.length >= SEVERAL : images.length > 1 || !isLostRow;
 
   const named = damage.slice(0, 2).map(({ path, text }) => ` ${path} ${text}.`);
-  const fact = `${images.length} ${type} image(s) have no metadata row, such as ${since[0] ?? images[0]}.${named.join("")}`;
+  const fact = `${images.length} ${type} image(s) have no metadata row and no header that can be read, such as ${since[0] ?? images[0]}.${named.join("")}`;
   if (isBroken) return { error: `${fact} ${remedy(type)}` };
   if (isJustSaved && images.length === 1) {
     return {
-      warning: `The newest ${type} image has no metadata row yet, and will count once Session Metadata writes it.`,
+      warning: `The newest ${type} image has no metadata row yet, and no header that can be read. It will count once it has either.`,
     };
   }
   return { warning: `${fact} They are not counted and will be shot again.` };
@@ -107,14 +109,13 @@ function checkRows(scope: CheckScope, unrecorded: string[], recorded: Frame[], d
 function remedy(type: FrameType): string {
   const switches = type === "light" ? '"Plugin Enabled"' : '"Plugin Enabled", "Non-Lights Enabled"';
   return (
-    `They cannot be counted, and more would fare no better. In N.I.N.A.'s Session Metadata plugin turn on ${switches} ` +
+    `They cannot be counted, and more would fare no better. Have N.I.N.A. save FITS or XISF, or in its Session Metadata plugin turn on ${switches} ` +
     'and "CSV Enabled", keep its output directory empty or inside the image folder, and close any spreadsheet that has ' +
     `its ImageMetaData.csv open. Then move these images out of the image folder, or load_sequence with mode "full".`
   );
 }
 
-const typeOf = (path: string, archive: Archive): string | undefined =>
-  typeInPath(path.slice(archive.root.length)) ?? typeOfFile(path);
+const typeOf = (path: string, archive: Archive): string | undefined => typeByPlace(path.slice(archive.root.length));
 
 function withoutCopies(images: string[], rows: Frame[]): string[] {
   const stems = new Set(rows.map(({ path }) => stemOf(path)));
@@ -154,16 +155,17 @@ const patternDepth = ({ archive, rig, type }: CheckScope): number =>
 const depthFits = (path: string, scope: CheckScope, latest: Frame): boolean =>
   depthOf(path) <= Math.max(patternDepth(scope), depthOf(latest.path));
 
-const savedMs = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? NaN;
+/** By this machine's clock. */
+export const savedMs = (path: string, { root }: Archive): number => inFolder(root, "stat", path)?.savedMs ?? NaN;
 
-function isLater(path: string, latest: Frame, { zone }: CountingRig): boolean {
+function isLater(path: string, latest: Frame, { archive, rig: { zone } }: CheckScope): boolean {
   const [imageMs, latestMs] = [startInName(path, zone), startInName(latest.path, zone)];
   if (!Number.isNaN(imageMs)) return imageMs >= (latestMs || latest.startMs);
-  return savedMs(path) >= (savedMs(latest.path) || latest.startMs);
+  return savedMs(path, archive) >= (savedMs(latest.path, archive) || latest.startMs);
 }
 
 /** A time in the name is on N.I.N.A.'s clock, and the file's own time on this machine's. */
-function ageMs(path: string, { nowMs, zone }: CountingRig): number {
+function ageMs(path: string, archive: Archive, { nowMs, zone }: CountingRig): number {
   const startMs = startInName(path, zone);
-  return Number.isNaN(startMs) ? Date.now() - savedMs(path) : nowMs - startMs;
+  return Number.isNaN(startMs) ? Date.now() - savedMs(path, archive) : nowMs - startMs;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Picture } from "../model/answer.ts";
 import { isFault, type NinaClient } from "./client.ts";
+import type { NinaEvent } from "./events.ts";
 import { label, reading, unsignedReading } from "./wire.ts";
 
 export const savedImageSchema = z
@@ -17,6 +18,7 @@ export const savedImageSchema = z
     Offset: unsignedReading,
     Stars: unsignedReading,
     HFR: reading,
+    HFRStDev: reading,
     Mean: reading,
     Median: reading,
     StDev: reading,
@@ -35,6 +37,7 @@ export const savedImageSchema = z
     offset: image.Offset,
     stars: image.Stars,
     hfr: image.HFR || null,
+    hfrStDev: image.HFRStDev || null,
     meanAdu: image.Mean,
     medianAdu: image.Median,
     stDevAdu: image.StDev,
@@ -60,3 +63,11 @@ export async function readLatestImage(nina: NinaClient): Promise<SavedImage | un
 
 export const readThumbnail = (nina: NinaClient, index: number): Promise<Picture> =>
   nina.picture(`image/thumbnail/${index}`);
+
+/** The frame that an `IMAGE-SAVE` event describes. The event history has no such details. */
+export const savedImageOf = ({ name, payload }: NinaEvent): SavedImage | undefined =>
+  name === "IMAGE-SAVE" ? savedImageSchema.safeParse(payload.ImageStatistics).data : undefined;
+
+/** A light, as far as its statistics can be told to its file. */
+export const isNamedLight = ({ imageType, fileName, savedAtMs }: SavedImage): boolean =>
+  imageType === "LIGHT" && Boolean(fileName) && savedAtMs > 0;

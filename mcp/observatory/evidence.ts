@@ -1,4 +1,5 @@
 // N.I.N.A. forgets its events when it restarts. This reads what a report needs while it is still there.
+import { messageOf } from "../base/errors.ts";
 import { intersectSpans, isWithin, noonToNoon, type Span } from "../base/spans.ts";
 import { nightDate } from "../base/time.ts";
 import type { Context } from "../context.ts";
@@ -6,6 +7,7 @@ import { isReportedEvent, MONITOR_LOST } from "../model/event-kinds.ts";
 import type { Rig } from "../model/rig.ts";
 import { readStartedAt } from "../nina/application.ts";
 import { failureText, isExpectedFailure, readEventHistory, type TimedEvent } from "../nina/events.ts";
+import { isNamedLight, readImageHistory, type SavedImage } from "../nina/images.ts";
 import { readRig } from "../nina/rig.ts";
 import { type KeptRig, type NightEvent, type NinaRun, toKeptRig } from "../store/evidence.ts";
 import { unsafeSpans } from "./unsafe-spans.ts";
@@ -39,11 +41,21 @@ export interface Gathered {
   date: string;
   rig: KeptRig;
   run?: NinaRun;
+  lights?: SavedImage[];
 }
 
-/** What tonight's report would lose if N.I.N.A. crashed now. */
+/** What tonight's report and grading would lose if N.I.N.A. crashed now. */
 export async function gatherEvidence(context: Context): Promise<Gathered> {
   const rig = await readRig(context.nina);
   const date = nightDate(rig.nowMs, rig.zone);
-  return { date, rig: toKeptRig(rig), run: await readRun(context, rig, noonToNoon(date, rig.zone)) };
+  const day = noonToNoon(date, rig.zone);
+  const [run, history] = await Promise.all([
+    readRun(context, rig, day),
+    readImageHistory(context.nina).catch((error: unknown) => {
+      context.log(`the lights' statistics were not kept: ${messageOf(error)}`);
+      return [];
+    }),
+  ]);
+  const lights = history.filter((image) => isNamedLight(image) && isWithin(day, image.savedAtMs));
+  return { date, rig: toKeptRig(rig), run, lights };
 }

@@ -38,10 +38,8 @@ export function checkVersion(apiVersion: string): Finding {
 export function checkPlugins(folders: string[]): Finding {
   return folders.some((folder) => /session\s*meta\s*data/i.test(folder))
     ? ok("Advanced API and Session Metadata are installed.")
-    : fail(
-        "The Session Metadata plugin is missing, so no frame could be counted.",
-        'Install Session Metadata from Plugins > Available, restart N.I.N.A., and turn on its "Plugin Enabled" and ' +
-          '"Non-Lights Enabled".',
+    : ok(
+        "Advanced API is installed. Session Metadata is not, and is optional: FITS and XISF frames count from their headers.",
       );
 }
 

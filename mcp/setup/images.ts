@@ -1,8 +1,9 @@
-import { statSync } from "node:fs";
+import { maxBy } from "es-toolkit";
 import { DAY_MS } from "../base/time.ts";
 import type { Archive } from "../frames/archive.ts";
-import { typeInPath, typeOfFile } from "../frames/image-type.ts";
+import { typeByPlace, typeInPath } from "../frames/image-type.ts";
 import { startInName } from "../frames/start-time.ts";
+import { savedMs } from "../frames/unrecorded.ts";
 import type { Profile } from "../model/profile.ts";
 import type { Rig } from "../model/rig.ts";
 import { fail, type Finding, ok, skipped, warn } from "./check.ts";
@@ -15,8 +16,6 @@ const UNC = /^\s*[\\/]{2}[^\\/?.]/;
 // One or two lost rows are bad luck. More, with none recorded since, is a setting.
 const SEVERAL = 3;
 const RECENT_MS = 30 * DAY_MS;
-// Telling an image's type may take a look at its header.
-const MAX_IMAGES_EXAMINED = 300;
 
 export function checkFilePattern({ filePatterns }: Profile): Finding {
   const missing = ["$$TARGETNAME$$", "$$IMAGETYPE$$"].filter((token) => !filePatterns.light.includes(token));
@@ -40,9 +39,9 @@ export function checkFilePattern({ filePatterns }: Profile): Finding {
 
 export function checkImageFolder({ failure, root, unreadableFolders }: Archive, { imageDir }: Profile): Finding {
   if (UNC.test(imageDir)) {
-    return fail(
-      `The image folder, ${imageDir}, is a network path. Session Metadata drops the server's name and writes its ` +
-        "files on N.I.N.A.'s own drive, so no frame could be counted.",
+    return (failure ? fail : warn)(
+      `The image folder, ${imageDir}, is a network path${failure ? " that cannot be read from here" : ""}. ` +
+        "Session Metadata drops the server's name, and writes its files on N.I.N.A.'s own drive.",
       'Map the share to a drive letter, and use that in Options > Imaging > "Image File Path".',
     );
   }
@@ -63,39 +62,37 @@ export function checkImageFolder({ failure, root, unreadableFolders }: Archive, 
 const depthOf = (path: string): number => path.split(/[\\/]/).filter(Boolean).length;
 
 /** On N.I.N.A.'s clock. A time in the name survives copying; the file's own is on this machine's clock. */
-function takenMs(path: string, { nowMs, zone }: Rig): number {
-  const savedMs = (): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return startInName(path, zone) || savedMs() + nowMs - Date.now();
+function takenMs(path: string, archive: Archive, { nowMs, zone }: Rig): number {
+  return startInName(path, zone) || (savedMs(path, archive) || 0) + nowMs - Date.now();
 }
 
-/** The API does not show Session Metadata's switches, so they are judged by what the newest images left behind. */
+/** Neither the API nor a setting shows whether frames can be counted, so the newest images are looked at. */
 export function checkMetadata(kind: "light" | "calibration", archive: Archive, rig: Rig): Finding {
   if (archive.failure) return skipped("The image folder cannot be read.", "Mend image_folder first.");
   const switches = `"Plugin Enabled"${kind === "light" ? "" : ', "Non-Lights Enabled"'} and "CSV Enabled"`;
   const isOfKind = (type = "light"): boolean => type !== "snapshot" && (type === "light") === (kind === "light");
-  const recorded = archive.frames.filter((frame) => isOfKind(frame.type));
-  const latest = recorded.reduce((a, b) => (a && a.startMs >= b.startMs ? a : b), recorded[0]);
-  const latestMs = latest ? takenMs(latest.path, rig) : -Infinity;
+  const counted = archive.frames.filter((frame) => isOfKind(frame.type) && archive.dirs.has(frame.series.dir));
+  const latest = maxBy(counted, ({ startMs }) => startMs);
+  const latestMs = latest ? takenMs(latest.path, archive, rig) : -Infinity;
   // Stacking programs work in folders below those that N.I.N.A. makes.
   const deepest = depthOf(archive.root) + Math.max(...Object.values(rig.profile.filePatterns).map(depthOf));
   const since = archive.unrecorded
-    .filter((path) => !latest || depthOf(path) <= deepest)
-    .map((path) => ({ path, atMs: takenMs(path, rig) }))
-    .filter(({ atMs }) => atMs > latestMs)
-    .sort((a, b) => b.atMs - a.atMs)
-    .slice(0, MAX_IMAGES_EXAMINED)
-    .filter(({ path }) => isOfKind(typeInPath(path.slice(archive.root.length)) ?? typeOfFile(path)));
+    .filter((path) => (!latest || depthOf(path) <= deepest) && isOfKind(typeByPlace(path.slice(archive.root.length))))
+    .map((path) => ({ path, atMs: takenMs(path, archive, rig) }))
+    .filter(({ atMs }) => atMs > latestMs);
 
-  const [newest] = since;
+  const newest = maxBy(since, ({ atMs }) => atMs);
   if (!newest) {
-    return latest
-      ? ok(`${recorded.length} ${kind} frames have rows, the newest among them.`)
-      : ok(`No ${kind} frames yet. The API cannot show Session Metadata's ${switches}: see that they are on.`);
+    if (!latest) return ok(`No ${kind} frames yet. FITS and XISF files will count with or without Session Metadata.`);
+    const statistics = kind === "light" ? " The supervisor keeps their statistics while it runs." : "";
+    return latest.series.csvPath
+      ? ok(`${counted.length} ${kind} frames count, and the newest has a row from Session Metadata.`)
+      : ok(`${counted.length} ${kind} frames count, the newest by its header, without Session Metadata.${statistics}`);
   }
   const isSetting = rig.nowMs - newest.atMs < RECENT_MS && (!latest || since.length >= SEVERAL);
   return (isSetting ? fail : warn)(
-    `The newest ${since.length} ${kind} image(s) have no metadata row, such as ${newest.path}.`,
-    `Under Plugins > Installed > Session Metadata turn on ${switches}, and keep "Metadata output directory" empty. ` +
-      `This check clears once a sequence has saved one ${kind} frame with its row.`,
+    `The newest ${since.length} ${kind} image(s) have no metadata row and no header that can be read, such as ${newest.path}.`,
+    `Save images as FITS or XISF (Options > Imaging). For TIFF and a DSLR's raw files, install Session Metadata, turn on ` +
+      `${switches}, and keep "Metadata output directory" empty. This check clears once one ${kind} frame has counted.`,
   );
 }

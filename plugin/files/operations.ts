@@ -9,6 +9,7 @@ import { readNightRecord } from "../../mcp/store/night-record.ts";
 import { sequenceIsChanging } from "../../mcp/store/sequence-lock.ts";
 import { changeState, type StateChange } from "../../mcp/store/state-changes.ts";
 import { inspectState, type StateFile, wishlistDigest } from "../../mcp/store/state.ts";
+import { keepMeasurements } from "../../mcp/store/statistics.ts";
 
 /** The observatory folder at one moment. Each part is absent if it could not be read, and `problems` says why. */
 export interface Folder {
@@ -47,10 +48,12 @@ export const operations = {
   changeState: (projectDir: string, changes: StateChange[]): void => changeState(projectDir, ...changes),
   recordEvent: (projectDir: string, event: JournalEvent, offsetMinutes: number): void =>
     recordEvent(projectDir, event, () => offsetMinutes),
-  keepEvidence(projectDir: string, { date, rig, run }: Gathered): void {
+  keepEvidence(projectDir: string, { date, rig, run, lights = [] }: Gathered): void {
     keepRig(projectDir, rig);
     addEvidence(projectDir, date, ({ runs }) => ({ runs: withRun(runs, run) }));
+    keepMeasurements(projectDir, lights);
   },
+  keepMeasurements,
 };
 
 export type Operation = keyof typeof operations;

@@ -1,0 +1,28 @@
+// The process that reads folders of images. It ends with its parent's channel.
+import { deserialize, serialize } from "node:v8";
+import { type Operation, operations, type Reply, type Signals } from "./operations.ts";
+
+const SIGN_OF_LIFE_MS = 500;
+
+let signalledMs = 0;
+
+function alive(): void {
+  if (performance.now() - signalledMs < SIGN_OF_LIFE_MS) return;
+  signalledMs = performance.now();
+  process.send?.("alive");
+}
+
+process.on("message", (request: Uint8Array) => {
+  const [name, ...values] = deserialize(request) as [Operation, ...unknown[]];
+  const reply: Reply = { warnings: [] };
+  const signals: Signals = { alive, warn: (text) => reply.warnings.push(text) };
+  signalledMs = performance.now();
+  try {
+    reply.result = (operations[name] as (...all: unknown[]) => unknown)(signals, ...values);
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException;
+    reply.error = { message, code };
+  }
+  process.send?.(serialize(reply));
+});
+process.send?.("alive");

@@ -1,0 +1,148 @@
+// A dead share blocks whoever touches it, and a blocked thread keeps its process from ending. So another process
+// touches the images. Counting stays synchronous: a thread passes the messages on, and this one waits for it.
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { deserialize, serialize } from "node:v8";
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { UserError } from "../../base/errors.ts";
+import { MINUTE_MS, SECOND_MS } from "../../base/time.ts";
+import type { Operation, operations, Reply, Signals } from "./operations.ts";
+
+/** Long enough for a sleeping disk to spin up. */
+const SILENCE_MS = 10 * SECOND_MS;
+const START_MS = MINUTE_MS;
+/** For this long, a folder that is still silent is refused without another wait. */
+const RETRY_AFTER_MS = MINUTE_MS;
+const WARNINGS_SHOWN = 3;
+
+const RELAY = `
+const { fork } = require("node:child_process");
+const { script, options, port, shared } = require("node:worker_threads").workerData;
+const pass = (message) => {
+  if (message !== "alive") port.postMessage(message);
+  Atomics.add(shared, 0, 1);
+  Atomics.notify(shared, 0);
+};
+const child = fork(script, options);
+shared[1] = child.pid;
+child.on("message", pass);
+child.on("error", (error) => pass(String(error)));
+child.on("exit", (code, signal) => ((shared[1] = 0), pass("it ended with " + (signal ?? code)), port.close()));
+port.on("message", (request) => child.send(request));
+`;
+
+export class SilentFolder extends UserError {
+  constructor(place: string) {
+    super(`${place} does not answer (nothing for ${SILENCE_MS / SECOND_MS} s). Check its disk or its network share.`);
+  }
+}
+
+class ReaderProcess {
+  readonly #port: MessagePort;
+  /** How many messages have come, and the process's id. */
+  readonly #shared = new Int32Array(new SharedArrayBuffer(8));
+  readonly #kill = (): void => {
+    try {
+      if (this.#shared[1]) process.kill(this.#shared[1], "SIGKILL");
+    } catch (error) {
+      console.error(`nina-planner could not end the process that reads images: ${String(error)}`);
+    }
+  };
+
+  constructor() {
+    // Tests run the sources, which Node cannot load unaided.
+    const isSource = import.meta.url.endsWith(".ts");
+    const execArgv = isSource ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href] : [];
+    const script = fileURLToPath(new URL(isSource ? "main.ts" : "main.js", import.meta.url));
+    const stdio = ["ignore", "ignore", "ignore", "ipc"];
+    const options = {
+      execArgv: [...execArgv, "--max-semi-space-size=2"],
+      stdio,
+      serialization: "advanced",
+      cwd: tmpdir(),
+      windowsHide: true,
+    };
+    const { port1, port2: port } = new MessageChannel();
+    this.#port = port1;
+    const workerData = { script, options, port, shared: this.#shared };
+    const resourceLimits = { maxYoungGenerationSizeMb: 2 };
+    new Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port], resourceLimits })
+      .on("error", (error) =>
+        console.error(`nina-planner cannot start the process that reads images: ${String(error)}`),
+      )
+      .unref();
+    process.once("exit", this.#kill);
+    Atomics.wait(this.#shared, 0, 0, START_MS);
+  }
+
+  get hasEnded(): boolean {
+    return !this.#shared[1];
+  }
+
+  send(request: unknown[]): void {
+    this.#port.postMessage(serialize(request));
+  }
+
+  /** The reply, why the process has ended, or nothing after that long without a sign of life. */
+  receive(silenceMs: number): Uint8Array | string | undefined {
+    for (;;) {
+      const seen = Atomics.load(this.#shared, 0);
+      const received = receiveMessageOnPort(this.#port);
+      if (received) return received.message as Uint8Array | string;
+      if (Atomics.wait(this.#shared, 0, seen, silenceMs) === "timed-out") return undefined;
+    }
+  }
+
+  end(): void {
+    process.off("exit", this.#kill);
+    this.#kill();
+  }
+}
+
+let reader: ReaderProcess | undefined;
+/** A process that is stuck stays for a while, since its answer is the first news that the folder is back. */
+const stuck = new Map<string, { reader: ReaderProcess; sinceMs: number }>();
+
+function refuseIfSilent(place: string): void {
+  const earlier = stuck.get(place);
+  if (!earlier) return;
+  const isSilent = earlier.reader.receive(0) === undefined;
+  if (isSilent && performance.now() - earlier.sinceMs < RETRY_AFTER_MS) throw new SilentFolder(place);
+  earlier.reader.end();
+  stuck.delete(place);
+}
+
+type Values<Name extends Operation> = (typeof operations)[Name] extends (
+  signals: Signals,
+  ...rest: infer Rest
+) => unknown
+  ? Rest
+  : never;
+
+/** Does one thing in or below the folder `place`. Throws `SilentFolder`, or the operation's own error. */
+export function inFolder<Name extends Operation>(
+  place: string,
+  name: Name,
+  ...values: Values<Name>
+): ReturnType<(typeof operations)[Name]> {
+  refuseIfSilent(place);
+  if (reader?.hasEnded) reader.end();
+  if (!reader || reader.hasEnded) reader = new ReaderProcess();
+  const asked = reader;
+  asked.send([name, ...values]);
+  const message = asked.receive(SILENCE_MS);
+  if (typeof message !== "object") reader = undefined;
+  if (message === undefined) {
+    stuck.set(place, { reader: asked, sinceMs: performance.now() });
+    throw new SilentFolder(place);
+  }
+  if (typeof message === "string") {
+    asked.end();
+    throw new UserError(`The process that reads ${place} failed: ${message}. Try again.`);
+  }
+  const { result, error, warnings } = deserialize(message) as Reply;
+  for (const text of warnings.slice(0, WARNINGS_SHOWN)) console.error(`nina-planner, reading images: ${text}`);
+  if (error) throw Object.assign(new Error(error.message), { code: error.code });
+  return result as ReturnType<(typeof operations)[Name]>;
+}
