@@ -108,16 +108,14 @@ describe("a night run by load_sequence", () => {
     expect((await report(observatory)).data.targets).toMatchObject([{ target: "M31", taken: 5 }]);
   });
 
-  test("without metadata rows does not pass for an empty night", async () => {
+  test("without metadata rows is reported from its headers", async () => {
     const observatory = await startObservatory({ scenario: { sessionMetadata: { enabled: false } } });
     await loadByHand(observatory);
     const { data, text } = await report(observatory);
     expect(data.targets).toMatchObject([{ target: "M31", taken: 5 }]);
-    expect(text).toContain("Needs attention: 5 frame(s)");
+    expect(text).not.toContain("Needs attention");
     observatory.simulator.restart();
-    expect((await report(observatory)).text).toMatch(
-      /Needs attention: 5 image\(s\) of this night have no metadata row/,
-    );
+    expect((await report(observatory)).data.targets).toMatchObject([{ target: "M31", taken: 5 }]);
   });
 });
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { ScenarioInput } from "../../simulator/index.ts";
@@ -74,7 +74,6 @@ const withRig = (rig: ScenarioInput["rig"], env = {}): ObservatoryOptions => ({ 
 
 test.each<[string, string, string, ObservatoryOptions, string]>([
   ["an old API", "version", "fail", { scenario: { apiVersion: "2.2.9.0" } }, "2.2.15"],
-  ["no Session Metadata", "plugins", "fail", { scenario: { plugins: ["Advanced API"] } }, "Session Metadata"],
   ["no camera", "devices", "fail", withRig({ camera: false }), "Equipment > Camera"],
   [
     "no target name",
@@ -220,15 +219,24 @@ describe("without N.I.N.A.", () => {
 });
 
 describe("metadata", () => {
-  test.each<[ScenarioInput["sessionMetadata"], string, string]>([
-    [{}, "ok", "ok"],
-    [{ enabled: false }, "fail", "fail"],
-    [{ nonLights: false }, "ok", "fail"],
-  ])("with the switches %j", async (sessionMetadata, lights, calibration) => {
-    const { named } = await check(await imageSomething({ sessionMetadata }));
-    expect([named("light_metadata").status, named("calibration_metadata").status]).toEqual([lights, calibration]);
-    expect(named("light_metadata").fix.includes('"Plugin Enabled"')).toBe(lights === "fail");
-    expect(named("calibration_metadata").fix.includes('"Non-Lights Enabled"')).toBe(calibration === "fail");
+  test.each<[ScenarioInput, string, string]>([
+    [{}, "has a row", "has a row"],
+    [{ plugins: ["Advanced API"] }, "by its header", "by its header"],
+    [{ sessionMetadata: { nonLights: false } }, "has a row", "by its header"],
+  ])("is optional: with %j", async (scenario, lights, calibration) => {
+    const { named } = await check(await imageSomething(scenario));
+    expect(named("plugins")).toMatchObject({ status: "ok" });
+    expect(named("plugins").detail.includes("is optional")).toBe(Boolean(scenario.plugins));
+    expect(named("light_metadata")).toMatchObject({ status: "ok", detail: expect.stringContaining(lights) });
+    expect(named("calibration_metadata")).toMatchObject({ status: "ok", detail: expect.stringContaining(calibration) });
+  });
+
+  test("is needed for a DSLR's raw files", async () => {
+    const observatory = await imageSomething({ sessionMetadata: { enabled: false } });
+    for (const { path } of observatory.simulator.frames) renameSync(path, path.replace(/fits$/, "cr3"));
+    const { named } = await check(observatory);
+    expect(named("light_metadata")).toMatchObject({ status: "fail", fix: expect.stringContaining('"Plugin Enabled"') });
+    expect(named("calibration_metadata").fix).toContain('"Non-Lights Enabled"');
   });
 
   test("images from before the plugin was switched on stop mattering once a frame has its row", async () => {
