@@ -1,0 +1,327 @@
+// One test for each row of the guard's table in docs/architecture.md.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { CONTAINER, STEP_FINISHED } from "../../mcp/model/container-names.ts";
+import { DATE, DISCONNECTED, EMPTY, HOUR, LOADED, OPEN_NIGHT, ours, PARKED, pureGuard, runEnded } from "./snapshots.ts";
+import { STOPPED, stowEnded, theirs, TRACKING, unknown, UNSAFE, withPause } from "./snapshots.ts";
+
+const imaging = () => ({ ...ours("running", [CONTAINER.onTarget, CONTAINER.frame]), mount: TRACKING });
+const past = (minutes: number, more = {}) => ({ mount: { ...TRACKING, hourAngleHours: minutes / 60, ...more } });
+const stowing = (more = {}) => pureGuard({ mount: TRACKING, ...UNSAFE, ...more }).see();
+
+describe("Mount", () => {
+  test("clear to exposed: unsafe and not at rest starts the grace period", () => {
+    const guard = pureGuard(imaging()).see().see(UNSAFE, 3);
+    expect([guard.phases.mount, guard.jobs]).toEqual(["exposed", []]);
+  });
+
+  test.each([{ monitor: { connected: true, safe: true } }, { mount: PARKED }])("exposed to clear: %j", (change) => {
+    const guard = pureGuard({ ...imaging(), ...UNSAFE })
+      .see()
+      .see(change, 30);
+    expect([guard.phases.mount, guard.jobs]).toEqual(["clear", []]);
+  });
+
+  test("exposed stays: our sequence cannot park and tracking is off, so it alerts once", () => {
+    const guard = pureGuard({ ...ours("running", [CONTAINER.shelter]), mount: STOPPED, ...UNSAFE });
+    expect(guard.see({}, 230).alerts).toEqual([]);
+    expect([guard.see({}, HOUR).alerts, guard.jobs, guard.phases.mount]).toEqual([["stow-failed"], [], "exposed"]);
+  });
+
+  test.each([
+    ["nothing runs", {}, 0],
+    ["a person's sequence that ignores the monitor", theirs(false), 0],
+    ["our sequence", imaging(), 6],
+    ["a person's sequence that watches the monitor, in any language", theirs(true), 60],
+  ])("exposed to stowing when the grace ends: %s", (_, world, graceSeconds) => {
+    const guard = pureGuard({ mount: TRACKING, ...world }).see();
+    if (graceSeconds > 0) expect(guard.see(UNSAFE, graceSeconds - 3).jobs).toEqual([]);
+    expect([guard.see(UNSAFE).jobs, guard.phases.mount]).toEqual([["stow"], "stowing"]);
+  });
+
+  test.each([
+    ["a stow is owed", { mount: TRACKING, stored: { stowOwed: true } }, 10],
+    ["it is out at dawn", { mount: TRACKING }, 17.1],
+    ["it tracks under a shut roof", { ...imaging(), dome: { connected: true, shutter: "closed" } }, 10],
+    ["our sequence has it out after sunrise", imaging(), 19.6],
+  ])("clear to stowing: %s", (_, world, hours) => {
+    const guard = pureGuard(world, hours).see();
+    expect([guard.jobs, guard.phases.mount]).toEqual([["stow"], "stowing"]);
+  });
+
+  test("a stow that is owed waits for a replan, but not for one that hangs", () => {
+    const guard = pureGuard({ mount: TRACKING, stored: { stowOwed: true }, changing: true });
+    expect(guard.see({}, 57).jobs).toEqual([]);
+    expect(guard.see().jobs).toEqual(["stow"]);
+  });
+
+  test.each([
+    ["past the limit", past(9.9), past(10.1)],
+    ["into the pause", { ...past(-5.1), profile: withPause(5) }, past(-4.9)],
+    ["past the limit under the pole", past(-710.1, { looking: "west" }), past(-709.9, { looking: "west" })],
+    ["above the ceiling", past(-60, { altitudeDeg: 74.9 }), past(-60, { altitudeDeg: 75.1 })],
+  ])("clear to stowing, with an alert: our sequence tracks %s", (_, inside, beyond) => {
+    const guard = pureGuard(imaging());
+    expect([guard.see(inside, 60).jobs, guard.alerts]).toEqual([[], []]);
+    expect([guard.see(beyond, 3).jobs, guard.alerts]).toEqual([["stow"], ["limit-passed"]]);
+  });
+
+  test.each([past(60, { looking: "west" }), past(60, { isAltAz: true }), past(60, { slewing: true })])(
+    "a mount that has flipped, never flips or is flipping is left alone: %#",
+    (world) =>
+      expect([
+        pureGuard({ ...imaging(), ...world })
+          .see({}, 60)
+          .actions.filter((a) => a.do === "alert" || a.job === "stow"),
+      ]).toEqual([[]]),
+  );
+
+  test.each([
+    ["an unknown pier side", imaging(), { looking: undefined }],
+    ["a person's sequence", theirs(true), {}],
+    ["a person's hand", { sequence: EMPTY }, {}],
+  ])("at the meridian, %s only alerts, once", (_, world, side) => {
+    const guard = pureGuard({ ...world, ...past(-1, side) })
+      .see()
+      .see(past(11, side), 120);
+    expect([guard.jobs, guard.alerts]).toEqual([[], ["limit-passed"]]);
+  });
+
+  test("stowing to clear: it reads stowed, and no stow is owed", () => {
+    const guard = stowing();
+    expect(guard.world.stored.stowOwed).toBe(true);
+    expect(guard.see({ mount: PARKED, ...stowEnded(true) }).phases.mount).toBe("clear");
+    expect(guard.world.stored.stowOwed).toBeUndefined();
+  });
+
+  test("stowing to halted when the roof forbids moving, and on to stowing when it may move", () => {
+    const guard = stowing({ roof: "independent" }).see({ mount: STOPPED, ...stowEnded(false, true) }, HOUR);
+    expect([guard.phases.mount, guard.jobs, guard.alerts]).toEqual(["halted", [], []]);
+    expect(guard.see({ monitor: { connected: true, safe: true } }).jobs).toEqual(["stow"]);
+  });
+
+  test("stowing to failed with one alert, and to stowing again after each backoff", () => {
+    const guard = stowing().see({ mount: STOPPED, ...stowEnded(false) }, 27);
+    expect([guard.phases.mount, guard.alerts, guard.jobs]).toEqual(["failed", ["stow-failed"], []]);
+    expect(guard.see().jobs).toEqual(["stow"]);
+    expect([guard.see(stowEnded(false), 57).alerts, guard.jobs]).toEqual([[], []]);
+    expect(guard.see().jobs).toEqual(["stow"]);
+  });
+
+  test("failed to stowing at once while it tracks in unsafe weather", () => {
+    expect(stowing().see(stowEnded(false), 3).jobs).toEqual(["stow"]);
+  });
+
+  test.each([
+    ["failed", stowEnded(false), "clear"],
+    ["halted", stowEnded(false, true), "independent"],
+  ])("%s to clear when someone has parked it", (_, ended, roof) => {
+    const guard = stowing({ roof })
+      .see({ mount: STOPPED, ...ended })
+      .see({ mount: PARKED }, 30);
+    expect(guard.see(stowEnded(true)).phases.mount).toBe("clear");
+    expect(guard.world.stored.stowOwed).toBeUndefined();
+  });
+
+  test("a mount that drops out under our sequence is reconnected, with one alert", () => {
+    const guard = pureGuard(imaging()).see().see({ mount: DISCONNECTED }, 6);
+    expect([guard.jobs, guard.alerts]).toEqual([["connect-mount"], ["mount-lost"]]);
+    expect([guard.see({ outcomes: [{ job: "connect-mount" }] }, 21).jobs, guard.alerts]).toEqual([
+      ["connect-mount"],
+      [],
+    ]);
+  });
+
+  test("a mount that was never connected is left off, whatever the weather", () => {
+    expect(pureGuard({ mount: DISCONNECTED, ...UNSAFE }).see({}, 60).jobs).toEqual([]);
+  });
+
+  test("whichever other readings are unknown or writes fail, unsafe weather with the mount out leads to a stow", () => {
+    const orUnknown = <T>(...values: T[]) => fc.constantFrom<any>(unknown(), unknown("slow"), ...values);
+    const worlds = fc.record({
+      roof: fc.constantFrom("clear", "controlled", "independent"),
+      profile: fc.constantFrom(undefined, withPause(0)),
+      dome: orUnknown({ connected: true, shutter: "open" }, { connected: false }),
+      running: orUnknown(true, false),
+      sequence: orUnknown(EMPTY, imaging().sequence, theirs(false).sequence, ours("interrupted").sequence),
+      imageCount: orUnknown(3),
+      stored: orUnknown({}, imaging().stored, { stowOwed: true }, { hold: { by: "tool", wishlist: "a" } }),
+      wishlist: orUnknown("", "a"),
+      problems: fc.constantFrom([], ["Cannot write."]),
+      unsaved: fc.boolean(),
+      changing: fc.boolean(),
+    });
+    const mounts = fc.constantFrom(TRACKING, { ...TRACKING, slewing: true });
+    const property = fc.property(
+      fc.array(worlds, { minLength: 6, maxLength: 6 }),
+      mounts,
+      fc.integer({ min: 0, max: 23 }),
+      (changes, mount, hours) => {
+        const guard = pureGuard({ mount }, hours);
+        // Two ticks in safe weather, then 9 s of unsafe weather.
+        const jobs = changes.flatMap((world, tick) => guard.see({ ...world, ...(tick >= 2 && UNSAFE) }).jobs);
+        expect(jobs).toContain("stow");
+      },
+    );
+    fc.assert(property, { seed: 10, numRuns: 1500 });
+  });
+});
+
+describe("Night", () => {
+  const WISHED = { wishlist: "a" };
+  const woken = (guard: any) => guard.actions.some((action: any) => action.do === "wake");
+  const starting = () => pureGuard(WISHED).see({}, 60);
+
+  test("idle to due in the evening, with wishes left: the worker is woken", () => {
+    const guard = pureGuard({}, 4.9).see();
+    expect([woken(guard.see(WISHED, 300)), guard.phases.night]).toEqual([false, "idle"]);
+    expect([woken(guard.see({}, 60)), guard.phases.night, guard.jobs]).toEqual([true, "due", []]);
+  });
+
+  test("due to starting when the worker's turn ends", () => {
+    const guard = pureGuard(WISHED);
+    expect(guard.see({}, 57).jobs).toEqual([]);
+    expect([guard.see().jobs, guard.phases.night]).toEqual([["run-night"], "starting"]);
+  });
+
+  test("starting to due on a failure, with one alert, and again after the backoff", () => {
+    const guard = starting().see(runEnded("failed"));
+    expect([guard.phases.night, guard.alerts]).toEqual(["due", ["cannot-start"]]);
+    expect(guard.see({}, 120).jobs).toEqual(["run-night"]);
+    expect(guard.see(runEnded("failed")).alerts).toEqual([]);
+  });
+
+  test("starting to running on success", () => {
+    expect(starting().see({ ...imaging(), ...runEnded("started") }).phases.night).toBe("running");
+  });
+
+  test.each([{}, WISHED, { ...WISHED, stored: { hold: { by: "nina", wishlist: "a" } } }])(
+    "idle, due or held to running when our sequence runs: %j",
+    (world) => expect(pureGuard(world).see().see(imaging()).phases.night).toBe("running"),
+  );
+
+  test("running to starting when a target ends, and never during an observation", () => {
+    const guard = pureGuard(imaging()).see();
+    expect(guard.see({ events: [STEP_FINISHED] }).jobs).toEqual([]);
+    guard.see({ sequence: ours("running", [], { stepIndex: 1 }).sequence });
+    expect([guard.jobs, guard.phases.night]).toEqual([["run-night"], "starting"]);
+  });
+
+  test("running to starting on a stall: it stops first", () => {
+    const guard = pureGuard(imaging());
+    expect(guard.see({}, 20 * 60).jobs).toEqual([]);
+    expect(guard.see({}, 90).actions).toContainEqual({ do: "start", job: "run-night", stopFirst: true });
+    expect(guard.alerts).toEqual(["stall"]);
+  });
+
+  test("the wait at the meridian is no stall", () => {
+    const guard = pureGuard(ours("running", [CONTAINER.onTarget, CONTAINER.waitOutLimit])).see({}, HOUR);
+    expect([guard.jobs, guard.alerts]).toEqual([[], []]);
+  });
+
+  test.each([
+    [Date.parse(`${DATE}T22:00:00Z`), ["run-night"]],
+    [undefined, []],
+  ])("running to starting when the log shows that a flip failed (at %s)", (failedAtMs, jobs) => {
+    const guard = pureGuard(imaging()).see({ events: ["MOUNT-AFTER-FLIP"] });
+    expect(guard.jobs).toEqual(["read-flip-log"]);
+    expect(guard.see({ outcomes: [{ job: "read-flip-log", failedAtMs }] }).jobs).toEqual(jobs);
+  });
+
+  const logSays = (aborted?: boolean) => ({ outcomes: [{ job: "read-ending", seen: LOADED, aborted }] });
+
+  test.each([
+    ["finished", ours("finished").sequence, {}],
+    ["aborted", ours("interrupted").sequence, logSays(true)],
+    ["lost", { ...EMPTY, ninaStartedAt: "second" }, {}],
+  ])("running to due when it is %s: a stow is owed", (_, sequence, log) => {
+    const guard = pureGuard({ ...imaging(), ...WISHED })
+      .see()
+      .see({ sequence }, 3)
+      .see(log, 3);
+    expect([guard.world.stored.stowOwed, guard.world.stored.hold, guard.phases.mount]).toEqual([
+      true,
+      undefined,
+      "stowing",
+    ]);
+    guard.see({ mount: PARKED, ...stowEnded(true) }).see({ outcomes: [{ job: "rest-devices", rested: [], away: [] }] });
+    expect([guard.phases.night, woken(guard)]).toEqual(["due", true]);
+  });
+
+  test("running to held after a person's stop, and to idle when PLAN.md is edited", () => {
+    const guard = pureGuard({ ...imaging(), ...WISHED })
+      .see()
+      .see({ sequence: ours("interrupted").sequence }, 3);
+    expect([guard.see(logSays(false), HOUR).phases.night, guard.jobs, guard.alerts]).toEqual(["held", [], []]);
+    expect(guard.see({ wishlist: unknown() }, 30).phases.night).toBe("held");
+    expect([guard.see({ wishlist: "b" }).phases.night, guard.world.stored.hold]).toEqual(["idle", undefined]);
+  });
+
+  test("running to held when the ending stays unknown: it stows, alerts and blames nobody", () => {
+    const guard = pureGuard({ ...imaging(), ...WISHED })
+      .see()
+      .see({ sequence: ours("interrupted").sequence }, 3);
+    expect(guard.see(logSays(), 60).world.stored.hold).toBeUndefined();
+    expect(guard.see(logSays(), 3).jobs).toEqual(["stow"]);
+    expect(JSON.stringify(guard.actions)).not.toContain("A person stopped");
+    guard
+      .see({ mount: PARKED, ...stowEnded(true) })
+      .see({ outcomes: [{ job: "rest-devices", rested: [], away: [] }] }, HOUR);
+    expect([guard.phases.night, guard.alerts, guard.jobs]).toEqual(["held", ["cannot-start"], []]);
+  });
+
+  test.each([
+    ["dawn", { wishlist: "a", stored: { night: OPEN_NIGHT } }, 17.1],
+    ["nothing left", { stored: { night: OPEN_NIGHT, settled: { date: DATE, wishlist: "" } } }, 10],
+  ])("to closing at %s, and to idle with a notice once it is reported", (_, world, hours) => {
+    const guard = pureGuard(world, hours).see();
+    if (guard.jobs.includes("stow")) {
+      guard.see(stowEnded(true)).see({ outcomes: [{ job: "rest-devices", rested: [], away: [] }] });
+    }
+    expect([guard.jobs, guard.phases.night]).toEqual([["report"], "closing"]);
+    guard.see({ outcomes: [{ job: "report", date: DATE, written: true, text: "" }] }, 600);
+    expect([guard.phases.night, guard.alerts, guard.jobs]).toEqual(["idle", ["night-ended"], []]);
+  });
+
+  test("due to idle at dawn, when no night was begun", () => {
+    const guard = pureGuard(WISHED, 16.99).see();
+    expect(guard.phases.night).toBe("due");
+    expect([guard.see({}, 60).phases.night, guard.jobs]).toEqual(["idle", []]);
+  });
+
+  test("files that cannot be read start nothing, and raise one alert", () => {
+    const guard = pureGuard({ ...WISHED, stored: unknown(), problems: ["Cannot read."] }).see({}, HOUR);
+    expect([guard.jobs, woken(guard), guard.alerts]).toEqual([[], false, ["storage"]]);
+  });
+});
+
+describe("Link", () => {
+  const gone = { monitor: unknown("down"), mount: unknown("down") };
+
+  test.each(["monitor", "mount"])("up to down when the %s is unanswered, with an alert after 15 s", (name) => {
+    const guard = pureGuard(imaging())
+      .see()
+      .see({ [name]: unknown() }, 12);
+    expect([guard.phases.link, guard.alerts]).toEqual(["down", []]);
+    expect([guard.see({}, 600).alerts, guard.jobs]).toEqual([["unreachable"], []]);
+  });
+
+  test("down to restarting after a crash, at most three times a night", () => {
+    const guard = pureGuard(imaging()).see().see(gone, 12);
+    expect([guard.jobs, guard.phases.link]).toEqual([["restart-nina"], "restarting"]);
+    const more = [1, 2, 3].flatMap(() => guard.see({ outcomes: [{ job: "restart-nina", text: "" }] }, 150).jobs);
+    expect(more).toEqual(["restart-nina", "restart-nina"]);
+  });
+
+  test("one that a person closed stays closed", () => {
+    const guard = pureGuard(imaging())
+      .see({ events: ["MOUNT-DISCONNECTED"] })
+      .see(gone, 600);
+    expect(guard.jobs).toEqual([]);
+  });
+
+  test.each([3, 12])("down or restarting to up when it answers (after %i s)", (seconds) => {
+    const guard = pureGuard(imaging()).see().see(gone, seconds);
+    expect(guard.see({ monitor: { connected: true, safe: true }, mount: TRACKING }).phases.link).toBe("up");
+  });
+});
