@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors.ts";
 import { digest, readTextIfPresent, whileHeld } from "../base/files.ts";
+import { lockSchema, pauseSchema, targetChangeSchema } from "./decisions.ts";
 import { readStored, type Stored, storedPath } from "./stored-file.ts";
 import { userPath } from "../base/paths.ts";
 
@@ -46,6 +47,11 @@ export const stateSchema = z.object({
   /** The sequence before that. It is still ours if the last load never arrived. */
   replaced: loadedSchema.optional(),
   hold: holdSchema.optional(),
+  lock: lockSchema.optional(),
+  pause: pauseSchema.optional(),
+  changes: z.array(targetChangeSchema).optional(),
+  /** How often those three have changed, by which the guard knows that run_night has not seen the latest. */
+  decisionCount: z.number().optional(),
   /** How many stops and stows were ever asked for, by which a start in progress notices one. */
   stopCount: z.number().optional(),
   /**
@@ -53,7 +59,13 @@ export const stateSchema = z.object({
    * `deferred` while it waits for an observation to end.
    */
   request: z
-    .object({ date: z.string(), wishlist: z.string(), input: z.record(z.string(), z.unknown()), deferred: z.boolean() })
+    .object({
+      date: z.string(),
+      wishlist: z.string(),
+      input: z.record(z.string(), z.unknown()),
+      deferred: z.boolean(),
+      decisionCount: z.number().optional(),
+    })
     .optional(),
   /** run_night found nothing more to do on this date with this PLAN.md. */
   settled: z.object({ date: z.string(), wishlist: z.string() }).optional(),
