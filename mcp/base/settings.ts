@@ -28,6 +28,11 @@ const environmentSchema = z.object({
     .toLowerCase()
     .pipe(z.enum(["clear", "controlled", "independent"]))
     .optional(),
+  NINA_FORECAST_URL: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
+  NINA_FORECAST_CONTACT: z
+    .string()
+    .regex(/^[ -~]+$/, "expected an email address or a web page")
+    .optional(),
   NINA_CAMERA_ANGLE: degrees(-360, 360).optional(),
 });
 
@@ -43,6 +48,8 @@ export interface Settings {
   /** False while `roof` is only the default. */
   roofIsChosen: boolean;
   cameraAngleDeg?: number;
+  forecastUrl?: string;
+  forecastContact?: string;
 }
 
 /** A variable that is set but empty counts as unset. */
@@ -62,6 +69,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     logPath: values.NINA_PLANNER_LOG,
     roof: values.NINA_ROOF ?? "clear",
     roofIsChosen: values.NINA_ROOF !== undefined,
+    forecastUrl: values.NINA_FORECAST_URL,
+    forecastContact: values.NINA_FORECAST_CONTACT,
     cameraAngleDeg: values.NINA_CAMERA_ANGLE,
   };
 }
