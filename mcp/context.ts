@@ -9,6 +9,8 @@ export interface Context {
   settings: Settings;
   projectDir: string;
   log: Log;
+  /** Set for a call whose caller wants to hear how far long work has got. */
+  progress?: (done: number, total: number, what: string) => void;
 }
 
 /**

@@ -33,12 +33,18 @@ export function createServer(context: Context): Server {
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
     if (progressToken === undefined) return callTool(context, params);
-    return withProgress(callTool(context, params), signal, (progress) => {
-      const notice = { progressToken, progress, message: `${params.name} has run for ${progress} s` };
+    let sent: { progress: number; total?: number } = { progress: 0 };
+    const send = (progress: number, total: number | undefined, message: string): void => {
+      // Each report must be further on than the last, whether it counts seconds or the tool's own work.
+      sent = { progress: Math.max(progress, sent.progress + 0.001), total };
+      const notice = { progressToken, ...sent, message };
       sendNotification({ method: "notifications/progress", params: notice }).catch((error: unknown) =>
         context.log(`tool ! ${params.name} progress was not sent: ${messageOf(error)}`),
       );
-    });
+    };
+    return withProgress(callTool({ ...context, progress: send }, params), signal, (seconds) =>
+      send(sent.total ? 0 : seconds, sent.total, `${params.name} has run for ${seconds} s`),
+    );
   });
   return server;
 }

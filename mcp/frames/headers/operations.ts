@@ -1,5 +1,5 @@
 // All that is done in folders of images. It runs in a process of its own; see `reader.ts`.
-import { copyFileSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { type Header, readImageHeader } from "./header.ts";
 import { readCsvText, type Walk, walkFolders, type WalkPage } from "./listing.ts";
 import { UnreadableHeader } from "./opening.ts";
@@ -16,6 +16,23 @@ export interface Images {
   /** It ends in a separator. */
   dir: string;
   names: string[];
+}
+
+const PIECE_BYTES = 1 << 20;
+
+/** In pieces, since a large file on a slow share would pass for a dead one. */
+function copyIfItBegins(signature: string, from: string, to: string, alive: () => void): boolean {
+  if (!statSync(from).isFile()) return false;
+  const descriptor = openSync(from, "r");
+  try {
+    const piece = Buffer.allocUnsafe(PIECE_BYTES);
+    let count = readSync(descriptor, piece);
+    if (piece.toString("latin1", 0, Math.min(count, signature.length)) !== signature) return false;
+    for (; count > 0; count = readSync(descriptor, piece), alive()) appendFileSync(to, piece.subarray(0, count));
+    return true;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export const operations = {
@@ -40,7 +57,11 @@ export const operations = {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats && { isFolder: stats.isDirectory(), bytes: stats.size, savedMs: stats.mtimeMs };
   },
-  copy: (_: Signals, from: string, to: string): void => copyFileSync(from, to),
+  /** With its journal, by which SQLite undoes a change that was under way. Any other kind of file is not copied. */
+  copyDatabase({ alive }: Signals, from: string, to: string): void {
+    if (!copyIfItBegins("SQLite format 3", from, to, alive)) return;
+    if (existsSync(`${from}-journal`)) copyIfItBegins("", `${from}-journal`, `${to}-journal`, alive);
+  },
 };
 
 export type Operation = keyof typeof operations;

@@ -1,4 +1,5 @@
 // Target Scheduler counts its accepted frames, and its counters cannot be rebuilt from its list of images.
+import { differenceBy } from "es-toolkit";
 import type { TimedExposure } from "../../model/goal.ts";
 import type { Position } from "../../model/target.ts";
 import type { Frame, Series } from "../frame.ts";
@@ -27,6 +28,15 @@ export function separationDeg(a: Position, b: Position): number {
   return (
     (2 * Math.asin(Math.sqrt(along ** 2 + Math.cos(a.decDeg * RAD) * Math.cos(b.decDeg * RAD) * across ** 2))) / RAD
   );
+}
+
+/** Where two sources count the same target and exposure, such as a database and a list made from it, the later stands. */
+export function newestCounters(sources: DatedCounter[][]): DatedCounter[] {
+  const keyOf = ({ at, exposure }: Counter): string =>
+    `${(at.raHours * 15).toFixed(1)} ${at.decDeg.toFixed(1)} ${exposure.filter} ${exposure.seconds}`;
+  return sources
+    .toSorted((a, b) => (b[0]?.untilMs ?? 0) - (a[0]?.untilMs ?? 0))
+    .reduce((kept, older) => [...kept, ...differenceBy(older, kept, keyOf)], []);
 }
 
 /** The counters of a series' target: the one of its name, or else the nearest, which tells a mosaic's panes apart. */

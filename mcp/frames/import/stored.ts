@@ -7,7 +7,7 @@ import { digest, readText, writeWhole } from "../../base/files.ts";
 import { FRAME_TYPES } from "../../model/plan.ts";
 import type { Frame } from "../frame.ts";
 import { framesOnShelf, type Shelf } from "../headers/shelf.ts";
-import type { DatedCounter } from "./counters.ts";
+import { type DatedCounter, newestCounters } from "./counters.ts";
 
 const VERSION = 1;
 
@@ -121,7 +121,7 @@ export function writeImport(path: string, stored: StoredImport): void {
   }
 }
 
-export const importedFrames = ({ folders }: StoredImport): Frame[] =>
+export const importedFrames = ({ folders }: Pick<StoredImport, "folders">): Frame[] =>
   folders.flatMap((folder) => framesOnShelf(folder, { dir: folder.dir, imported: true }));
 
 export interface Imports {
@@ -156,7 +156,11 @@ export function readImports(projectDir: string, owner: object): Imports {
   }
   // A file knows its camera and where it is now, which a database does not.
   all.sort((a, b) => Math.sign(a.counters.length) - Math.sign(b.counters.length));
-  const imports = { frames: all.flatMap(importedFrames), counters: all.flatMap(({ counters }) => counters), faults };
+  const imports = {
+    frames: all.flatMap(importedFrames),
+    counters: newestCounters(all.map(({ counters }) => counters)),
+    faults,
+  };
   caches.set(owner, { key, imports });
   return imports;
 }
