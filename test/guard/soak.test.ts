@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { DRILLS } from "../../bench/soak/drills.ts";
+import { yieldOf } from "../../bench/soak/tally.ts";
 import { packagePath } from "../../mcp/base/files.ts";
 
 async function soak(ids: (string | number)[]): Promise<any[]> {
@@ -9,9 +10,20 @@ async function soak(ids: (string | number)[]): Promise<any[]> {
   return JSON.parse((await promisify(execFile)(process.execPath, command)).stdout);
 }
 
-test("the drills strike, and break no rule", { timeout: 900_000 }, async () => {
+test("the drills strike, break no rule and keep their yield", { timeout: 900_000 }, async () => {
   const nights = await soak(DRILLS.map(({ id }) => id));
   for (const { id, failures, struck, scheduled } of nights) {
     expect({ id, failures, struck }).toEqual({ id, failures: [], struck: scheduled });
   }
+  expect(yieldOf(nights)).toBeGreaterThanOrEqual(0.9);
+});
+
+// Between them: a full folder, a killed supervisor, mount drop-outs, a crash, a person's stow, a closed N.I.N.A., an
+// unreadable state.json and a garbled route.
+const SEEDS = [2, 4, 8, 16, 17, 24];
+
+test("random bad nights break no rule", { timeout: 900_000 }, async () => {
+  const nights = await soak(SEEDS);
+  expect(nights.map(({ id, failures }) => [id, failures])).toEqual(SEEDS.map((seed) => [String(seed), []]));
+  expect(nights.filter(({ struck }) => struck.length === 0)).toEqual([]);
 });
