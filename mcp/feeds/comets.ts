@@ -1,6 +1,7 @@
 // The Minor Planet Center's orbits of comets, from `CometEls.txt` in the observatory folder.
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { uniqBy } from "es-toolkit";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { quote } from "../base/quote.ts";
@@ -57,7 +58,8 @@ const lineSchema = z.object({
   name: z.string(),
 });
 
-const NUMBERED = /(?<![\w/.-])0*(\d{1,4})([PDI])(?:-([A-Z]{1,2}))?(?![\w-])/i;
+// It must come first, since `Ced 55d` and `Panel 2D` are no comets.
+const NUMBERED = /^\s*(?:comet\s+)?0*(\d{1,4})([PDI])(?:-([A-Z]{1,2}))?(?![\w-])/i;
 const PROVISIONAL = /(?<![\w/])([CPDAXI])[/ ]? ?(\d{4}) ?([A-Z]{1,2}) ?(\d{1,3})(?:-([A-Z]{1,2}))?(?!\w)/i;
 
 /** `10P` for `Comet 10p/Tempel`, and `C/2023 A3` for `c2023a3`. Undefined if the text holds no designation. */
@@ -95,7 +97,9 @@ export function parseComets(text: string): CometList {
     if (comet) list.comets.push(comet);
     else if (line.trim()) list.unreadLines.push(index + 1);
   }
-  return list;
+  // A line that was pasted in for fresher elements outranks the one that it repeats.
+  const freshFirst = list.comets.toSorted((a, b) => (b.epochMs ?? 0) - (a.epochMs ?? 0));
+  return { ...list, comets: uniqBy(freshFirst, ({ designation }) => designation) };
 }
 
 let cached: { stamp: string; list: CometList } | undefined;
@@ -132,20 +136,22 @@ export function matchComets(comets: readonly Comet[], text: string): Comet[] {
 /** Whether a name asks for a comet, by its designation or by the word itself. */
 export const namesComet = (text: string): boolean => Boolean(cometDesignation(text)) || /^\s*comet\b/i.test(text);
 
-/** Never guesses: throws a UserError that says what to do. */
-export function findComet(projectDir: string, text: string): Comet {
+/** Why `text` is not one comet of the folder's file, and what to do. */
+export function cometProblem(projectDir: string, text: string): string {
   const list = readComets(projectDir);
-  if (!list) throw new UserError(`${quote(text)} is a comet, and there is no ${COMET_FILE}. ${FETCH_COMETS}.`);
-  // A line that was pasted in for fresher elements outranks the one that it repeats.
-  const matches = matchComets(list.comets, text).sort((a, b) => (b.epochMs ?? 0) - (a.epochMs ?? 0));
-  const [comet] = matches;
-  if (comet && matches.every(({ designation }) => designation === comet.designation)) return comet;
-  if (comet) {
-    const names = matches.slice(0, 6).map(({ name }) => name);
-    throw new UserError(`${quote(text)} could be ${matches.length} comets. Name one, such as ${names.join(", ")}.`);
-  }
+  if (!list) return `A comet needs ${COMET_FILE} in the observatory folder. ${FETCH_COMETS}.`;
+  const names = matchComets(list.comets, text).map(({ name }) => name);
+  if (names.length > 1)
+    return `${quote(text)} could be ${names.length} comets. Name one, such as ${names.slice(-6).join(", ")}.`;
   const [first, ...more] = list.unreadLines;
   const lines = `Line ${first}${more.length > 0 ? ` and ${more.length} more` : ""}`;
   const unread = first ? ` ${lines} could not be read: an orbit must keep the Minor Planet Center's columns.` : "";
-  throw new UserError(`${quote(text)} is not in ${COMET_FILE}.${unread} ${FETCH_COMETS} afresh, or check its name.`);
+  return `${quote(text)} is not in ${COMET_FILE}.${unread} ${FETCH_COMETS} afresh, or check its name.`;
+}
+
+/** Never guesses: throws a UserError that says what to do. */
+export function findComet(projectDir: string, text: string): Comet {
+  const [comet, rival] = matchComets(readComets(projectDir)?.comets ?? [], text);
+  if (!comet || rival) throw new UserError(cometProblem(projectDir, text));
+  return comet;
 }

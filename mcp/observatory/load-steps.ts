@@ -15,11 +15,11 @@ import { checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
 import { shotsToTake } from "../planner/groups.ts";
 import { readOwnersRules } from "../planner/wishes.ts";
-import { DARK_FILTER } from "../sequence/calibration.ts";
+import { DARK_FILTER, SKY_FLAT_SUN_DEG } from "../sequence/calibration.ts";
 import { capabilitiesOf, type RigCapabilities } from "../sequence/capabilities.ts";
 import { staleAfterMs } from "../sequence/lights.ts";
 import { checkExposureLengths } from "../sequence/ranges.ts";
-import { type LightStep, positionOf, type Step } from "../sequence/step.ts";
+import { type FlatStep, type LightStep, positionOf, type Step } from "../sequence/step.ts";
 import { findNight, sunAltitudeDeg, targetTrack } from "../sky/ephemeris.ts";
 import { targetWindows } from "../sky/windows.ts";
 import { rememberRig } from "../store/evidence.ts";
@@ -76,7 +76,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   const pointingIndex = request.pointing_index;
   pointingAt(plan, pointingIndex);
   checkPlan(plan, rig.profile, context.settings);
-  checkExposureLengths(plan);
+  if (can.apiMajor >= 3) checkExposureLengths(plan);
   if (!can.camera) throw new UserError("The profile names no camera. Choose one in N.I.N.A.'s Equipment tab.");
 
   const step = shapeStep(action, typed === action ? request.variant : typed.slice(0, 4), request, plan, setting);
@@ -100,6 +100,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   }
   if (plan[`${action}_frames`].length === 0) notes.push(`The plan lists no ${action} frames.`);
   if (step.action === "light" && step.shots.length > 0) notes.push(...fitToSky(step, rig));
+  if (step.action === "flat" && step.shots.length > 0) notes.push(...missedDusk(step, rig));
   return { step, notes };
 }
 
@@ -163,6 +164,16 @@ function fitToSky(step: LightStep, { profile: { site }, horizon, nowMs }: Rig): 
   const { maxAltitudeDeg = 90 } = step;
   const tooHigh = targetTrack(site, positionOf(step), span.startMs).peakAltitudeDeg(span) > maxAltitudeDeg;
   return tooHigh ? [`The mount stays stowed while the target is above ${maxAltitudeDeg} degrees (max_altitude).`] : [];
+}
+
+/** Dusk flats end themselves once their twilight is over, and N.I.N.A. says nothing of it. */
+function missedDusk({ variant }: FlatStep, { profile: { site }, nowMs }: Rig): string[] {
+  const sunDeg = sunAltitudeDeg(site, nowMs);
+  const isRising = sunAltitudeDeg(site, nowMs + HOUR_MS / 6) > sunDeg;
+  // To N.I.N.A., a time at dusk stays past until sunrise.
+  const isOver = sunDeg < SKY_FLAT_SUN_DEG || (isRising && sunDeg < -1);
+  const remedy = 'Use the variant "dawn", or load it again before sunset.';
+  return variant === "dusk" && isOver ? [`Dusk has passed, so this step will be skipped. ${remedy}`] : [];
 }
 
 /** Darks have no deadline, so enough of them would carry lights over into a night that they were not written for. */

@@ -45,6 +45,9 @@ export function gridField([widthDeg, heightDeg]: FieldDeg, { rows, columns, over
 export function gridOf(target: Target, members: CatalogueObject[], mosaic: WishedMosaic, optics: Optics): Grid {
   const { fieldDeg } = optics;
   if (!fieldDeg) throw new UserError(NO_FIELD);
+  if (target.comet && (mosaic.rows !== 1 || mosaic.columns !== 1)) {
+    throw new UserError("A comet cannot be a mosaic, because it moves between the panes.");
+  }
   const { overlapPercent = DEFAULT_OVERLAP_PERCENT } = mosaic;
   const isOpen = mosaic.rows === undefined || mosaic.columns === undefined;
   if (isOpen && !members.some(({ sizeArcmin }) => sizeArcmin)) {

@@ -117,8 +117,6 @@ export function locateWish(
 ): Located {
   const subject = subjectOf(wish, remarks, surroundings.projectDir, surroundings.rig.nowMs);
   const { members, ...located } = subject;
-  if (subject.comet && wish.mosaic)
-    throw new UserError("A comet cannot be a mosaic, because it moves between the panes.");
   // An open mosaic at a typed position is to cover the object there.
   const covered = wish.mosaic && members.length === 0 && subject.object ? [subject.object] : members;
   const panes = panesOf(subject.target, covered, wish.mosaic, opticsOf(surroundings), remarks);

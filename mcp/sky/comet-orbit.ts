@@ -104,3 +104,8 @@ export function centringLastsMs(comet: Comet, atMs: number, fieldDeg: readonly n
   const strayArcsec = STRAY_SHARE * Math.min(...(fieldDeg ?? [ASSUMED_SIDE_DEG])) * 3600;
   return Math.min(DAY_MS, ((2 * strayArcsec) / cometMotion(comet, atMs).arcsecPerHour) * HOUR_MS);
 }
+
+export function brightestFirst(comets: readonly Comet[], atMs: number): { comet: Comet; magnitude?: number }[] {
+  const rated = comets.map((comet) => ({ comet, magnitude: cometPlace(comet, atMs).magnitude }));
+  return rated.sort((a, b) => (a.magnitude ?? 99) - (b.magnitude ?? 99));
+}

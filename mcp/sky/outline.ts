@@ -9,7 +9,8 @@ import { type Footprint, type Offset, offsetOf, panesToCover, positionAt, turned
 export type Outline = Position[][];
 
 const ELLIPSE_POINTS = 48;
-const ANGLE_STEP_DEG = 5;
+/** A frame turned half round covers the same sky. */
+export const ANGLES_DEG = range(0, 180, 5);
 /** North stays up unless another angle needs this much less of the field. */
 const WORTH_TURNING = 0.9;
 
@@ -69,12 +70,16 @@ export function gridToCover(
   };
 }
 
-/** The angle that leaves the most room around the points, from 0 to 175. */
+/** From 0 to 175: the angle that lays the points along the field if they fit, and else the one that comes nearest. */
 export function bestAngleDeg(points: Position[], at: Position, fieldDeg: FieldDeg): number {
-  const fillAt = (angleDeg: number): number => fill(points, { at, fieldDeg, angleDeg });
-  const best = minBy(range(0, 180, ANGLE_STEP_DEG), fillAt) ?? 0;
-  const helps = fillAt(best) < fillAt(0) * WORTH_TURNING || (fillAt(best) <= 1 && fillAt(0) > 1);
-  return helps ? best : 0;
+  const cost = (angleDeg: number): number => {
+    const [widthDeg, heightDeg] = fieldNeeded(points, at, angleDeg);
+    const [across, up] = [widthDeg / fieldDeg[0], heightDeg / fieldDeg[1]];
+    const tighter = Math.max(across, up);
+    return tighter > 1 ? tighter : across * up * tighter * WORTH_TURNING ** 2;
+  };
+  const best = minBy(ANGLES_DEG, cost) ?? 0;
+  return cost(best) < cost(0) * WORTH_TURNING ? best : 0;
 }
 
 function encloses(ring: Offset[], [x, y]: Offset): boolean {

@@ -1,10 +1,8 @@
-import { UserError } from "../base/errors.ts";
 import type { Span } from "../base/spans.ts";
 import { isoLocal } from "../base/time.ts";
 import type { Rig } from "../model/rig.ts";
 import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG, type Rules } from "../model/rules.ts";
 import type { Position } from "../model/target.ts";
-import { objectLabel, resolveName } from "./catalogue.ts";
 import {
   findNight,
   moonIllumination,
@@ -16,30 +14,19 @@ import {
 } from "./ephemeris.ts";
 import { trackWindows } from "./windows.ts";
 
-export type TargetRequest = string | { name?: string | null; ra_hours?: number | null; dec_deg?: number | null };
+export interface Sighted extends Position {
+  name: string;
+  /** What the name was taken for. */
+  object?: string;
+  notes?: string[];
+}
 
 const rounded = (value: number): number => Number(value.toFixed(3));
-
-function locate(request: TargetRequest): Position & { name: string; object?: string } {
-  const {
-    name,
-    ra_hours: raHours,
-    dec_deg: decDeg,
-  }: Exclude<TargetRequest, string> = typeof request === "string" ? { name: request } : request;
-  if (raHours != null && decDeg != null) return { name: name ?? `RA ${raHours} h, Dec ${decDeg}°`, raHours, decDeg };
-  if (raHours != null || decDeg != null || !name) {
-    throw new UserError(
-      `Give ${name ? `"${name}"` : "each target"} both ra_hours and dec_deg, or only a name to look up.`,
-    );
-  }
-  const object = resolveName(name);
-  return { name, object: objectLabel(object), raHours: object.raHours, decDeg: object.decDeg };
-}
 
 /** The sky at `atMs`, and one row for each target. Windows and transits belong to the night in progress, or the next. */
 export function describeVisibility(
   { profile: { site }, horizon, zone }: Rig,
-  requests: readonly TargetRequest[],
+  targets: readonly Sighted[],
   atMs: number,
   rules: Rules,
 ): { sky: object; rows: object[] } {
@@ -74,7 +61,7 @@ export function describeVisibility(
   };
 
   const dark = night ?? nautical;
-  const rows = requests.map(locate).map((target) => {
+  const rows = targets.map((target) => {
     const track = targetTrack(site, target, atMs);
     return {
       name: target.name,
@@ -87,6 +74,7 @@ export function describeVisibility(
       transit: isoLocal(track.nearestTransitMs(dark ? (dark.startMs + dark.endMs) / 2 : atMs), zone),
       transit_altitude_deg: rounded(track.transitAltitudeDeg),
       windows: night ? trackWindows(track, night, limits).map(window) : [],
+      notes: target.notes,
     };
   });
   return { sky, rows };

@@ -1,13 +1,21 @@
 import { z } from "zod";
-import { isoLocal } from "../base/time.ts";
+import { hostZone, isoLocal, type Zone } from "../base/time.ts";
+import type { Context } from "../context.ts";
+import { cometProblem, matchComets, readComets } from "../feeds/comets.ts";
 import type { Answer } from "../model/answer.ts";
 import { args } from "../model/args.ts";
 import { fieldOf } from "../model/field.ts";
 import type { Rig } from "../model/rig.ts";
 import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG } from "../model/rules.ts";
+import type { Comet } from "../model/target.ts";
+import { readTime } from "../nina/application.ts";
+import { isFault, type NinaClient } from "../nina/client.ts";
 import { readRig } from "../nina/rig.ts";
+import { oldElementsRemark } from "../planner/comet-remarks.ts";
 import { readInstant } from "../planner/hours.ts";
+import { isComet } from "../planner/locate.ts";
 import { type CatalogueObject, lookUp, searchCatalogue } from "../sky/catalogue.ts";
+import { brightestFirst, cometMotion, cometPlace } from "../sky/comet-orbit.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { bandOf } from "../sky/moon-avoidance.ts";
 import { suggestTargets } from "../sky/suggest.ts";
@@ -15,9 +23,10 @@ import { defineTool, type Tool } from "./tool.ts";
 
 const DEFAULT_LIMIT = 10;
 
-const row = ({ name, aliases, type, raHours, decDeg, sizeArcmin, magnitude }: CatalogueObject): object => ({
+const row = ({ name, aliases, rareNames, type, raHours, decDeg, sizeArcmin, magnitude }: CatalogueObject): object => ({
   name,
-  aliases,
+  // A famous object has many rare nicknames, which would only fill the answer.
+  aliases: [...aliases, ...rareNames.filter((rare) => rare !== name).slice(0, 1)],
   type,
   ra_hours: raHours,
   dec_deg: decDeg,
@@ -25,8 +34,60 @@ const row = ({ name, aliases, type, raHours, decDeg, sizeArcmin, magnitude }: Ca
   magnitude,
 });
 
-function search(query: string, limit: number): Answer {
+function cometRow(comet: Comet, atMs: number): object {
+  const { at, magnitude, distanceAu } = cometPlace(comet, atMs);
+  return {
+    name: comet.name,
+    aliases: [comet.designation],
+    type: "comet",
+    ra_hours: Number(at.raHours.toFixed(6)),
+    dec_deg: Number(at.decDeg.toFixed(5)),
+    size_arcmin: null,
+    magnitude: magnitude === undefined ? null : Number(magnitude.toFixed(1)),
+    distance_au: Number(distanceAu.toFixed(4)),
+    arcsec_per_hour: Number(cometMotion(comet, atMs).arcsecPerHour.toFixed(1)),
+    note: oldElementsRemark(comet, atMs),
+  };
+}
+
+/** Looking up works while N.I.N.A. is closed, by this computer's clock. */
+async function readMoment(at: string | null | undefined, nina: NinaClient): Promise<{ atMs: number; zone: Zone }> {
+  const { nowMs, zone } = await readTime(nina).catch((error: unknown) => {
+    if (!isFault(error, "down", "starting")) throw error;
+    return { nowMs: Date.now(), zone: hostZone };
+  });
+  return { atMs: at ? readInstant("at", at.trim(), zone, nowMs) : nowMs, zone };
+}
+
+/** The word alone asks for all of them. */
+const isEveryComet = (query: string): boolean => /^\s*comets?\s*$/i.test(query);
+
+async function searchComets(
+  query: string,
+  at: string | null | undefined,
+  limit: number,
+  { nina, projectDir }: Context,
+): Promise<Answer> {
+  const all = readComets(projectDir)?.comets ?? [];
+  const found = isEveryComet(query) ? all : matchComets(all, query);
+  if (found.length === 0) return { data: { exact: false, note: cometProblem(projectDir, query), targets: [] } };
+  const { atMs, zone } = await readMoment(at, nina);
+  const targets = brightestFirst(found, atMs)
+    .slice(0, limit)
+    .map(({ comet }) => cometRow(comet, atMs));
+  return { data: { exact: found.length === 1, at: isoLocal(atMs, zone), targets } };
+}
+
+function search(
+  query: string,
+  at: string | null | undefined,
+  limit: number,
+  context: Context,
+): Answer | Promise<Answer> {
   const { problem } = lookUp(query);
+  const isDiscoverer = (): boolean => matchComets(readComets(context.projectDir)?.comets ?? [], query).length > 0;
+  if (isEveryComet(query) || isComet({ name: query }) || (problem && isDiscoverer()))
+    return searchComets(query, at, limit, context);
   const targets = searchCatalogue(query, limit).map(row);
   return { data: { exact: !problem, note: problem?.replace(", or search with find_targets", ""), targets } };
 }
@@ -69,7 +130,7 @@ export const targetTools: Tool[] = [
   defineTool({
     name: "find_targets",
     description:
-      "Look up a deep-sky object by any name or number in the offline catalogue (J2000), best match first. " +
+      'Look up an object, star or comet by any name or number (J2000), best match first; "comets" lists the brightest. ' +
       "With no query: what suits tonight and this field of view. Never recall coordinates yourself.",
     effect: "reads",
     input: args({
@@ -77,9 +138,9 @@ export const targetTools: Tool[] = [
       at: z.string().nullish().describe("ISO time; default now"),
       limit: z.int().min(1).max(500).nullish(),
     }),
-    async run({ query, at, limit }, { nina }) {
-      if (query?.trim()) return search(query, limit ?? DEFAULT_LIMIT);
-      return suggest(await readRig(nina), at, limit ?? DEFAULT_LIMIT);
+    async run({ query, at, limit }, context) {
+      if (query?.trim()) return search(query, at, limit ?? DEFAULT_LIMIT, context);
+      return suggest(await readRig(context.nina), at, limit ?? DEFAULT_LIMIT);
     },
   }),
 ];

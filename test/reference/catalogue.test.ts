@@ -35,8 +35,9 @@ describe("the catalogue, against a later OpenNGC", () => {
     expect(agreeing.length / numbered.length).toBeGreaterThan(0.995);
     const showpieces = numbered.filter((row) => row["Common names"] || Number(row.MajAx) >= 10);
     // Two doubtful star fields: our release places the first elsewhere, and gives the second no position.
+    // IC 1848 is the Soul Nebula to an imager, and is placed in its middle, 23' from the cluster.
     const differing = showpieces.filter((row) => misplaced(row.Name!, row).length > 0);
-    expect(differing.map((row) => row.Name)).toEqual(["NGC5045", "NGC6991"]);
+    expect(differing.map((row) => row.Name)).toEqual(["IC1848", "NGC5045", "NGC6991"]);
   });
 
   it("places Messier objects", () => {
