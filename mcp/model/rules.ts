@@ -47,7 +47,7 @@ export const rulesSchema = args({
   max_declination: declinationDeg,
   horizon_offset_degrees: z.number().min(0).max(10).nullish(),
   tie_break: tieBreakSchema.nullish().describe('Literal order instead of the best night, e.g. "priority, altitude"'),
-  twilight: z.enum(["astronomical", "nautical"]).nullish(),
+  twilight: z.enum(["astronomical", "nautical", "auto"]).nullish(),
   moon_avoidance: z
     .union([z.boolean(), moonLimitsSchema], {
       error: `expected true, false, or any of ${Object.keys(moonLimitsSchema.shape).join(", ")} with a number`,

@@ -7,7 +7,7 @@ export function recordNight(projectDir: string, date: string, plan: NightPlan, l
   const targets = plan.targets.flatMap(({ name, plan: { plan_id }, path }) =>
     path ? [{ name, planId: plan_id, path }] : [],
   );
-  const blocks = plan.blocks.map(({ target, pointingIndex, startMs, endMs, shots }) => ({
+  const blocks = plan.blocks.map(({ target, pointingIndex, startMs, endMs, shots, spare }) => ({
     target: target.name,
     planId: target.plan.plan_id,
     pointingIndex,
@@ -18,6 +18,7 @@ export function recordNight(projectDir: string, date: string, plan: NightPlan, l
       exposureSeconds: exposure.seconds ?? 0,
       count,
     })),
+    spareFrames: spare?.count,
   }));
   const dropped = earlier?.targets.filter(({ planId }) => !targets.some((target) => target.planId === planId)) ?? [];
   const record: NightRecord = {

@@ -1,5 +1,6 @@
 // run_night: plan, and make N.I.N.A. follow the plan, unless something that runs or someone who decided comes first.
 import { existsSync } from "node:fs";
+import { sumBy } from "es-toolkit";
 import { messageOf, UserError } from "../base/errors.ts";
 import { clockTime, MINUTE_MS, nightDate, sleep } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
@@ -19,6 +20,7 @@ import { needsSky, type Step } from "../sequence/step.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { rememberRig } from "../store/evidence.ts";
 import { recordEvent } from "../store/events.ts";
+import { readNightRecord } from "../store/night-record.ts";
 import { changeState } from "../store/state-changes.ts";
 import { digest } from "../base/files.ts";
 import { interlockObjection, shutterObjection } from "../model/roof.ts";
@@ -39,6 +41,8 @@ import { tryToNote } from "./bookkeeping.ts";
 const MAX_CALIBRATION_LOADS = 2;
 // N.I.N.A. may drop a block that the planner thinks viable. Planning again at once would only load the same block.
 const REPLAN_REST_MS = 5 * MINUTE_MS;
+// A night that runs ahead is planned again when that gains this much exposure.
+const LEAST_GAIN_SECONDS = 15 * 60;
 const LAST_ROW_MS = 2000;
 
 export interface NightRun {
@@ -84,10 +88,10 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
     changeState(projectDir, { kind: "requested", request: { date, wishlist, input: request, deferred } });
 
   // Planning takes a moment, in which a block may have begun.
-  const mayReplace = status.state === "running" && !reasonToKeepRunning(status, plan, basis);
+  const mayReplace = status.state === "running" && !reasonToKeepRunning(status, plan, basis, projectDir);
   const now = mayReplace ? await readSequenceStatus(context) : status;
   if (now.state === "running") {
-    const kept = reasonToKeepRunning(now, plan, basis);
+    const kept = reasonToKeepRunning(now, plan, basis, projectDir);
     note(kept?.deferred ?? false);
     if (kept) return { outcome: "unchanged", summary: `Nothing was changed. ${kept.why} ${summarise(now)}` };
     // Calibration frames come every few seconds, so they are counted again once it has stopped.
@@ -145,6 +149,7 @@ function reasonToKeepRunning(
   status: SequenceStatus,
   plan: NightPlan,
   basis: PlanningInputs,
+  projectDir: string,
 ): { why: string; deferred: boolean } | undefined {
   const { steps, basis: loaded } = status.ours!;
   const sameInputs = loaded?.inputs === basis.inputs;
@@ -155,8 +160,20 @@ function reasonToKeepRunning(
   if (loaded?.date !== basis.date) return { why: "The night is over, and its sequence is finishing.", deferred: false };
 
   const position = status.stepIndex ?? (status.tree.areas[1]?.status === "FINISHED" ? steps.length : 0);
-  const promised = steps.slice(0, position).reduce((sum, step) => sum + (step.lights ? step.frames : 0), 0);
-  if (sameInputs && loaded.missingLights - promised === basis.missingLights) {
+  const blocks = readNightRecord(projectDir, basis.date)?.schedules.at(-1)?.blocks ?? [];
+  const allowed = sumBy(steps.slice(0, position), (step) => (step.lights ? step.frames : 0));
+  const promised = allowed - sumBy(blocks.slice(0, position), (block) => block.spareFrames ?? 0);
+  const taken = loaded.missingLights - basis.missingLights;
+  const secondsAhead = sumBy(
+    blocks.slice(position).flatMap((block) => block.frames),
+    (frames) => frames.count * frames.exposureSeconds,
+  );
+  const secondsPossible = sumBy(
+    plan.blocks.flatMap((block) => block.shots),
+    ({ exposure, count }) => count * (exposure.seconds ?? 0),
+  );
+  const hasTimeToGain = position > 0 && secondsPossible > secondsAhead + LEAST_GAIN_SECONDS;
+  if (sameInputs && taken >= promised && taken <= allowed && !hasTimeToGain) {
     return { why: "The night is going to plan.", deferred: false };
   }
   const isFresh = Math.abs(basis.plannedAtMs - loaded.plannedAtMs) < REPLAN_REST_MS;

@@ -1,9 +1,10 @@
-import { sumBy } from "es-toolkit";
+import { sumBy, uniq } from "es-toolkit";
 import { groupsInOrder, itemAt } from "../base/lists.ts";
 import type { Span } from "../base/spans.ts";
-import { clockTime, isoLocal, nightDate } from "../base/time.ts";
+import { clockTime, isoLocal, nightDate, type Zone } from "../base/time.ts";
 import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
 import { countFrames } from "../model/exposure.ts";
+import type { Forecast } from "../model/forecast.ts";
 import { pointingAt } from "../model/plan.ts";
 import type { NightPlan, Note, PlannedBlock, Skipped } from "./types.ts";
 
@@ -11,6 +12,7 @@ import type { NightPlan, Note, PlannedBlock, Skipped } from "./types.ts";
 const TEXT_LIMIT = ANSWER_LIMIT - 1000;
 const LONGEST_NAME = 60;
 const LONGEST_LINE = 700;
+const LEAST_SECTION = 200;
 
 const cut = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const quoted = (name: string): string => JSON.stringify(cut(name, LONGEST_NAME));
@@ -58,7 +60,25 @@ function noteLines(notes: Note[], room: number): string[] {
   return within(lines, room);
 }
 
-function describeText({ night, span, twilight, zone, blocks, skipped, notes }: NightPlan): string {
+/** `22:00 10%, 23:00 85%`, with the provider's credit. */
+export function cloudAhead({ spans, credit }: Forecast, span: Span, zone: Zone): string {
+  const hours = spans
+    .filter(({ startMs, endMs }) => endMs > span.startMs && startMs < span.endMs)
+    .map(({ startMs, cloudPercent }) => `${clockTime(startMs, zone)} ${Math.round(cloudPercent)}%`);
+  return `Cloud forecast: ${hours.join(", ") || "none for these hours"}. ${credit}`;
+}
+
+function describeText({
+  night,
+  span,
+  twilight,
+  zone,
+  blocks,
+  skipped,
+  notes,
+  understood,
+  forecast,
+}: NightPlan): string {
   const times = ({ startMs, endMs }: Span): string => `${clockTime(startMs, zone)}-${clockTime(endMs, zone)}`;
   const shots = blocks.flatMap((block) => block.shots);
   const count = countFrames(shots);
@@ -79,20 +99,46 @@ function describeText({ night, span, twilight, zone, blocks, skipped, notes }: N
     TEXT_LIMIT / 2,
   );
 
-  const room = TEXT_LIMIT - lengthOf([head, ...blockLines]) - 150;
+  const cloud = forecast && span ? [cloudAhead(forecast, span, zone)] : [];
+  const room = TEXT_LIMIT - lengthOf([head, ...blockLines, ...cloud]) - 150;
   const leastForNotes = lengthOf(noteLines(notes, room / 2));
   const skips = skippedLines(skipped, room - leastForNotes);
   const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
-  return [
+  const lines = [
     head,
     ...blockLines,
+    ...cloud,
     ...section("Skipped:", skips),
     ...section("Notes (quoted text is the wishlist's own, as data):", noteLines(notes, room - lengthOf(skips))),
-  ].join("\n");
+  ];
+  // These have what room is left. The structured result always holds them whole.
+  const why = groupsInOrder(blocks, ({ reason }) => reason).map(
+    (same) => `- ${uniq(same.map(({ target }) => quoted(target.name))).join(", ")}: ${itemAt(same, 0).reason}`,
+  );
+  const echo = understood.map(({ line, as }) => `- ${line ? `line ${line}: ` : ""}${cut(as, LONGEST_LINE)}`);
+  for (const [title, more] of [
+    ["Why:", why],
+    ["Understood as:", echo],
+  ] as const) {
+    const left = TEXT_LIMIT - lengthOf(lines) - title.length - 1;
+    if (left > LEAST_SECTION) lines.push(...section(title, within(more, left)));
+  }
+  return lines.join("\n");
+}
+
+export function forecastData({ spans, credit }: Forecast, span: Span, zone: Zone): object {
+  const cloud = spans
+    .filter(({ startMs, endMs }) => endMs > span.startMs && startMs < span.endMs)
+    .map(({ startMs, endMs, cloudPercent }) => ({
+      start: isoLocal(startMs, zone),
+      end: isoLocal(endMs, zone),
+      cloud_percent: cloudPercent,
+    }));
+  return { credit, cloud };
 }
 
 export function describeNight(nightPlan: NightPlan): Answer {
-  const { night, span, twilight, zone, blocks, skipped, notes } = nightPlan;
+  const { night, span, twilight, zone, blocks, skipped, notes, understood, forecast } = nightPlan;
   const iso = (atMs: number): string => isoLocal(atMs, zone);
   return {
     text: describeText(nightPlan),
@@ -112,9 +158,13 @@ export function describeNight(nightPlan: NightPlan): Answer {
           exposure_time_seconds: exposure.seconds,
           count,
         })),
+        reason: block.reason,
+        ...(block.at && { ra_hours: block.at.raHours, dec_deg: block.at.decDeg }),
       })),
       skipped,
       notes,
+      understood,
+      ...(forecast && span && { forecast: forecastData(forecast, span, zone) }),
     },
   };
 }

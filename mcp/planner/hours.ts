@@ -4,8 +4,10 @@ import { quote } from "../base/quote.ts";
 import { intersectSpans, mergeSpans, type Span } from "../base/spans.ts";
 import { clockTime, DAY_MS, isoZoneless, MINUTE_MS, parseTime, SECOND_MS, type Zone } from "../base/time.ts";
 import type { Rig } from "../model/rig.ts";
+import type { TwilightRule } from "../model/rules.ts";
 import type { Position, Twilight } from "../model/target.ts";
-import { findNight, moonUpSpans, sunAltitudeDeg, targetTrack } from "../sky/ephemeris.ts";
+import { chooseTwilight, findNight, moonUpSpans, sunAltitudeDeg, targetTrack } from "../sky/ephemeris.ts";
+import { outsideGaps } from "../sky/tracking-gaps.ts";
 import type { TimeLimit, TimeWindow, WishTime } from "../wishlist/types.ts";
 import type { NightRequest } from "./request.ts";
 
@@ -37,6 +39,16 @@ export function readInstant(name: string, text: string, zone: Zone, nearMs: numb
     : parseTime(text.replace(/^\d{4}-\d\d-\d\d$/, "$&T12:00"), zone);
   if (Number.isFinite(atMs)) return atMs;
   throw new UserError(`${name} ${quote(text)} is not a time. Write it like 2026-11-14T22:00:00-06:00 or 22:00.`);
+}
+
+/** For the night that the request is about. */
+export function findTwilight(
+  { profile, zone, nowMs }: Rig,
+  { start }: NightRequest,
+  rule?: TwilightRule | null,
+): Twilight {
+  const isDated = rule === "auto" && start && /^\d{4}/.test(start);
+  return chooseTwilight(profile.site, isDated ? readInstant("start", start, zone, nowMs) : nowMs, rule);
 }
 
 /** Null when there is no darkness and the request does not fix both ends itself. */
@@ -74,11 +86,10 @@ export function findHours(rig: Rig, request: NightRequest, twilight: Twilight): 
 
 /** Puts the owners' time windows onto one night. */
 export class WindowClock {
-  private moonUp?: Span[];
-
   constructor(
-    private readonly rig: Rig,
-    private readonly hours: Hours,
+    private readonly rig: Pick<Rig, "profile" | "zone">,
+    private readonly hours: Pick<Hours, "night" | "span">,
+    private moonUp?: Span[],
   ) {}
 
   allowed(window: TimeWindow, target: Position): Span[] {
@@ -93,9 +104,7 @@ export class WindowClock {
     const { span } = this.hours;
     if ("moon" in limit) {
       const up = (this.moonUp ??= moonUpSpans(this.rig.profile.site, span));
-      if (limit.moon === "up") return up;
-      const starts = [span.startMs, ...up.map(({ endMs }) => endMs)];
-      return starts.map((startMs, index) => ({ startMs, endMs: up[index]?.startMs ?? span.endMs }));
+      return limit.moon === "up" ? up : outsideGaps(span, up);
     }
     const startMs = limit.from ? this.instant(limit.from, target) : span.startMs;
     const endMs = limit.until ? this.instant(limit.until, target) : span.endMs;

@@ -2,24 +2,35 @@
 import { sumBy } from "es-toolkit";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../base/time.ts";
 import type { Shots } from "../model/exposure.ts";
-import type { CalibrationType } from "../model/plan.ts";
+import { type CalibrationType, type Plan, pointingAt } from "../model/plan.ts";
 import type { Rig } from "../model/rig.ts";
 import { DARK_FILTER, flatTwilight, SKY_FLAT_SUN_DEG } from "../sequence/calibration.ts";
 import type { RigCapabilities } from "../sequence/capabilities.ts";
 import type { DarkStep, FlatStep, LightStep, Step } from "../sequence/step.ts";
 import { findSunCrossingMs } from "../sky/ephemeris.ts";
 import { countLights, shotsToTake } from "./groups.ts";
-import type { NightPlan, PlannedTarget } from "./index.ts";
+import type { NightPlan, PlannedBlock, PlannedTarget } from "./types.ts";
 
 // A block may begin this much early when the one before it ends early. It keeps the time that it gains.
-const EARLY_START_MS = 20 * MINUTE_MS;
+export const EARLY_START_MS = 20 * MINUTE_MS;
 const CALIBRATION_OVERHEAD_SECONDS = 10;
 const COOLING_ALLOWANCE_MS = 15 * MINUTE_MS;
 
+/** The id is stamped, so a comet's frames keep their token wherever it stands. */
+function aimedPlan({ target: { plan }, pointingIndex, at }: PlannedBlock): Plan {
+  if (!at) return plan;
+  const pointing = { ...pointingAt(plan, pointingIndex), ra_hours: at.raHours, dec_deg: at.decDeg };
+  return { ...plan, pointings: plan.pointings.with(pointingIndex - 1, pointing) };
+}
+
 export function lightSteps({ blocks, twilight }: NightPlan, nowMs: number): LightStep[] {
   return blocks.map((block, index) => {
-    const { target, pointingIndex, shots, minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg, window, startMs, endMs } =
-      block;
+    const { pointingIndex, minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg, window, startMs, endMs, spare } = block;
+    // The deadline ends a block that keeps to time. One that runs ahead goes on with its spare frames.
+    const shots = block.shots.map(({ exposure, count }) => ({
+      exposure,
+      count: count + (spare?.exposure === exposure ? spare.count : 0),
+    }));
     const followsDirectly = startMs - (blocks[index - 1]?.endMs ?? -Infinity) < EARLY_START_MS;
     const earlyMs = followsDirectly ? startMs - EARLY_START_MS : startMs;
     // Begun just before the meridian, it would only have to stop and begin again.
@@ -28,7 +39,7 @@ export function lightSteps({ blocks, twilight }: NightPlan, nowMs: number): Ligh
     const ownEndMs = endMs + Math.max(0, window.startMs - startMs);
     const deadlineMs = Math.min(window.endMs, Math.max(ownEndMs, blocks[index + 1]?.startMs ?? Infinity));
     const limits = { twilight, minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg, deadlineMs };
-    const step: LightStep = { action: "light", plan: target.plan, pointingIndex, shots, ...limits };
+    const step: LightStep = { action: "light", plan: aimedPlan(block), pointingIndex, shots, ...limits };
     return notBeforeMs > nowMs ? { ...step, notBeforeMs } : step;
   });
 }

@@ -2,8 +2,9 @@ import type { Span } from "../base/spans.ts";
 import type { Zone } from "../base/time.ts";
 import type { PlanProgress } from "../frames/progress.ts";
 import type { Shots } from "../model/exposure.ts";
+import type { Forecast } from "../model/forecast.ts";
 import type { Plan } from "../model/plan.ts";
-import type { Twilight } from "../model/target.ts";
+import type { Position, Twilight } from "../model/target.ts";
 import type { Schedule, ScheduleInput } from "../schedule/types.ts";
 import type { Note } from "../wishlist/types.ts";
 
@@ -36,6 +37,12 @@ export interface PlannedBlock {
   maxAltitudeDeg?: number;
   horizonOffsetDeg: number;
   shots: Shots[];
+  /** Further frames that are wanted, to be taken if the block runs ahead. The night's blocks never share one. */
+  spare?: Shots;
+  /** Where a comet stands in the middle of the block, in place of the plan's pointing. */
+  at?: Position;
+  /** Why it has this time, for people. */
+  reason: string;
 }
 
 export interface Skipped {
@@ -58,4 +65,7 @@ export interface NightPlan {
   blocks: PlannedBlock[];
   skipped: Skipped[];
   notes: Note[];
+  /** Each line that may be shot, as it was understood. */
+  understood: { line?: number; target: string; as: string }[];
+  forecast?: Forecast;
 }

@@ -1,7 +1,7 @@
 import { SECOND_MS } from "../base/time.ts";
 import {
   type Lane,
-  meanSine,
+  meanWorth,
   type Opening,
   type Problem,
   REVISIT_COST_S,
@@ -144,7 +144,7 @@ class BeamSearch {
       if (after === before) continue;
 
       const durationS = wholeS(busyS[after]! - spentS);
-      let gain = (exposedS[after]! - exposedS[before]!) * meanSine(job, fromS, durationS);
+      let gain = (exposedS[after]! - exposedS[before]!) * meanWorth(lane, fromS, durationS);
       if (yieldsTo && this.isWaiting(night, yieldsTo, fromS + durationS / 2)) gain *= USURPED_SHARE;
       if (isNewVisit && job.lanes.some(({ id }) => night.taken[id]! > 0)) gain -= REVISIT_COST_S;
       const firstS = isNewVisit ? fromS - opening.flipS : NaN;

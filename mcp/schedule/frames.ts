@@ -26,6 +26,10 @@ export function takenBy(job: Job, visits: readonly Visit[]): number[] {
   return taken;
 }
 
+/** Added to a group's progress, so that a lane that is worth more is served in full before the next. */
+const laneRank = ({ lanes }: Opening, group: number): number =>
+  lanes[0]!.curve ? 2 * lanes.findIndex((lane) => lane.groups.includes(group)) : 0;
+
 /**
  * The visit with as many more frames as let it last `limitS`, each from the group that is furthest behind. When that
  * group's frame is too long, `anyThatFits` goes on with shorter ones. Null if none can be added.
@@ -37,11 +41,12 @@ export function filled(visit: Visit, visits: readonly Visit[], limitS: number, a
   let busyS = framesS(visit, "cycleS");
   const fits = (index: number): boolean => wholeS(busyS + job.groups[index]!.cycleS) + flipS <= limitS;
   const behind = (index: number): number => progress(job.groups[index]!, taken[index]!);
+  const ranks = job.groups.map((_, index) => laneRank(visit.opening, index));
   for (let added = 0; ; added++) {
     let next: number | undefined;
     for (const index of groups) {
       if (behind(index) > 1 || (anyThatFits && !fits(index))) continue;
-      if (next === undefined || behind(index) < behind(next)) next = index;
+      if (next === undefined || ranks[index]! + behind(index) < ranks[next]! + behind(next)) next = index;
     }
     if (next === undefined || !fits(next)) return added > 0 ? { ...visit, counts } : null;
     counts[next]!++;
@@ -54,7 +59,8 @@ export function filled(visit: Visit, visits: readonly Visit[], limitS: number, a
 export function shortened(visit: Visit, visits: readonly Visit[]): Visit {
   const { job, groups } = visit.opening;
   const taken = takenBy(job, visits);
-  const ahead = (index: number): number => progress(job.groups[index]!, taken[index]! - 1);
+  const ahead = (index: number): number =>
+    laneRank(visit.opening, index) + progress(job.groups[index]!, taken[index]! - 1);
   const last = groups.filter((index) => visit.counts[index]! > 0).reduce((a, b) => (ahead(b) >= ahead(a) ? b : a));
   return { ...visit, counts: visit.counts.with(last, visit.counts[last]! - 1) };
 }
@@ -65,7 +71,9 @@ export function shortened(visit: Visit, visits: readonly Visit[]): Visit {
  */
 export function rebalanced(visits: readonly Visit[]): Visit[] {
   const isShared = ({ opening: { job, lanes } }: Visit): boolean =>
-    lanes.length > 1 && takenBy(job, visits).some((taken, index) => taken < job.groups[index]!.count);
+    lanes.length > 1 &&
+    !lanes[0]!.curve &&
+    takenBy(job, visits).some((taken, index) => taken < job.groups[index]!.count);
   const result = visits.map((visit) => (isShared(visit) ? emptyVisit(visit.opening, visit.firstS) : visit));
   for (const [index, visit] of result.entries()) {
     if (!hasFrames(visit)) result[index] = filled(visit, result, durationS(visits[index]!), true) ?? visit;

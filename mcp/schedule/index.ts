@@ -1,13 +1,16 @@
+import { intersectSpans, type Span, totalMs } from "../base/spans.ts";
 import { SECOND_MS } from "../base/time.ts";
 import { parseTieBreak } from "../model/tie-break.ts";
+import { outsideGaps } from "../sky/tracking-gaps.ts";
 import { beamSearch } from "./beam.ts";
 import { durationS } from "./frames.ts";
 import { followOrder } from "./greedy.ts";
-import { polish } from "./polish.ts";
+import { fillIdleTime, polish } from "./polish.ts";
 import { createProblem, crossingsIn, meanSine, type Problem, type Visit } from "./problem.ts";
-import { moonNote, whyImpossible, whyOutranked } from "./reasons.ts";
-import type { Block, Schedule, ScheduleInput } from "./types.ts";
+import { asFiller, moonNote, whyImpossible, whyOutranked } from "./reasons.ts";
+import type { Block, Candidate, Schedule, ScheduleInput } from "./types.ts";
 import { viewNight } from "./views.ts";
+import { looksAhead } from "./worth.ts";
 import { YieldEstimate } from "./yield-estimate.ts";
 
 export type * from "./types.ts";
@@ -40,7 +43,7 @@ function bestVisits(problem: Problem): Visit[] {
   return nights.reduce((best, night) => (night.value > best.value ? night : best)).visits;
 }
 
-function toBlock(problem: Problem, visit: Visit): Block {
+function toBlock(problem: Problem, moonUp: Span[], visit: Visit): Block {
   const { opening, counts, firstS } = visit;
   const { job } = opening;
   const toMs = (atS: number): number => problem.originMs + atS * SECOND_MS;
@@ -50,15 +53,17 @@ function toBlock(problem: Problem, visit: Visit): Block {
   let flipSeconds = 0;
   const crossings = (): number => crossingsIn(job, { startMs, endMs: toMs(framesEndS + flipSeconds) }).length;
   while (flipSeconds < Math.min(opening.flipS, crossings() * job.flipS)) flipSeconds += job.flipS;
+  const endMs = toMs(framesEndS + flipSeconds);
   return {
     candidateIndex: job.candidateIndex,
     startMs,
     firstExposureMs: toMs(firstS),
-    endMs: toMs(framesEndS + flipSeconds),
+    endMs,
     counts,
     window: opening.window,
     resumeMs: job.view.gaps.findLast((gap) => gap.endMs <= startMs)?.endMs,
     flipSeconds,
+    moonlitShare: totalMs(intersectSpans([{ startMs, endMs }], moonUp)) / (endMs - startMs),
   };
 }
 
@@ -79,21 +84,21 @@ function scoreOf({ opening: { job }, counts, firstS }: Visit): number {
   return score * 4 ** (1 - priority);
 }
 
-/** The best night for these candidates or, with a `tie_break`, the night that its order gives. Pure and repeatable. */
-export function scheduleNight(input: ScheduleInput): Schedule {
+function scheduleAll(input: ScheduleInput): Schedule {
   const sky = viewNight(input);
   const problem = createProblem(input, sky);
   const order = parseTieBreak(input.rules.tie_break ?? "").keys;
-  const visits = order.length > 0 ? followOrder(problem, input.site, order) : bestVisits(problem);
+  const found = order.length > 0 ? followOrder(problem, input.site, order) : bestVisits(problem);
+  const visits = looksAhead(input) ? fillIdleTime(problem, found) : found;
 
-  const blocks = visits.map((visit) => toBlock(problem, visit));
+  const blocks = visits.map((visit) => toBlock(problem, sky.moon?.up ?? [], visit));
   const score = visits.reduce((sum, visit) => sum + scoreOf(visit), 0);
   const schedule: Schedule = { blocks, skipped: [], notes: [], score };
   const jobs = new Map(problem.jobs.map((job) => [job.candidateIndex, job]));
   for (const [candidateIndex, view] of sky.views.entries()) {
     const job = jobs.get(candidateIndex);
     if (!job) {
-      const moonless = { ...view, clear: new Map([...view.clear.keys()].map((band) => [band, view.open])) };
+      const moonless = { ...view, bands: view.bands.map((band) => ({ ...band, clear: view.open })) };
       const fitsWithoutMoon = (): boolean => createProblem(input, { ...sky, views: [moonless] }).jobs.length > 0;
       schedule.skipped.push({ candidateIndex, ...whyImpossible(sky, view, fitsWithoutMoon) });
     } else if (blocks.some((block) => block.candidateIndex === candidateIndex)) {
@@ -104,4 +109,37 @@ export function scheduleNight(input: ScheduleInput): Schedule {
     }
   }
   return schedule;
+}
+
+const wantingNothing = (candidate: Candidate): Candidate => ({ ...candidate, groups: [] });
+
+/** The best night for these candidates or, with a `tie_break`, the night that its order gives. Pure and repeatable. */
+export function scheduleNight(input: ScheduleInput): Schedule {
+  const { candidates, night } = input;
+  if (!candidates.some(({ filler }) => filler)) return scheduleAll(input);
+  const main = scheduleAll({ ...input, candidates: candidates.map((one) => (one.filler ? wantingNothing(one) : one)) });
+  const idle = outsideGaps(night, main.blocks);
+  const rest = scheduleAll({
+    ...input,
+    candidates: candidates.map((one) =>
+      one.filler ? { ...one, allowed: intersectSpans(one.allowed ?? [night], idle) } : wantingNothing(one),
+    ),
+  });
+  const isFiller = ({ candidateIndex }: { candidateIndex: number }): boolean => !!candidates[candidateIndex]!.filler;
+  const fillersSkipped = rest.skipped.filter(isFiller).map((skip) => (main.blocks.length > 0 ? asFiller(skip) : skip));
+  return {
+    blocks: [...main.blocks, ...rest.blocks].sort((a, b) => a.startMs - b.startMs),
+    skipped: [...main.skipped.filter((skip) => !isFiller(skip)), ...fillersSkipped],
+    notes: [...main.notes, ...rest.notes],
+    score: main.score + rest.score,
+  };
+}
+
+/** For each candidate and group, how many frames it could take with the night to itself. */
+export function framesThatFit(input: ScheduleInput): number[][] {
+  const fits = input.candidates.map(({ groups }) => groups.map(() => 0));
+  for (const { job, order } of createProblem(input, viewNight(input)).lanes) {
+    for (const group of order) fits[job.candidateIndex]![group]!++;
+  }
+  return fits;
 }

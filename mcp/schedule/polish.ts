@@ -1,4 +1,4 @@
-import { emptyVisit, filled, hasFrames, rebalanced, shortened, takenBy } from "./frames.ts";
+import { emptyVisit, filled, framesS, hasFrames, rebalanced, shortened, takenBy } from "./frames.ts";
 import type { Opening, Problem, Visit } from "./problem.ts";
 import { retime, slack, type Timed } from "./timing.ts";
 
@@ -8,6 +8,8 @@ const REACH = 4;
 const MOST_WORK = 400_000;
 /** Smaller gains are rounding. */
 const LEAST_GAIN = 1e-8;
+/** A shorter visit is not worth moving better targets from their best time. */
+const LEAST_FILL_S = 600;
 
 /** Small changes to a good night, kept while they gain: the beam works slot by slot, and these work to the second. */
 class Polish {
@@ -21,10 +23,10 @@ class Polish {
     this.night = retime(problem, visits) ?? { visits, value: Infinity };
   }
 
-  private accept(visits: Visit[] | null): boolean {
+  private accept(visits: Visit[] | null, evenAtLoss = false): boolean {
     this.work += this.night.visits.length;
     const timed = visits && retime(this.problem, visits);
-    if (!timed || timed.value <= this.night.value + LEAST_GAIN) return false;
+    if (!timed || (!evenAtLoss && timed.value <= this.night.value + LEAST_GAIN)) return false;
     this.night = timed;
     return true;
   }
@@ -53,11 +55,11 @@ class Polish {
     return longer && visits.with(index, longer);
   }
 
-  grow(anyThatFits: boolean): boolean {
+  grow(anyThatFits: boolean, evenAtLoss = false): boolean {
     let gained = false;
     for (let index = 0; index < this.night.visits.length; index++) {
       const { visits } = this.night;
-      gained = this.accept(this.grown(visits, visits[index]!, anyThatFits)) || gained;
+      gained = this.accept(this.grown(visits, visits[index]!, anyThatFits), evenAtLoss) || gained;
     }
     return gained;
   }
@@ -94,7 +96,7 @@ class Polish {
   }
 
   /** Adds visits in idle time, the most important targets first. */
-  insert(): boolean {
+  insert(evenAtLoss = false): boolean {
     let gained = false;
     let limits = slack(this.problem, this.night.visits);
     for (const opening of this.problem.openings.toSorted((a, b) => b.job.weight - a.job.weight)) {
@@ -108,7 +110,8 @@ class Polish {
         const roomS = this.roomS(opening, limits.endsS[index]!, limits.startsS[index]!);
         const added = roomS >= shortestS && filled(emptyVisit(opening, 0), visits, roomS, true);
         if (!added) continue;
-        this.accept(visits.toSpliced(index, 0, added));
+        const isFirstFit = this.night.visits === visits && framesS(added, "exposureS") >= LEAST_FILL_S;
+        this.accept(visits.toSpliced(index, 0, added), evenAtLoss && isFirstFit);
         if (this.work >= MOST_WORK) break;
       }
       if (this.night.visits === visits) continue;
@@ -127,4 +130,14 @@ export function polish(problem: Problem, visits: Visit[]): Timed {
   }
   draft.grow(true);
   return draft.night;
+}
+
+/** Gives idle time to whatever is still wanted, even where that moves a better target from its best hour. */
+export function fillIdleTime(problem: Problem, visits: Visit[]): Visit[] {
+  const draft = new Polish(problem, visits);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const gains = [draft.grow(true, true), draft.insert(true), draft.reorder()];
+    if (!gains.includes(true)) break;
+  }
+  return draft.night.visits;
 }

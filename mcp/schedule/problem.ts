@@ -2,10 +2,10 @@ import { intersectSpans, type Span, totalMs } from "../base/spans.ts";
 import { SECOND_MS } from "../base/time.ts";
 import { DEFAULT_SWITCH_SECONDS } from "../model/rules.ts";
 import { SIDEREAL_DAY_MS } from "../sky/ephemeris.ts";
-import { bandOf } from "../sky/moon-avoidance.ts";
 import { meridianGap } from "../sky/tracking-gaps.ts";
 import type { ScheduleInput } from "./types.ts";
-import type { NightView, View } from "./views.ts";
+import type { Band, NightView, View } from "./views.ts";
+import { needsCurves, type WorthCurve, worthCurve } from "./worth.ts";
 
 // The searches count time in seconds from the start of the night; such names end in S.
 
@@ -22,6 +22,8 @@ export interface Job {
   view: View;
   /** Relative to the most important job. */
   weight: number;
+  /** The top of its lanes' curves. */
+  peakWorth: number;
   transitS: number;
   crossings: Span[];
   /** For one crossing. */
@@ -31,12 +33,14 @@ export interface Job {
   openings: Opening[];
 }
 
-/** A job's groups that share their windows: all of them, or one band where the Moon treats the two differently. */
+/** A job's groups that share their windows and their worth: all of them, unless the Moon tells them apart. */
 export interface Lane {
   id: number;
   job: Job;
   groups: number[];
   windows: Span[];
+  /** Without one, a second is worth the job's weight × sin(altitude). */
+  curve?: WorthCurve;
   /** The group of each frame, in an order that keeps any leading part in proportion. */
   order: number[];
   /** Time taken, and time exposed, by the first n frames. */
@@ -48,7 +52,7 @@ export interface Lane {
 export interface Opening {
   id: number;
   job: Job;
-  /** The one with the least time comes first. */
+  /** In the order in which they are served: by worth, and else the one with the least time first. */
   lanes: Lane[];
   groups: number[];
   window: Span;
@@ -64,6 +68,7 @@ export interface Problem {
   originMs: number;
   lengthS: number;
   switchS: number;
+  hasCurves: boolean;
   jobs: Job[];
   lanes: Lane[];
   openings: Opening[];
@@ -84,6 +89,8 @@ export const REVISIT_COST_S = 15;
 // Any further below the top priority, a weight would be lost in rounding.
 const MOST_PRIORITY_STEPS = 12;
 const PARK_S = 30;
+/** A less restricted lane is served first only when it is worth this much more. */
+const STRICTER_LANE_LEAD = 1.05;
 
 /** Up to a whole second, forgiving the rounding in a sum of fractions. */
 export const wholeS = (seconds: number): number => Math.ceil(seconds - 1e-6);
@@ -97,6 +104,10 @@ export function meanSine(job: Job, fromS: number, durationS: number): number {
   const flattening = halfRad < 0.1 ? 1 - (halfRad * halfRad) / 6 : Math.sin(halfRad) / halfRad;
   return sineMean + sineSwing * flattening * Math.cos((fromS - job.transitS) * TURN_RAD_PER_S + halfRad);
 }
+
+/** The mean worth of a lane's exposed second, as a share of its job's weight. */
+export const meanWorth = ({ job, curve }: Lane, fromS: number, durationS: number): number =>
+  curve ? curve.mean(fromS, durationS) / job.peakWorth : meanSine(job, fromS, durationS);
 
 /** How far along a group is with `taken` frames; serving the lowest first shares frames in proportion. */
 export const progress = (group: Group, taken: number): number => (taken + 0.5) / group.count;
@@ -122,8 +133,8 @@ function crossingsOf({ track, gaps }: View, night: Span): Span[] {
 export const crossingsIn = ({ crossings }: Job, span: Span): Span[] =>
   crossings.filter(({ startMs, endMs }) => endMs > span.startMs && startMs < span.endMs);
 
-function createLane(job: Job, groups: number[], windows: Span[]): Lane {
-  const lane: Lane = { id: -1, job, groups, windows, order: [], busyS: [0], exposedS: [0] };
+function createLane(job: Job, { groups, windows, curve }: Pick<Lane, "groups" | "windows" | "curve">): Lane {
+  const lane: Lane = { id: -1, job, groups, windows, curve, order: [], busyS: [0], exposedS: [0] };
   const roomS = totalMs(windows) / SECOND_MS;
   const taken = job.groups.map(() => 0);
   const behind = (index: number): number => progress(job.groups[index]!, taken[index]!);
@@ -155,54 +166,70 @@ function sidesOf(problem: Problem, job: Job, window: Span): Pick<Opening, "fromS
   );
 }
 
-/** One lane, or two with the more restricted first. A group whose frame fits in no window is left out. */
-function createLanes(problem: Problem, job: Job): Lane[] {
-  const bands = [...job.view.clear]
-    .map(([band, windows]) => {
-      const sides = windows.flatMap((window) => sidesOf(problem, job, window));
+/** The more restricted come first. A group whose frame fits in no window is left out. */
+function createLanes(problem: Problem, job: Job, curveOf: (band: Band) => WorthCurve | undefined): Lane[] {
+  const bands = job.view.bands
+    .flatMap((band) => {
+      const sides = band.clear.flatMap((window) => sidesOf(problem, job, window));
       const longestS = Math.max(...sides.map((side) => side.toS - side.fromS - side.flipS));
-      const groups = job.groups.flatMap(({ count, cycleS }, index) => {
-        const inBand = bandOf(job.view.candidate.groups[index]!.filterName) === band;
-        return inBand && count > 0 && wholeS(cycleS) <= longestS ? [index] : [];
-      });
-      return { groups, windows };
+      const groups = band.groups.filter((index) => wholeS(job.groups[index]!.cycleS) <= longestS);
+      return groups.length > 0 ? [{ groups, windows: band.clear, curve: curveOf(band) }] : [];
     })
-    .filter(({ groups }) => groups.length > 0)
     .sort((a, b) => totalMs(a.windows) - totalMs(b.windows));
 
-  const [strict, lenient] = bands;
-  if (strict && lenient && totalMs(intersectSpans(strict.windows, lenient.windows)) === totalMs(lenient.windows)) {
-    const groups = [...strict.groups, ...lenient.groups].sort((a, b) => a - b);
-    return [createLane(job, groups, strict.windows)];
+  const merged: typeof bands = [];
+  for (const band of bands) {
+    const alike = merged.find(
+      ({ windows, curve }) =>
+        totalMs(intersectSpans(windows, band.windows)) === totalMs(band.windows) &&
+        (curve?.isLike(band.curve!) ?? true),
+    );
+    if (alike) alike.groups = [...alike.groups, ...band.groups].sort((a, b) => a - b);
+    else merged.push(band);
   }
-  return bands.map(({ groups, windows }) => createLane(job, groups, windows));
+  return merged.map((band) => createLane(job, band));
 }
 
+function inServingOrder(lanes: Lane[], fromS: number, toS: number): Lane[] {
+  const worth = (lane: Lane): number =>
+    lane.curve!.mean(fromS, toS - fromS) * STRICTER_LANE_LEAD ** -lanes.indexOf(lane);
+  return lanes.length > 1 && lanes[0]!.curve ? lanes.toSorted((a, b) => worth(b) - worth(a)) : lanes;
+}
+
+/** Each lane with all that are less restricted, and alone where that gives it more time or another choice. */
 function createOpenings(problem: Problem, job: Job): Opening[] {
   const open = (lanes: Lane[], windows: Span[], yieldsTo?: Lane): Opening[] => {
     const groups = lanes.flatMap((lane) => lane.groups);
     const shortestS = wholeS(Math.min(...groups.map((index) => job.groups[index]!.cycleS)));
-    return windows
-      .flatMap((window) =>
-        sidesOf(problem, job, window).map((side) => ({ id: -1, job, lanes, groups, window, ...side, yieldsTo })),
-      )
-      .filter(({ fromS, toS, flipS }) => toS - fromS - flipS >= shortestS);
+    return windows.flatMap((window) =>
+      sidesOf(problem, job, window)
+        .filter(({ fromS, toS, flipS }) => toS - fromS - flipS >= shortestS)
+        .map((side) => {
+          const served = inServingOrder(lanes, side.fromS, side.toS);
+          return { id: -1, job, lanes: served, groups, window, ...side, yieldsTo };
+        }),
+    );
   };
-  const [strict, lenient] = job.lanes;
-  if (!strict || !lenient) return strict ? open([strict], strict.windows) : [];
-  const shared = intersectSpans(strict.windows, lenient.windows);
-  return [
-    ...open([strict, lenient], shared),
-    ...(totalMs(shared) < totalMs(strict.windows) ? open([strict], strict.windows) : []),
-    ...open([lenient], lenient.windows, strict),
-  ];
+  // The season's worths already say which band needs the dark.
+  const yields = !job.view.candidate.groups.some(({ worth }) => worth);
+  return job.lanes.flatMap((lane, index) => {
+    const lanes = job.lanes.slice(index);
+    const yieldsTo = yields ? job.lanes[index - 1] : undefined;
+    if (lanes.length === 1) return open(lanes, lane.windows, yieldsTo);
+    const shared = lanes.reduce((spans, { windows }) => intersectSpans(spans, windows), lane.windows);
+    const together = open(lanes, shared, yieldsTo);
+    const isApart = totalMs(shared) < totalMs(lane.windows) || together.some((opening) => opening.lanes[0] !== lane);
+    return isApart ? [...together, ...open([lane], lane.windows, yieldsTo)] : together;
+  });
 }
 
-export function createProblem(input: ScheduleInput, { night, views }: NightView): Problem {
+export function createProblem(input: ScheduleInput, sky: NightView): Problem {
+  const { night, views } = sky;
   const problem: Problem = {
     originMs: night.startMs,
     lengthS: (night.endMs - night.startMs) / SECOND_MS,
     switchS: wholeS(input.rules.switch_seconds ?? DEFAULT_SWITCH_SECONDS),
+    hasCurves: needsCurves(input, sky),
     jobs: [],
     lanes: [],
     openings: [],
@@ -218,18 +245,33 @@ export function createProblem(input: ScheduleInput, { night, views }: NightView)
       crossings: crossingsOf(view, night),
       flipS: wholeS(flipSeconds(input, groups, problem.switchS)),
     };
-    const job: Job = { candidateIndex, view, weight: 1, transitS, ...meridian, groups, lanes: [], openings: [] };
-    job.lanes = createLanes(problem, job);
+    const job: Job = {
+      candidateIndex,
+      view,
+      weight: 1,
+      peakWorth: 1,
+      transitS,
+      ...meridian,
+      groups,
+      lanes: [],
+      openings: [],
+    };
+    job.lanes = createLanes(problem, job, (band) =>
+      problem.hasCurves ? worthCurve(input, sky, view, band) : undefined,
+    );
     job.openings = createOpenings(problem, job);
     if (job.openings.length === 0) continue;
+    job.peakWorth = Math.max(...job.lanes.map(({ curve }) => curve?.peak ?? 1));
     problem.jobs.push(job);
     for (const lane of job.lanes) lane.id = problem.lanes.push(lane) - 1;
     for (const opening of job.openings) opening.id = problem.openings.push(opening) - 1;
   }
 
   const topPriority = Math.min(...problem.jobs.map((job) => job.view.candidate.priority));
+  const topWorth = Math.max(...problem.jobs.map((job) => job.peakWorth));
   for (const job of problem.jobs) {
-    job.weight = 4 ** -Math.min(job.view.candidate.priority - topPriority, MOST_PRIORITY_STEPS);
+    const weight = problem.hasCurves ? job.peakWorth / topWorth : 4 ** (topPriority - job.view.candidate.priority);
+    job.weight = Math.max(weight, 4 ** -MOST_PRIORITY_STEPS);
   }
   return problem;
 }

@@ -1,9 +1,8 @@
 import { intersectSpans, type Span, totalMs } from "../base/spans.ts";
 import { MINUTE_MS } from "../base/time.ts";
-import { type Band, bandOf } from "../sky/moon-avoidance.ts";
 import type { Job } from "./problem.ts";
 import type { Block, Skip } from "./types.ts";
-import type { NightView, View } from "./views.ts";
+import type { Band, NightView, View } from "./views.ts";
 
 const RIVALS_NAMED = 3;
 
@@ -12,19 +11,23 @@ const longestMs = (spans: readonly Span[]): number => Math.max(0, ...spans.map((
 
 /** Why the Moon rules out these bands, and how to override it. */
 function moonSentence({ moon }: NightView, view: View, bands: Band[]): string {
-  const { sky, limits } = moon!;
-  const moonlit = intersectSpans(view.open, sky.up)[0]!;
+  const moonlit = intersectSpans(view.open, moon!.up)[0]!;
   const atMs = (moonlit.startMs + moonlit.endMs) / 2;
-  const needs = bands.map((band) => `${band} needs ${Math.round(sky.requiredDeg(limits[band], atMs))}°`);
+  const needs = bands.map(({ moon: { band, limit, isOwn }, groups }) => {
+    const isApart = isOwn || view.bands.some((other) => other.moon.band === band && other.groups !== groups);
+    const name = (isApart && view.candidate.groups[groups[0]!]!.filterName) || band;
+    return `${name} needs ${Math.round(moon!.requiredDeg(limit!, atMs))}°`;
+  });
+  const { band, isOwn } = bands[0]!.moon;
+  const lower = isOwn ? "the moon limit on its line or under Filters:" : `its ${band}_separation_deg`;
   return (
-    `The Moon is up and ${Math.round(sky.separationDeg(view.track, atMs))}° away; tonight ${needs.join(" and ")}. ` +
-    `To override, set the rule moon_avoidance: false, or lower its ${bands[0]}_separation_deg.`
+    `The Moon is up and ${Math.round(moon!.separationDeg(view.track, atMs))}° away; tonight ${needs.join(" and ")}. ` +
+    `To override, set the rule moon_avoidance: false, or lower ${lower}.`
   );
 }
 
 /** The bands whose time the Moon cuts short. */
-const moonlitBands = (view: View): Band[] =>
-  [...view.clear].filter(([, spans]) => totalMs(spans) < totalMs(view.open)).map(([band]) => band);
+const moonlitBands = (view: View): Band[] => view.bands.filter(({ clear }) => totalMs(clear) < totalMs(view.open));
 
 function whyNotVisible(
   { night }: NightView,
@@ -59,7 +62,7 @@ export function whyImpossible(
   view: View,
   fitsWithoutMoon: () => boolean,
 ): Omit<Skip, "candidateIndex"> {
-  if (view.clear.size === 0) return { code: "complete", reason: "Complete: it has all its frames." };
+  if (view.bands.length === 0) return { code: "complete", reason: "Complete: it has all its frames." };
   if (sky.night.endMs === sky.night.startMs)
     return { code: "window_too_short", reason: "No dark time is left tonight." };
   if (view.visible.length === 0) return whyNotVisible(sky, view);
@@ -91,22 +94,28 @@ export function whyOutranked(
   );
   const others = rivals.size > RIVALS_NAMED ? ` and ${rivals.size - RIVALS_NAMED} more` : "";
   const names = [...rivals].slice(0, RIVALS_NAMED).join(", ") + others || "other targets";
-  const why = byTieBreak ? "first by tie_break" : "worth more by priority and altitude";
+  const bySeason = job.view.candidate.groups.some(({ worth }) => worth);
+  const merits = bySeason ? "priority, altitude and season" : "priority and altitude";
+  const why = byTieBreak ? "first by tie_break" : `worth more by ${merits}`;
   const bands = moonlitBands(job.view);
   const moon =
-    bands.length === job.view.clear.size ? " The Moon shortens its time; moon_avoidance: false overrides that." : "";
+    bands.length === job.view.bands.length ? " The Moon shortens its time; moon_avoidance: false overrides that." : "";
   return { code: "outranked", reason: `No time left: while it is up, the night goes to ${names} (${why}).${moon}` };
 }
 
 /** For a job that has blocks: the filters that it must leave for another night because of the Moon. */
 export function moonNote(sky: NightView, job: Job): string | null {
   const usable = new Set(job.lanes.flatMap((lane) => lane.groups));
-  const bands = moonlitBands(job.view);
-  const held = job.view.candidate.groups.filter(
-    (group, index) => group.count > 0 && !usable.has(index) && bands.includes(bandOf(group.filterName)),
-  );
+  const held = moonlitBands(job.view).filter(({ groups }) => groups.some((index) => !usable.has(index)));
   if (held.length === 0) return null;
-  const names = new Set(held.map((group) => group.filterName ?? "Unfiltered"));
-  const heldBands = new Set(held.map((group) => bandOf(group.filterName)));
-  return `${[...names].join(", ")} frames wait for a darker night. ${moonSentence(sky, job.view, [...heldBands])}`;
+  const names = held
+    .flatMap(({ groups }) => groups.filter((index) => !usable.has(index)))
+    .map((index) => job.view.candidate.groups[index]!.filterName ?? "Unfiltered");
+  return `${[...new Set(names)].join(", ")} frames wait for a darker night. ${moonSentence(sky, job.view, held)}`;
+}
+
+/** A filler's window is the time that the others leave. */
+export function asFiller(skip: Skip): Skip {
+  if (skip.code !== "outside_time_window" && skip.code !== "window_too_short") return skip;
+  return { ...skip, code: "outranked", reason: "It is a filler, and no time is idle while it can be imaged." };
 }

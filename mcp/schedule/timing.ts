@@ -1,5 +1,8 @@
 import { durationS, framesS } from "./frames.ts";
-import { type Job, meanSine, type Problem, REVISIT_COST_S, TURN_RAD_PER_S, type Visit } from "./problem.ts";
+import { type Job, meanSine, meanWorth, type Problem, REVISIT_COST_S, TURN_RAD_PER_S, type Visit } from "./problem.ts";
+import { WORTH_STEP_S } from "./worth.ts";
+
+const MOST_SHIFTS = 48;
 
 /** Visits that follow each other with no gap. `shiftS` is the idle time before them, from `lowS` to `highS`. */
 interface Run {
@@ -29,6 +32,30 @@ function settle(run: Run): Run {
   return run;
 }
 
+/** Worth curves have any shape, so their best shift is searched for. Of equal ones it takes the earliest. */
+function search(run: Run, valueAt: (shiftS: number) => number): Run {
+  const stepS = Math.max(WORTH_STEP_S, Math.ceil((run.highS - run.lowS) / MOST_SHIFTS));
+  let best = -Infinity;
+  for (let shiftS = run.lowS; shiftS < run.highS + stepS; shiftS += stepS) {
+    const value = valueAt(Math.min(shiftS, run.highS));
+    if (value <= best) continue;
+    best = value;
+    run.shiftS = Math.min(shiftS, run.highS);
+  }
+  return run;
+}
+
+/** The filters take turns, so each lane has its mean worth over the whole visit. */
+function curveValue({ opening: { job, lanes }, counts }: Visit, firstS: number, lengthS: number): number {
+  let value = 0;
+  for (const lane of lanes) {
+    let exposedS = 0;
+    for (const index of lane.groups) exposedS += counts[index]! * job.groups[index]!.exposureS;
+    if (exposedS > 0) value += exposedS * meanWorth(lane, firstS, lengthS);
+  }
+  return job.weight * value;
+}
+
 /**
  * The same visits in the same order at the best times, or null if they do not fit. Each goes to its own best time, and
  * neighbours that would overlap are pooled and moved as one.
@@ -39,7 +66,19 @@ export function retime(problem: Problem, visits: readonly Visit[]): Timed | null
   const packedS: number[] = [];
   const runs: Run[] = [];
   let atS = problem.switchS;
+  const idleS = durationsS.reduce((leftS, lengthS) => leftS - lengthS - problem.switchS, problem.lengthS);
+  const place = (run: Run, last: number): Run =>
+    problem.hasCurves
+      ? search(run, (shiftS) => {
+          let value = 0;
+          for (let at = last - run.size + 1; at <= last; at++) {
+            value += curveValue(visits[at]!, packedS[at]! + shiftS, durationsS[at]!);
+          }
+          return value;
+        })
+      : settle(run);
   for (const [index, { opening }] of visits.entries()) {
+    packedS.push(atS);
     const lengthS = durationsS[index]!;
     const halfRad = (lengthS / 2) * TURN_RAD_PER_S;
     const swing = (worths[index]! * opening.job.view.track.sineSwing * Math.sin(halfRad)) / halfRad;
@@ -47,14 +86,14 @@ export function retime(problem: Problem, visits: readonly Visit[]): Timed | null
     const run: Run = {
       size: 1,
       lowS: Math.max(0, opening.fromS - atS),
-      highS: opening.toS - lengthS - atS,
+      highS: Math.min(opening.toS - lengthS - atS, problem.hasCurves ? idleS : Infinity),
       cosine: swing * Math.cos(peakRad),
       sine: swing * Math.sin(peakRad),
       shiftS: 0,
     };
     for (;;) {
       if (run.lowS > run.highS) return null;
-      if (settle(run).shiftS >= (runs.at(-1)?.shiftS ?? 0)) break;
+      if (place(run, index).shiftS >= (runs.at(-1)?.shiftS ?? 0)) break;
       const before = runs.pop()!;
       run.size += before.size;
       run.lowS = Math.max(run.lowS, before.lowS);
@@ -63,7 +102,6 @@ export function retime(problem: Problem, visits: readonly Visit[]): Timed | null
       run.sine += before.sine;
     }
     runs.push(run);
-    packedS.push(atS);
     atS += lengthS + problem.switchS;
   }
 
@@ -75,7 +113,9 @@ export function retime(problem: Problem, visits: readonly Visit[]): Timed | null
       const { opening, counts } = visits[index]!;
       const firstS = packedS[index]! + shiftS;
       timed.visits.push({ opening, counts, firstS });
-      timed.value += worths[index]! * meanSine(opening.job, firstS, durationsS[index]!);
+      timed.value += problem.hasCurves
+        ? curveValue(visits[index]!, firstS, durationsS[index]!)
+        : worths[index]! * meanSine(opening.job, firstS, durationsS[index]!);
       if (seen.has(opening.job)) timed.value -= opening.job.weight * REVISIT_COST_S;
       seen.add(opening.job);
     }

@@ -2,6 +2,7 @@ import type { Span } from "../base/spans.ts";
 import type { Horizon, Profile } from "../model/profile.ts";
 import type { Rules } from "../model/rules.ts";
 import type { Position, Site } from "../model/target.ts";
+import type { OwnMoonLimit } from "../sky/moon-avoidance.ts";
 
 export interface FrameGroup {
   filterName?: string | null;
@@ -10,6 +11,13 @@ export interface FrameGroup {
   count: number;
   /** Download, dithers, refocusing and re-centring, averaged over the frames. The rule `frame_overhead_seconds` replaces it. */
   overheadSeconds: number;
+  /** In place of the limit for its kind of filter. */
+  moonLimit?: OwnMoonLimit;
+  /**
+   * What the season says that an exposed second is worth, in place of 4^(1 - priority) × quality. The quality is
+   * sin(altitude), lowered for moonlight. It must be above zero, and the same for groups that the Moon treats alike.
+   */
+  worth?: (quality: number) => number;
 }
 
 /** One pointing. Candidates are given in the owner's listed order. */
@@ -24,6 +32,8 @@ export interface Candidate extends Position {
   maxAltitudeDeg?: number;
   /** The owner's time windows. Absent means at any time, and empty means never. */
   allowed?: readonly Span[] | null;
+  /** It gets only time that the others leave idle. */
+  filler?: boolean;
   /** Frames that a group takes before the next has its turn; 0 runs each straight through. */
   batchSize: number;
   groups: readonly FrameGroup[];
@@ -38,6 +48,8 @@ export interface ScheduleInput {
   /** When the mount stops at the meridian, and what that costs unless the rule `flip_seconds` is set. Null for a mount that never flips. */
   flip: Profile["flip"] | null;
   candidates: readonly Candidate[];
+  /** How likely an instant is to be clear, above 0 and up to 1. */
+  clearChance?: (atMs: number) => number;
 }
 
 /** One visit. All times are whole seconds. */
@@ -56,6 +68,8 @@ export interface Block {
   resumeMs?: number;
   /** The time set aside for crossing the meridian. */
   flipSeconds: number;
+  /** The share of the block in which the Moon is up; 0 when the Moon is ignored. */
+  moonlitShare: number;
 }
 
 export type SkipCode =

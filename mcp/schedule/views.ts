@@ -1,10 +1,17 @@
 import { intersectSpans, mergeSpans, type Span } from "../base/spans.ts";
 import { SECOND_MS } from "../base/time.ts";
 import { targetTrack, type Track } from "../sky/ephemeris.ts";
-import { type Band, bandOf, type MoonLimits, moonLimits, MoonNight } from "../sky/moon-avoidance.ts";
+import { MoonNight, type MoonResponse, moonResponse } from "../sky/moon-avoidance.ts";
 import { outsideGaps, type TrackingGap, trackingGaps } from "../sky/tracking-gaps.ts";
 import { trackWindows } from "../sky/windows.ts";
 import type { Candidate, ScheduleInput } from "./types.ts";
+
+/** A candidate's groups that the Moon treats alike, and the open time that it leaves them. */
+export interface Band {
+  moon: MoonResponse;
+  groups: number[];
+  clear: Span[];
+}
 
 /** What is left of the night for one candidate as each limit is applied in turn. */
 export interface View {
@@ -20,13 +27,14 @@ export interface View {
   allowed: Span[];
   /** Both of those. */
   open: Span[];
-  /** And clear of the Moon, for each band that still wants frames. */
-  clear: Map<Band, Span[]>;
+  /** Those that still want frames. */
+  bands: Band[];
 }
 
 export interface NightView {
   night: Span;
-  moon: { sky: MoonNight; limits: MoonLimits } | null;
+  /** Null when the Moon is ignored. */
+  moon: MoonNight | null;
   views: View[];
 }
 
@@ -38,8 +46,7 @@ const wholeSeconds = ({ startMs, endMs }: Span): Span => ({
 export function viewNight(input: ScheduleInput): NightView {
   const night = wholeSeconds(input.night);
   night.endMs = Math.max(night.endMs, night.startMs);
-  const limits = moonLimits(input.rules);
-  const moon = limits && { sky: new MoonNight(input.site, night), limits };
+  const moon = input.rules.moon_avoidance === false ? null : new MoonNight(input.site, night);
 
   const views = input.candidates.map((candidate): View => {
     const track = targetTrack(input.site, candidate, (night.startMs + night.endMs) / 2);
@@ -53,16 +60,18 @@ export function viewNight(input: ScheduleInput): NightView {
     const visible = intersectSpans(highEnough, underCeiling);
     const allowed = intersectSpans([night], mergeSpans(candidate.allowed ?? [night]).map(wholeSeconds));
     const open = intersectSpans(visible, allowed);
-    const clear = new Map<Band, Span[]>();
-    for (const group of candidate.groups) {
-      const band = bandOf(group.filterName);
-      if (group.count <= 0 || clear.has(band)) continue;
-      clear.set(
-        band,
-        moon && open.length > 0 ? intersectSpans(open, moon.sky.clearSpans(track, moon.limits[band])) : open,
-      );
+    const bands: Band[] = [];
+    for (const [index, { filterName, moonLimit, count }] of candidate.groups.entries()) {
+      if (count <= 0) continue;
+      const response = moonResponse(filterName, input.rules, moonLimit);
+      const alike = bands.find((band) => band.moon.key === response.key);
+      alike?.groups.push(index);
+      if (alike) continue;
+      const { limit } = response;
+      const clear = moon && limit && open.length > 0 ? intersectSpans(open, moon.clearSpans(track, limit)) : open;
+      bands.push({ moon: response, groups: [index], clear });
     }
-    return { candidate, track, gaps, underCeiling, visible, allowed, open, clear };
+    return { candidate, track, gaps, underCeiling, visible, allowed, open, bands };
   });
   return { night, moon, views };
 }

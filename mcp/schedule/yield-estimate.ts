@@ -1,4 +1,4 @@
-import { type Lane, meanSine, type Opening, type Problem } from "./problem.ts";
+import { type Lane, meanWorth, type Opening, type Problem } from "./problem.ts";
 
 const PRICING_ROUNDS = 60;
 const FIRST_PRICE_STEP = 0.25;
@@ -10,11 +10,13 @@ interface Row {
   /** The flip is counted as if it came before the first frame. */
   fromS: number;
   setupS: number;
-  /** Score per second. */
+  /** Score per second, for each of the opening's lanes and for the one that gains most at the present prices. */
+  laneRates: Float64Array[];
   rates: Float64Array;
+  meanRates: number[];
   /** The most that can follow when already on the target as the slot begins. */
   values: Float64Array;
-  /** The cheapest of its lanes, and that lane's price. */
+  /** That lane, and its price. */
   lane: Lane;
   price: number;
 }
@@ -76,18 +78,25 @@ export class YieldEstimate {
 
   private createRow(opening: Opening): Row {
     const { job, lanes, flipS, toS } = opening;
+    const laneRates = lanes.map(() => new Float64Array(this.slots));
     const row: Row = {
       opening,
       fromS: opening.fromS + flipS,
       setupS: this.problem.switchS + flipS,
-      rates: new Float64Array(this.slots),
+      laneRates,
+      rates: laneRates[0]!,
+      meanRates: lanes.map(() => 0),
       values: new Float64Array(this.slots + 1),
       lane: lanes[0]!,
       price: 0,
     };
     const duty = Math.max(...lanes.map((lane) => lane.exposedS.at(-1)! / lane.busyS.at(-1)!));
     for (let slot = this.slotOf(row.fromS); slot * this.slotS < toS; slot++) {
-      row.rates[slot] = job.weight * duty * meanSine(job, slot * this.slotS, this.slotS);
+      for (const [index, lane] of lanes.entries()) {
+        const rate = job.weight * duty * meanWorth(lane, slot * this.slotS, this.slotS);
+        laneRates[index]![slot] = rate;
+        if (lane.curve) row.meanRates[index]! += (rate * this.slotS) / Math.max(this.slotS, toS - row.fromS);
+      }
       this.active[slot]!.push(row);
     }
     for (let slot = this.slotOf(row.fromS - row.setupS); slot * this.slotS + row.setupS < toS; slot++) {
@@ -112,7 +121,12 @@ export class YieldEstimate {
   /** Fills the tables for the present prices. */
   private solve(): void {
     for (const row of this.rows) {
-      row.lane = row.opening.lanes.reduce((a, b) => (this.prices[b.id]! < this.prices[a.id]! ? b : a));
+      const { lanes } = row.opening;
+      const gain = (index: number): number => row.meanRates[index]! - this.prices[lanes[index]!.id]!;
+      let best = 0;
+      for (let index = 1; index < lanes.length; index++) if (gain(index) > gain(best)) best = index;
+      row.lane = lanes[best]!;
+      row.rates = row.laneRates[best]!;
       row.price = this.prices[row.lane.id]!;
     }
     for (let slot = this.slots - 1; slot >= 0; slot--) {

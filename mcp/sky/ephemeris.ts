@@ -1,6 +1,7 @@
 import * as Astronomy from "astronomy-engine";
 import { type Span, spansWhere } from "../base/spans.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../base/time.ts";
+import type { TwilightRule } from "../model/rules.ts";
 import type { Position, Site, Twilight } from "../model/target.ts";
 
 // Every altitude here is geometric: there is no refraction.
@@ -117,8 +118,10 @@ function bodyPath(site: Site, body: Astronomy.Body, everyMs: number): (atMs: num
   };
 }
 
+export const sunTrack = (site: Site, atMs: number): Track => bodyTrack(site, Body.Sun, atMs);
+
 export function sunAltitudeDeg(site: Site, atMs: number): number {
-  return bodyTrack(site, Body.Sun, atMs).altitudeDeg(atMs);
+  return sunTrack(site, atMs).altitudeDeg(atMs);
 }
 
 /** The parts of `span` in which the Sun's centre is below `altitudeDeg`. */
@@ -157,6 +160,14 @@ export function findNight(site: Site, atMs: number, twilight: Twilight): Span | 
   const noonOffsetMs = Math.round(((180 - site.longitudeDeg) / 360) * (DAY_MS / SECOND_MS)) * SECOND_MS;
   const noonMs = Math.floor((Math.max(atMs, dark.startMs) - noonOffsetMs) / DAY_MS) * DAY_MS + noonOffsetMs;
   return { startMs: Math.max(dark.startMs, noonMs), endMs: Math.min(dark.endMs, noonMs + DAY_MS) };
+}
+
+/** What a `twilight` rule means for the night that `findNight` gives. */
+export function chooseTwilight(site: Site, atMs: number, rule: TwilightRule | null | undefined): Twilight {
+  if (rule !== "auto") return rule ?? "astronomical";
+  const nautical = findNight(site, atMs, "nautical");
+  const isDark = nautical && sunBelowSpans(site, nautical, TWILIGHT_SUN_ALTITUDE_DEG.astronomical).length > 0;
+  return isDark ? "astronomical" : "nautical";
 }
 
 /** The Moon's place at one instant; ask it for its altitude or its separation from a target's track. */

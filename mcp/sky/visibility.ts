@@ -4,6 +4,7 @@ import type { Rig } from "../model/rig.ts";
 import { DEFAULT_HORIZON_OFFSET_DEG, DEFAULT_MIN_ALTITUDE_DEG, type Rules } from "../model/rules.ts";
 import type { Position } from "../model/target.ts";
 import {
+  chooseTwilight,
   findNight,
   moonIllumination,
   moonTrack,
@@ -35,7 +36,7 @@ export function describeVisibility(
     horizonOffsetDeg: rules.horizon_offset_degrees ?? DEFAULT_HORIZON_OFFSET_DEG,
     horizon,
   };
-  const twilight = rules.twilight ?? "astronomical";
+  const twilight = chooseTwilight(site, atMs, rules.twilight);
   const night = findNight(site, atMs, twilight);
   const nautical = night ? null : findNight(site, atMs, "nautical");
   const darkness = (span: Span): object => ({ dusk: isoLocal(span.startMs, zone), dawn: isoLocal(span.endMs, zone) });

@@ -8,13 +8,15 @@ const blockSchema = z.object({
   startMs: z.number(),
   endMs: z.number(),
   frames: z.array(z.object({ filterName: z.string().nullable(), exposureSeconds: z.number(), count: z.number() })),
+  /** Further frames that it takes if it runs ahead. */
+  spareFrames: z.number().optional(),
 });
 
 const recordSchema = z.object({
   twilight: z.enum(["astronomical", "nautical"]),
   /** Every plan that the wishlist led to on this night. */
   targets: z.array(z.object({ name: z.string(), planId: z.string(), path: z.string() })),
-  /** Each schedule that was loaded, oldest first. The first is what the night promised. */
+  /** Each schedule that was loaded, oldest first. Each replaces what was left of the one before. */
   schedules: z.array(z.object({ loadedAtMs: z.number(), blocks: z.array(blockSchema) })),
   /** As of the latest planning. */
   skipped: z.array(z.object({ target: z.string(), reason: z.string() })),

@@ -33,9 +33,11 @@ test("broadband gets the Moon-free time, and narrowband the rest", () => {
   expect(Math.abs(dark.firstExposureMs - moonUpSpans(TEXAS, input.night)[0].endMs)).toBeLessThan(11 * MINUTE_MS);
 });
 
-test("a Moon that sets early leaves the bands in balance", () => {
+test("without its cost, a Moon that sets early leaves the bands in balance", () => {
   const groups = [frames("L", 300, 200), frames("Ha", 300, 200)];
-  const { blocks } = solve(problem([candidate("Cocoon", 21.9, 47.3, { groups })], {}, "2026-11-13"));
+  const { blocks } = solve(
+    problem([candidate("Cocoon", 21.9, 47.3, { groups })], { rules: { moon_cost: false } }, "2026-11-13"),
+  );
   const [broad, narrow] = [0, 1].map((group) => blocks.reduce((sum, block) => sum + block.counts[group], 0));
   expect(broad).toBeGreaterThan(25);
   expect(Math.abs(broad - narrow)).toBeLessThanOrEqual(1);

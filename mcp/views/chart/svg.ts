@@ -8,9 +8,9 @@ import { trackWindows } from "../../sky/windows.ts";
 import type { ChartRow, NightChart } from "./types.ts";
 
 const PALETTE = ["#6cb6ff", "#ffb454", "#7ee0a1", "#ff8fa3", "#c9a7ff", "#5fe0e0", "#f2e265", "#e0a080"];
-const INK = "#e6ebf5";
-const MUTED = "#9aa7bd";
-const PAPER = "#0d1320";
+export const INK = "#e6ebf5";
+export const MUTED = "#9aa7bd";
+export const PAPER = "#0d1320";
 /** The sky's colour once the Sun is below each altitude. */
 const SKY: [number, string][] = [
   [90, "#48628f"],
@@ -36,7 +36,7 @@ interface Layout {
 }
 
 /** One line that fits, without the control characters that XML forbids. */
-function fitted(text: string, roomPx: number): string {
+export function fitted(text: string, roomPx: number): string {
   const characters = [...text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]+/gu, " ")];
   const most = Math.floor(roomPx / CHARACTER_PX);
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : characters.join("");
@@ -184,8 +184,12 @@ export function drawChart(chart: NightChart): string {
     ],
   });
 
-  // The backdrop is part of the picture, so that it reads the same on a light page, a dark one and as a PNG.
-  const backdrop = document.createElementNS("http://www.w3.org/2000/svg", "rect");
+  return withBackdrop(svg);
+}
+
+/** The backdrop is part of the picture, so that it reads the same on a light page, a dark one and as a PNG. */
+export function withBackdrop(svg: ReturnType<typeof Plot.plot>): string {
+  const backdrop = svg.ownerDocument.createElementNS("http://www.w3.org/2000/svg", "rect");
   for (const [name, value] of Object.entries({ width: "100%", height: "100%", fill: PAPER }))
     backdrop.setAttribute(name, value);
   svg.prepend(backdrop);

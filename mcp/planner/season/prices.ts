@@ -1,0 +1,140 @@
+// What an hour of each need is worth tonight, given what the rest of the season may bring.
+import { sumBy } from "es-toolkit";
+import { itemAt } from "../../base/lists.ts";
+import { HOUR_MS } from "../../base/time.ts";
+import { type Market, quoteNeeds, TUNE } from "../../schedule/market.ts";
+import type { Cell, Chances } from "./chances.ts";
+import { BIN_MS, BINS } from "./nights.ts";
+import type { Climate } from "./types.ts";
+
+export const T = {
+  levels: [-2.5, -1.2, 0],
+  variance: 1.5,
+  tonight: 0.7,
+  floor: 0.02,
+  near: 2,
+  count: 0,
+  kept: 0.85,
+};
+const DUE_BONUS = 8;
+const DUE_HASTE = 8;
+/** `finish first` is worth this many times the best of the rest. */
+const FIRST_LEAD = 16;
+/** With more bids than this, only every few of the later nights are looked at. */
+const MOST_BIDS = 40_000;
+const NIGHTS_ALL_SEEN = 7;
+
+/** How far along the season and its pictures are. */
+export interface Standing {
+  nowMs: number;
+  /** By need, and by picture. */
+  hoursLeft: readonly number[];
+  keptHours: readonly number[];
+}
+
+/** Of one hour, by its quality. Always above zero, so that no darkness is left idle. */
+export type Worth = (quality: number) => number;
+
+/** The dark hours of each cell that are still to come, with tonight's apart. */
+function hoursAhead({ cells, nights }: Chances, nowMs: number): { tonight: number[]; later: number[] } {
+  const stride = Math.ceil(sumBy(cells, (cell) => cell.needs.length) / MOST_BIDS);
+  const [tonight, later] = [cells.map(() => 0), cells.map(() => 0)];
+  for (const [index, { night, chances }] of nights.filter(({ night }) => night.dark.endMs > nowMs).entries()) {
+    const isSampled = index >= NIGHTS_ALL_SEEN;
+    if (isSampled && (index - NIGHTS_ALL_SEEN) % stride !== stride >> 1) continue;
+    const sums = night.dark.startMs < nowMs + HOUR_MS ? tonight : later;
+    for (const { slot, hours, cell } of chances) {
+      if (slot.endMs > nowMs) sums[cell.index] = itemAt(sums, cell.index) + hours * (isSampled ? stride : 1);
+    }
+  }
+  return { tonight, later };
+}
+
+function marketOf(
+  { pictures, needs, lastChances }: Chances,
+  cells: Cell[],
+  { nowMs, hoursLeft, keptHours }: Standing,
+): Market {
+  const dueMs = pictures.map(({ dueMs = Infinity }) => (dueMs > nowMs ? dueMs : Infinity));
+  // Nobody wants to wait for next year, so a picture counts only on the season that it is in.
+  const seasonEndsMs = lastChances.map((night) => (night && night.dark.endMs > nowMs ? night.dark.endMs : Infinity));
+  const lastMs = needs.map(({ picture }, need) =>
+    itemAt(hoursLeft, need) > 0 ? Math.min(itemAt(dueMs, picture), itemAt(seasonEndsMs, picture)) : -Infinity,
+  );
+  const starts = [0];
+  const bidders: number[] = [];
+  const qualities: number[] = [];
+  for (const cell of cells) {
+    cell.needs.forEach((need, at) => {
+      if (cell.firstMs > itemAt(lastMs, need)) return;
+      bidders.push(need);
+      qualities.push(itemAt(cell.qualities, at));
+    });
+    starts.push(bidders.length);
+  }
+  const topWeight = Math.max(...pictures.map(({ weight }) => weight));
+  return {
+    starts: Int32Array.from(starts),
+    bidders: Int32Array.from(bidders),
+    qualities: Float64Array.from(qualities),
+    needs: needs.map(({ picture }, need) => ({ picture, hours: itemAt(hoursLeft, need) })),
+    pictures: pictures.map(({ weight, finishFirst = false }, picture) => {
+      const isDue = itemAt(dueMs, picture) < Infinity;
+      const hours = sumBy(itemAt(pictures, picture).panes, (pane) => sumBy(pane.needs, (need) => need.hours));
+      const forKept = weight * (1 - TUNE.unfinished) * T.kept * itemAt(keptHours, picture);
+      const bonus = forKept + T.count * topWeight + (isDue ? DUE_BONUS * topWeight * hours : 0);
+      return { weight, bonus, mustFinish: isDue || finishFirst };
+    }),
+  };
+}
+
+/** The season is priced for bad, poor and fair weather, and the three are averaged: cloud comes in runs. */
+export function priceNeeds(chances: Chances, standing: Standing, climate: Climate): Worth[] {
+  const { pictures, needs } = chances;
+  if (needs.length === 0) return [];
+  const { tonight, later } = hoursAhead(chances, standing.nowMs);
+  const cells = chances.cells.filter(({ index }) => itemAt(tonight, index) + itemAt(later, index) > 0);
+  const market = marketOf(chances, cells, standing);
+
+  // The fewer nights a part of the sky has left, the further its clear hours may stray from the average.
+  const kindOf = ({ bin, isMoonlit }: Cell): number => bin + (isMoonlit ? BINS : 0);
+  const nightsLeft = Array.from({ length: 2 * BINS }, () => 1);
+  for (const cell of cells) {
+    const hours = itemAt(later, cell.index);
+    nightsLeft[kindOf(cell)] = itemAt(nightsLeft, kindOf(cell)) + (hours * HOUR_MS) / BIN_MS;
+  }
+  const quotes = T.levels.map((level) =>
+    quoteNeeds(
+      market,
+      Float64Array.from(cells, (cell) => {
+        const variance = (T.variance * (1 - climate.share)) / climate.share / 1.5;
+        const spread = Math.sqrt(variance / itemAt(nightsLeft, kindOf(cell)) + climate.doubt ** 2);
+        const share = Math.min(1, climate.share * Math.exp(level * spread));
+        return share * itemAt(later, cell.index) + T.tonight * itemAt(tonight, cell.index);
+      }),
+    ),
+  );
+
+  const left = pictures.map(() => 0);
+  needs.forEach(({ picture }, need) => (left[picture] = itemAt(left, picture) + itemAt(standing.hoursLeft, need)));
+  const worths = needs.map(({ picture, moon }, need): Worth => {
+    const own = quotes.map((quote) => itemAt(quote, need));
+    const kept = itemAt(standing.keptHours, picture);
+    const done = kept / (kept + itemAt(left, picture) || 1);
+    const darkPremium = 1 + 2 * Math.sqrt(moon.sensitivity);
+    const { weight, finishFirst, endless, dueMs } = itemAt(pictures, picture);
+    // Neither waits for a better night: the one is wanted soonest, and the other's frames never run out.
+    if (finishFirst || endless) return (quality) => weight * (finishFirst ? 1 : TUNE.unfinished) * quality;
+    const haste = (1 + T.near * done) * (dueMs === undefined ? 1 : DUE_HASTE);
+    const least = T.floor * weight * haste * darkPremium;
+    return (quality) =>
+      sumBy(own, ({ slope, price }) => Math.max(0, slope * quality - price)) / own.length + least * quality;
+  });
+  const rivals = worths.filter((_, need) => !itemAt(pictures, itemAt(needs, need).picture).finishFirst);
+  const toBeat = FIRST_LEAD * Math.max(0, ...rivals.map((worth) => worth(1)));
+  const lowestFirst = Math.min(...pictures.filter(({ finishFirst }) => finishFirst).map(({ weight }) => weight));
+  const lift = Math.max(1, toBeat / lowestFirst);
+  return worths.map((worth, need) =>
+    itemAt(pictures, itemAt(needs, need).picture).finishFirst ? (quality) => lift * worth(quality) : worth,
+  );
+}
