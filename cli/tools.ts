@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { UserError } from "../mcp/base/errors.ts";
+import { userPath } from "../mcp/base/paths.ts";
 import { createContext } from "../mcp/context.ts";
 import { parseCallArguments, type Schema } from "./call-arguments.ts";
 
@@ -7,7 +8,9 @@ export function addToolCommands(program: Command): void {
   program
     .command("mcp")
     .description("run the MCP tool server on stdio")
-    .action(async () => {
+    .option("--dir <folder>", "the observatory folder (default: the working folder)")
+    .action(async ({ dir }: { dir?: string }) => {
+      if (dir) process.chdir(userPath(process.cwd(), dir));
       const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
       const { createServer } = await import("../mcp/server.ts");
       await createServer(createContext(process.env, process.cwd())).connect(new StdioServerTransport());

@@ -15,7 +15,7 @@ interface Schema {
 const INTRODUCTION = `# Tools
 
 Generated from the declarations by \`npm run docs\`. Call any of them from a shell with
-\`nina-planner call TOOL '{"argument": 1}'\`; add \`--json\` for the structured result.
+\`nina-planner call TOOL argument=1\`; add \`--json\` for the structured result.
 
 A data tool returns \`structuredContent\` and a text that is enough for a model. Lists come under \`result\`. A table's
 text holds the rows that fit in 8,000 characters, and \`next_offset\` says where to go on. An unknown argument is an
