@@ -1,9 +1,12 @@
 import { planId } from "../model/plan-id.ts";
 import type { Plan } from "../model/plan.ts";
 import { tokenReader } from "../model/target-name.ts";
-import type { Archive } from "./archive.ts";
+import type { VerdictOf } from "../store/ledger-verdicts.ts";
+import { UNKNOWN_FILTER } from "./credit.ts";
 import type { Frame } from "./frame.ts";
-import { rejectionReason, type Thresholds, thresholdsFor } from "./quality.ts";
+import { judgeLights as judge } from "./grading.ts";
+import { type Light, newLight } from "./lights.ts";
+import type { Thresholds } from "./quality.ts";
 
 /** The lights that carry each pointing's token, by index from 0. */
 export function lightsByPointing(plan: Plan, frames: Frame[]): Frame[][] {
@@ -15,22 +18,28 @@ export function lightsByPointing(plan: Plan, frames: Frame[]): Frame[][] {
   return lights;
 }
 
-export interface JudgedLight {
-  frame: Frame;
-  pointingIndex: number;
-  /** Why it does not count: the threshold that it fails, or that it was deleted. */
-  rejection?: string;
+/** Likewise, each judged by the plan's limits and by what a person has said. */
+export function judgePlanLights(
+  plan: Plan,
+  frames: Frame[],
+  {
+    thresholds,
+    verdictOf = () => undefined,
+    hasWheel,
+  }: { thresholds: Thresholds; verdictOf?: VerdictOf; hasWheel: boolean },
+): Light[][] {
+  return lightsByPointing(plan, frames).map((own, index) => {
+    const token = `${planId(plan)}-${index + 1}`;
+    const lights = own.map((frame) => newLight(frame, token, "present"));
+    for (const light of lights) {
+      // A row drops the space that a filter's name may end in.
+      const asked = plan.light_frames.find(({ filter_name }) => filter_name?.trim() === light.filter)?.filter_name;
+      light.filter = asked ?? light.filter ?? (hasWheel ? undefined : UNKNOWN_FILTER);
+    }
+    judge(lights, { rule: "off", thresholds, verdictOf });
+    return lights;
+  });
 }
 
-/** Every light ever recorded for a plan, oldest first. */
-export function judgeLights(plan: Plan, archive: Archive, thresholds?: Thresholds): JudgedLight[] {
-  const limits = thresholdsFor(plan, thresholds);
-  const judge = (frames: Frame[], reason: (frame: Frame) => string | undefined): JudgedLight[] =>
-    lightsByPointing(plan, frames).flatMap((lights, index) =>
-      lights.map((frame) => ({ frame, pointingIndex: index + 1, rejection: reason(frame) })),
-    );
-  return [
-    ...judge(archive.frames, (frame) => rejectionReason(frame, limits)),
-    ...judge(archive.deleted, () => "its file was deleted or moved"),
-  ].sort((a, b) => a.frame.startMs - b.frame.startMs);
-}
+export const judgeLights = (plan: Plan, { frames }: { frames: Frame[] }): Light[] =>
+  judgePlanLights(plan, frames, { thresholds: {}, hasWheel: true }).flat();

@@ -5,8 +5,9 @@ import { goalsOf } from "../model/goal.ts";
 import { planId } from "../model/plan-id.ts";
 import { type CalibrationType, FRAME_TYPES, type Plan } from "../model/plan.ts";
 import type { CountingRig } from "../model/rig.ts";
+import type { VerdictOf } from "../store/ledger-verdicts.ts";
 import type { Archive } from "./archive.ts";
-import { lightsByPointing } from "./attribution.ts";
+import { judgePlanLights } from "./attribution.ts";
 import {
   calibrationCounter,
   calibrationNear,
@@ -15,14 +16,20 @@ import {
   type Counts,
   temperatureWarning,
 } from "./calibration.ts";
-import { type Credit, creditGoals } from "./credit.ts";
+import { creditGoals, lotsOf } from "./credit.ts";
 import type { Frame } from "./frame.ts";
 import { type Thresholds, thresholdsFor } from "./quality.ts";
+import type { GoalTally } from "./tally.ts";
 import { checkCalibration, checkLights } from "./unrecorded.ts";
 
 export type { Thresholds } from "./quality.ts";
 
-export type LightProgress = Plan["light_frames"][number] & Counts & { rejected_count?: number };
+export type LightProgress = Plan["light_frames"][number] &
+  Counts & {
+    rejected_count?: number;
+    /** Why no more are shot for now. */
+    held?: string;
+  };
 
 export interface PointingProgress {
   pointing_index: number;
@@ -52,25 +59,60 @@ export interface PlanProgress {
 
 const CALIBRATION_TYPES = ["flat", "dark", "bias"] as const;
 
-/** What each pointing has and lacks. Throws if the plan's lights cannot be counted truthfully. */
-export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, given?: Thresholds): PlanProgress {
+/** A plan's lights, counted. */
+export interface LightCount {
+  /** By pointing: those on disk that carry its token. */
+  frames: Frame[][];
+  panes: GoalTally[][];
+  thresholds: Thresholds;
+  warning?: string;
+}
+
+/** For a plan file that the wishlist does not use: by token, with no grading. */
+export function countPlanLights(
+  plan: Plan,
+  archive: Archive,
+  rig: CountingRig,
+  given?: Thresholds,
+  verdictOf?: VerdictOf,
+): LightCount {
+  const thresholds = thresholdsFor(plan, given);
+  const lights = judgePlanLights(plan, archive.frames, {
+    thresholds,
+    verdictOf,
+    hasWheel: rig.profile.has.filter_wheel,
+  });
+  const frames = lights.map((own) => own.map(({ frame }) => frame));
+  const panes = lights.map((own) => creditGoals(goalsOf(plan), lotsOf(own)).tallies);
+  return { frames, panes, thresholds, warning: strayWarning(frames, panes) };
+}
+
+/**
+ * What each pointing has and lacks. Throws if the plan's lights cannot be counted truthfully. `candidates` are the
+ * frames among which calibration is looked for.
+ */
+export function progressFrom(
+  plan: Plan,
+  archive: Archive,
+  rig: CountingRig,
+  count: LightCount,
+  candidates = archive.frames,
+): PlanProgress {
   if (archive.failure) throw new UserError(archive.failure);
   const id = planId(plan);
   const stamped = { ...plan, plan_id: id };
-  const lights = lightsByPointing(stamped, archive.frames);
-  const lightCheck = checkLights(stamped, archive, lights.flat(), rig);
+  const { frames: lights, thresholds } = count;
+  const lightCheck = checkLights(stamped, archive, lights.length === 1 ? itemAt(lights, 0) : lights.flat(), rig);
   if (lightCheck.error) throw new UserError(`Cannot count the frames of ${plan.target || id}. ${lightCheck.error}`);
 
-  const thresholds = thresholdsFor(plan, given);
   const windows = lights.map((frames) => calibrationWindow(plan, frames, rig));
-  const calibration = calibrationNear(plan, windows, archive.frames);
+  const calibration = calibrationNear(plan, windows, candidates);
   const flat = calibrationCounter(plan, "flat", calibration, rig);
   const dark = calibrationCounter(plan, "dark", calibration, rig);
   const bias = calibrationCounter(plan, "bias", calibration, rig);
-  const goals = goalsOf(plan);
   const pointings = plan.pointings.map(({ label }, index): PointingProgress => {
     const window = itemAt(windows, index);
-    const light = lightProgress(plan, creditGoals(goals, itemAt(lights, index), thresholds, rig));
+    const light = lightProgress(plan, itemAt(count.panes, index));
     const frame_types = { light, flat: flat(window), dark: dark(window), bias: bias(window) };
     const complete = FRAME_TYPES.every((type) => frame_types[type].every((group) => group.remaining_count === 0));
     return { pointing_index: index + 1, label, plan_id: `${id}-${index + 1}`, complete, frame_types };
@@ -84,7 +126,7 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
   const warnings = [
     patternWarning(rig),
     lightCheck.warning,
-    strayWarning(lights, pointings),
+    count.warning,
     ...checks.map(({ warning }) => warning),
     ...CALIBRATION_TYPES.map((type) => deficitWarning(type, pointings)),
     ...owed.map((type) => temperatureWarning(plan, type, calibration, itemAt(windows, 0), rig)),
@@ -103,12 +145,23 @@ export function planProgress(plan: Plan, archive: Archive, rig: CountingRig, giv
   };
 }
 
-function lightProgress(plan: Plan, credits: Credit[]): LightProgress[] {
-  return credits.map(({ kept, rejected, remaining }, index) => ({
+export const planProgress = (
+  plan: Plan,
+  archive: Archive,
+  rig: CountingRig,
+  given?: Thresholds,
+  verdictOf?: VerdictOf,
+): PlanProgress => progressFrom(plan, archive, rig, countPlanLights(plan, archive, rig, given, verdictOf));
+
+function lightProgress(plan: Plan, tallies: GoalTally[]): LightProgress[] {
+  return tallies.map(({ wanted, kept, rejected, remaining, held }, index) => ({
     ...itemAt(plan.light_frames, index),
-    acquired_count: kept,
-    remaining_count: remaining,
-    ...(rejected > 0 && { rejected_count: rejected }),
+    // A line that is never complete wants no count of its own.
+    total_count: wanted.frames || kept.frames + remaining.frames,
+    acquired_count: kept.frames,
+    remaining_count: remaining.frames,
+    ...(rejected.frames > 0 && { rejected_count: rejected.frames }),
+    ...(held && { held }),
   }));
 }
 
@@ -118,11 +171,10 @@ function patternWarning({ profile }: CountingRig): string | undefined {
 }
 
 /** Lights that count for nothing would otherwise look like a target that was never begun. */
-function strayWarning(lights: Frame[][], pointings: PointingProgress[]): string | undefined {
-  const stray = pointings.findIndex(
-    ({ frame_types }, index) =>
-      itemAt(lights, index).length > 0 &&
-      frame_types.light.every((group) => !group.acquired_count && !group.rejected_count),
+function strayWarning(lights: Frame[][], panes: GoalTally[][]): string | undefined {
+  const stray = panes.findIndex(
+    (tallies, index) =>
+      itemAt(lights, index).length > 0 && tallies.every(({ kept, rejected }) => kept.frames + rejected.frames === 0),
   );
   const frame = lights[stray]?.[0];
   if (!frame) return undefined;

@@ -1,5 +1,4 @@
 import { hostZone } from "../base/time.ts";
-import type { Plan } from "../model/plan.ts";
 import type { CountingRig } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
 import { type NinaClient, NinaError } from "../nina/client.ts";
@@ -8,12 +7,11 @@ import { readProfile } from "../nina/profile.ts";
 import { withSiteZone } from "../nina/site-zone.ts";
 
 /** Only the profile is essential. The host's clock stands in for N.I.N.A.'s, and the frames speak for the camera. */
-export async function readCountingRig(nina: NinaClient, plan: Plan): Promise<CountingRig> {
-  const needsCamera = plan.cooler.on && plan.dark_frames.length + plan.bias_frames.length > 0;
+export async function readCountingRig(nina: NinaClient): Promise<CountingRig> {
   const [profile, time, camera] = await Promise.all([
     readProfile(nina),
     readTime(nina).catch(logNinaError),
-    needsCamera ? readCamera(nina).catch(logNinaError) : undefined,
+    readCamera(nina).catch(logNinaError),
   ]);
   const clock = time ? withSiteZone(time, profile.site) : { nowMs: Date.now(), zone: hostZone };
   return { profile, ...clock, equipment: camera && { camera } };

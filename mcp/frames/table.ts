@@ -45,13 +45,17 @@ export function metadataTable(
   type: FrameType,
   archive: Archive,
   rig: CountingRig,
+  /** For a line of the wishlist, whose lights need not carry its token. */
+  credited?: Frame[],
 ): MetadataTable {
   pointingAt(plan, pointingIndex);
   if (archive.failure) throw new UserError(archive.failure);
   const byPointing = lightsByPointing(plan, archive.frames);
   const lights = itemAt(byPointing, pointingIndex - 1);
   const matches = type === "light" ? undefined : matchCalibration(plan, type, archive.frames, rig);
-  const frames = matches ? inWindow(matches, calibrationWindow(plan, lights, rig)).map(({ frame }) => frame) : lights;
+  const frames = matches
+    ? inWindow(matches, calibrationWindow(plan, lights, rig)).map(({ frame }) => frame)
+    : (credited ?? lights);
   frames.sort((a, b) => a.startMs - b.startMs || a.path.localeCompare(b.path));
 
   const check =

@@ -64,6 +64,7 @@ export const planSchema = z.object({
     .max(PLAN_LIMITS.descriptionCharacters)
     .optional()
     .describe("What the wishlist's line asked for; keep it as it is"),
+  comet: name.optional().describe("Designation of a comet to follow"),
   pointings: z.array(pointingSchema).min(1).max(PLAN_LIMITS.pointings),
   batch_size: z.int().min(0).default(5).describe("Lights per group per turn; 0 is all"),
   calibration_window_days: atLeastOne.max(PLAN_LIMITS.calibrationWindowDays).default(7),

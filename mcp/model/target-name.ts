@@ -29,6 +29,9 @@ export function tokenReader(id: string): (path: string) => number | undefined {
   };
 }
 
+/** The plan's id in `plan-20e4b44503cb-1`. */
+export const planIdIn = (token: string): string => token.replace(/-\d+$/, "");
+
 /** Session Metadata URL-decodes paths (`+`, `%41`), N.I.N.A. expands `$$`, and a second token would claim the frame. */
 function pathSafe(text: string): string {
   return text

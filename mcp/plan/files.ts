@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError } from "../base/errors.ts";
+import { writeWhole } from "../base/files.ts";
 import { parseTypedJson } from "../base/json.ts";
 import { hostZone, isoZoneless, SECOND_MS } from "../base/time.ts";
 import { expandHome } from "../base/paths.ts";
@@ -36,7 +37,13 @@ export interface WriteOptions {
   outputPath?: string | null;
   /** Puts `_mosaic` into the usual name. */
   mosaic?: boolean;
+  /** Puts the file into `plans`. */
+  generated?: boolean;
+  /** A generated file that it takes the place of. */
+  replaces?: string;
 }
+
+export const PLANS_DIR = "plans";
 
 const SLUG_BYTES = 80;
 // Files that other programs would take for their configuration, and names that Windows keeps for devices.
@@ -51,7 +58,7 @@ export function readPlanFile(projectDir: string, name: string): PlanFile {
 
 /** The JSON files in the project folder and its `plans` folder, by name. */
 export function readPlanFolder(projectDir: string): PlanFolder {
-  const folders = [projectDir, join(projectDir, "plans")].filter((folder) =>
+  const folders = [projectDir, join(projectDir, PLANS_DIR)].filter((folder) =>
     fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory(),
   );
   const files = folders
@@ -64,7 +71,7 @@ export function readPlanFolder(projectDir: string): PlanFolder {
 
 export const listPlanFiles = (projectDir: string): PlanFile[] => readPlanFolder(projectDir).plans;
 
-/** Stamps the id and writes a new file. It appears whole or not at all, and never replaces another. */
+/** Stamps the id and writes a file. It appears whole or not at all, and replaces no other unless it is told to. */
 export function writePlanFile(projectDir: string, unstamped: Plan, options: WriteOptions = {}): PlanFile {
   const { plan } = parsePlan({ ...unstamped, plan_id: planId(unstamped) });
   const text = `${JSON.stringify(plan, null, 2)}\n`;
@@ -72,6 +79,14 @@ export function writePlanFile(projectDir: string, unstamped: Plan, options: Writ
     throw new UserError(`The plan is over the limit of ${PLAN_LIMITS.fileBytes / 1e6} MB. Split it.`);
   }
 
+  if (options.replaces) {
+    try {
+      writeWhole(options.replaces, text);
+    } catch (error) {
+      throw cannotWrite(options.replaces, error);
+    }
+    return { plan, path: options.replaces, warnings: [] };
+  }
   if (options.outputPath) {
     const path = checkedOutputPath(projectDir, options.outputPath);
     const file = createFile(path, text) ? { plan } : tryPlanFile(path);
@@ -82,10 +97,13 @@ export function writePlanFile(projectDir: string, unstamped: Plan, options: Writ
   for (let atMs = Date.now(); ; atMs += SECOND_MS) {
     const stamp = isoZoneless(atMs, hostZone).replace(/[-:]/g, "");
     const name = [slug(plan.target), slug(plan.intent), ...(options.mosaic ? ["mosaic"] : []), stamp].join("_");
-    const path = resolve(projectDir, `${name}.json`);
+    const path = resolve(projectDir, options.generated ? PLANS_DIR : "", `${name}.json`);
     if (createFile(path, text)) return { plan, path, warnings: [] };
   }
 }
+
+const cannotWrite = (path: string, error: unknown): UserError =>
+  new UserError(`Cannot write ${path} (${messageOf(error)}). Check the folder's permissions and free space.`);
 
 function tryPlanFile(path: string): PlanFile | UnreadablePlan {
   try {
@@ -138,7 +156,7 @@ function createFile(path: string, text: string): boolean {
     }
     return true;
   } catch (error) {
-    throw new UserError(`Cannot write ${path} (${messageOf(error)}). Check the folder's permissions and free space.`);
+    throw cannotWrite(path, error);
   } finally {
     if (fs.existsSync(draft)) fs.rmSync(draft);
   }

@@ -9,13 +9,15 @@ export const exposureOf = (plan: Plan, type: FrameType, group: FrameGroup): Expo
   ...cameraSettings(plan, type, group),
 });
 
+const isHeld = (counted: object = {}): boolean => "held" in counted;
+
 /** A plan's groups of one type as they are to be shot: all of each, or with `progress` what is still missing. */
 export function shotsToTake(plan: Plan, type: FrameType, pointingIndex: number, progress?: PlanProgress): Shots[] {
   const counted = progress?.pointings[pointingIndex - 1]?.frame_types[type];
   return (plan[`${type}_frames`] as FrameGroup[])
     .map((group, index) => ({
       exposure: exposureOf(plan, type, group),
-      count: counted?.[index]?.remaining_count ?? group.total_count,
+      count: isHeld(counted?.[index]) ? 0 : (counted?.[index]?.remaining_count ?? group.total_count),
     }))
     .filter(({ count }) => count > 0);
 }

@@ -1,31 +1,49 @@
-// Each wish with its plan, and with what the frames on disk leave to do.
+// Each wish with its plan, and with what its lights leave to do. Status, season, report and export all count here.
+import { sumBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
-import { quote } from "../base/quote.ts";
+import { itemAt } from "../base/lists.ts";
+import { parseTime } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { readArchive } from "../frames/archive.ts";
-import { planProgress } from "../frames/progress.ts";
-import { type Amount, amountOf, type GoalTally } from "../frames/tally.ts";
-import { sameExposure, settingsAgree } from "../model/camera-settings.ts";
-import { type Goal, goalsOf } from "../model/goal.ts";
-import type { Plan } from "../model/plan.ts";
-import type { Rig } from "../model/rig.ts";
-import { checkPlan } from "../plan/checks.ts";
-import { checkExposureLengths } from "../sequence/ranges.ts";
-import { type Note, type Wish, type Wishlist, WISHLIST_LIMITS } from "../wishlist/types.ts";
-import { PlanResolver } from "./resolve.ts";
-import type { NightPlan, PlannedTarget } from "./types.ts";
+import { type Archive, readArchive } from "../frames/archive.ts";
+import { type Counting, panesOf, serveCounters, serveLights, type Unused } from "../frames/count.ts";
+import { type Judging, judgeLights } from "../frames/grading.ts";
+import { gatherLights, type Light, mayCount, tokenFinder } from "../frames/lights.ts";
+import { opticsOf } from "../frames/optics.ts";
+import { lastOptics } from "../frames/placements.ts";
+import { countPlanLights, type LightCount, progressFrom } from "../frames/progress.ts";
+import { type Thresholds, thresholdsFor } from "../frames/quality.ts";
+import type { Pane } from "../frames/serving.ts";
+import type { GoalTally } from "../frames/tally.ts";
+import type { CountingRig } from "../model/rig.ts";
+import { planIdIn } from "../model/target-name.ts";
+import type { PlanFile } from "../plan/files.ts";
+import { withLedger } from "../store/ledger-file.ts";
+import { History, type Notice } from "../store/ledger-history.ts";
+import { readVerdicts } from "../store/ledger-verdicts.ts";
+import type { Note, Wish, Wishlist } from "../wishlist/types.ts";
+import { filterNotes } from "./wheel.ts";
+import type { Located } from "./locate.ts";
+import { archivedNotes, raise, type Subject, termsNotice, unusedNotices } from "./notices.ts";
+import { PlanResolver, type ResolvedPlan } from "./resolve.ts";
+import { placeTokens, type TargetToSave, tieTokens } from "./saving.ts";
+import { filterNamer, holdFailing, holdUnfitted, tallyPanes } from "./wish-goals.ts";
+import { readOwnersList, resolveLines, type WishLine } from "./wish-lines.ts";
 
 export interface PlannedWish {
   wish: Wish;
-  target: PlannedTarget;
+  target: TargetToSave;
   /** By pointing, then in the order of the plan's `light_frames`. */
   panes: GoalTally[][];
+  /** All that were credited to it, rejected ones too, oldest first. */
+  lights: Light[];
+  /** Absent for a line that names a plan file. */
+  located?: Located;
 }
 
 /** A line of the wishlist. One that is on hold or done still has its hours; one that cannot be read has none. */
 export interface CountedWish extends Omit<PlannedWish, "target"> {
   name: string;
-  target?: PlannedTarget;
+  target?: TargetToSave;
   /** Why it must not be shot. */
   skip?: string;
 }
@@ -34,92 +52,188 @@ export interface WishCount {
   /** One for each wish, in order. */
   lines: CountedWish[];
   notes: Note[];
+  /** Lights that count for no line, each with the name that it was taken under. */
+  others: { light: Light; name?: string }[];
+}
+
+export interface CountOptions {
+  /** By default it is read now. */
+  archive?: Archive;
+  /** In place of the plans' own quality limits. */
+  thresholds?: Thresholds;
 }
 
 /** The lines that may be shot. */
 export const shootable = (lines: CountedWish[]): PlannedWish[] =>
-  lines.flatMap(({ wish, target, panes, skip }) => (target && !skip ? [{ wish, target, panes }] : []));
+  lines.flatMap(({ target, skip, ...line }) => (target && !skip ? [{ ...line, target }] : []));
 
-/** Whether frames of one goal would count towards the other. */
-const shareFrames = ({ exposure: a }: Goal, { exposure: b }: Goal): boolean =>
-  a.filter === b.filter && sameExposure(a.seconds, b.seconds) && settingsAgree(a, b);
-
-function checkNotRepeated(plan: Plan, earlier: PlannedWish[]): void {
-  const goals = goalsOf(plan);
-  const first = earlier.find(
-    ({ target }) =>
-      target.plan.plan_id === plan.plan_id &&
-      goalsOf(target.plan).some((goal) => goals.some((other) => shareFrames(goal, other))),
-  );
-  if (!first) return;
-  const where = first.wish.line ? ` on line ${first.wish.line}` : "";
-  throw new UserError(`It repeats frames of ${quote(first.target.name)}${where}. Make the two one entry.`);
+export interface Entry extends WishLine, Subject {
+  resolved: ResolvedPlan;
+  /** It is a line of PLAN.md, and not of a preview or a request. Only those leave a trace in the ledger. */
+  isOwn: boolean;
 }
 
-function checkCountable({ profile }: Rig): void {
-  if (profile.filePatterns.light.includes("$$TARGETNAME$$")) return;
-  throw new UserError(
-    "N.I.N.A.'s image file pattern lacks $$TARGETNAME$$, so its frames would never count. Add it in Options > Imaging.",
-  );
+const wishKey = ({ target, goals, planPath, id, have, freshSince }: Wish): string =>
+  JSON.stringify([target, goals, planPath, id, have, freshSince]);
+
+/** A PLAN.md that cannot be read must not stop the count of another list. */
+function ownersListIfReadable(context: Context, rig: CountingRig): Wishlist | undefined {
+  try {
+    return readOwnersList(context, rig);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    context.log(`count: ${error.message}`);
+    return undefined;
+  }
 }
 
-/** A wish that fails is skipped with its reason, and spoils no other. */
-export function countWishes(context: Context, rig: Rig, { wishes }: Pick<Wishlist, "wishes">): WishCount {
-  const archive = readArchive(context, rig);
+/** What counts for no line is held only to its own plan file's limits, and to what a person has said. */
+function judgeOthers(unused: Unused[], lights: Light[], files: PlanFile[], judging: Judging): WishCount["others"] {
+  const foreign = lights.filter((light) => !mayCount(light));
+  const others: WishCount["others"] = [];
+  for (const source of [...unused, { origin: undefined, lights: foreign }]) {
+    const id = planIdIn(source.origin?.token ?? "");
+    const plan = files.findLast((file) => file.plan.plan_id === id)?.plan;
+    judgeLights(source.lights, { ...judging, rule: "off", thresholds: plan ? thresholdsFor(plan) : {} });
+    for (const light of source.lights) others.push({ light, name: source.origin?.name ?? light.frame.objectName });
+  }
+  return others;
+}
+
+function countEntry(entry: Entry, list: Wishlist, rig: CountingRig, counting: Counting, judging: Judging): LightCount {
+  const { panes, resolved } = entry;
+  const thresholds = thresholdsFor(resolved.plan, judging.thresholds);
+  for (const pane of panes) judgeLights(pane.lights, { ...judging, thresholds });
+  entry.lights = ([] as Light[])
+    .concat(...panes.map(({ lights }) => lights))
+    .sort((a, b) => a.frame.startMs - b.frame.startMs);
+  const tallies = tallyPanes(entry, panes, counting.nameFilter);
+  if (list.rig.fitted && !rig.profile.has.filter_wheel) holdUnfitted(tallies.flat(), list.rig.fitted);
+  const onDisk = ({ lights, token }: Pane): Light[] =>
+    lights.filter((light) => light.token === token && light.file === "present");
+  return { frames: panes.map((pane) => onDisk(pane).map(({ frame }) => frame)), panes: tallies, thresholds };
+}
+
+/** It changes nothing but the ledger. */
+export function countWishes(context: Context, rig: CountingRig, list: Wishlist, options: CountOptions = {}): WishCount {
+  const { projectDir, settings } = context;
+  const { archive = readArchive(context, rig), thresholds = {} } = options;
   if (archive.failure) throw new UserError(archive.failure);
-  const resolver = new PlanResolver(context.projectDir, rig, wishes);
-  const { lines, notes }: WishCount = { lines: [], notes: [] };
+  const problems = new Set<string>();
+  const history = new History(projectDir);
+  withLedger(problems, () => history.load());
+  const resolver = new PlanResolver(projectDir, rig, list.wishes, { ...list, cameraAngleDeg: settings.cameraAngleDeg });
+  const lines = resolveLines(context, rig, list.wishes, resolver);
+
+  const owners = ownersListIfReadable(context, rig);
+  const terms = ({ rig: defaults, rules }: Wishlist): string => JSON.stringify([defaults, rules.reject]);
+  const isAsWritten =
+    owners && terms(owners) === terms(list) && Object.values(thresholds).every((limit) => limit == null);
+  const ownKeys = new Set(isAsWritten ? owners.wishes.map(wishKey) : []);
+  // A plan file that comes only in a request counts by its token alone.
+  const isPlain = ({ line, planPath }: Wish): boolean =>
+    line === undefined && Boolean(planPath) && !owners?.wishes.some((wish) => wish.planPath === planPath);
+  const entries = lines.flatMap((line): Entry[] => {
+    const { wish, resolved } = line;
+    if (!resolved || isPlain(wish)) return [];
+    const freshMs = wish.freshSince ? parseTime(`${wish.freshSince}T12:00`, rig.zone) : -Infinity;
+    const panes = panesOf({ ...resolved, comet: resolved.located?.comet, freshMs }, history);
+    return [Object.assign(line, { resolved, panes, lights: [], line: wish.line, isOwn: ownKeys.has(wishKey(wish)) })];
+  });
+
+  const plans = [...resolver.files, ...entries.map(({ resolved }) => resolved)].map(({ plan }) => plan);
+  const placedIds = [...history.placements.keys()].map(planIdIn);
+  const lights = gatherLights(
+    context,
+    archive,
+    tokenFinder([...plans.map(({ plan_id }) => plan_id), ...placedIds]),
+    problems,
+  );
+  const optics = opticsOf(rig, lastOptics(history));
+  const savings = placeTokens({
+    entries,
+    files: resolver.files,
+    lights,
+    history,
+    rig,
+    optics,
+    fitted: list.rig.fitted,
+  });
+  const panes = entries
+    .toSorted((a, b) => Number(Boolean(a.skip)) - Number(Boolean(b.skip)))
+    .flatMap((entry) => entry.panes);
+  const counting: Counting = { panes, history, optics, nameFilter: filterNamer(rig, list, panes) };
+  for (const pane of rig.profile.has.filter_wheel ? [] : panes) {
+    // Two lines may spell the fitted filter differently.
+    pane.goals = pane.goals.map(({ exposure, want }) => ({
+      exposure: { ...exposure, filter: exposure.filter && counting.nameFilter(exposure.filter) },
+      want,
+    }));
+  }
+  const unused = serveLights(lights, counting);
+  serveCounters(archive.counters, counting);
+  const judging: Judging = { rule: list.rules.reject, thresholds, verdictOf: readVerdicts(projectDir) };
+  const others = judgeOthers(unused, lights, resolver.files, judging);
+
+  const notes: Note[] = filterNotes(rig.profile, list);
+  const tell = ({ line, isOwn }: Entry, notice: Notice): void => {
+    if (!isOwn || raise(history, notice, rig.nowMs)) notes.push({ line, text: notice.text });
+  };
+  const calibration = archive.frames.filter(({ type }) => type !== "light");
   const warnings = new Set<string>();
-  let pointings = 0;
-  for (const wish of wishes) {
-    const remarks: string[] = [];
+  const counted = lines.map((line): CountedWish => {
+    const { wish, name, resolved, remarks } = line;
+    const result: CountedWish = { wish, name, skip: line.skip, panes: [], lights: [], located: resolved?.located };
+    const entry = entries.find((known) => known === line);
     try {
-      if (wish.skip) throw new UserError(wish.skip);
-      const { plan, path } = resolver.resolve(wish, remarks);
-      checkPlan(plan, rig.profile, context.settings);
-      checkExposureLengths(plan);
-      checkNotRepeated(plan, shootable(lines));
-      checkCountable(rig);
-      const progress = planProgress(plan, archive, rig);
-      const name = wish.target.name || plan.target || plan.plan_id;
-      const panes = progress.pointings.map(({ frame_types }) =>
-        goalsOf(plan).map((goal, index): GoalTally => {
-          const group = frame_types.light[index];
-          const amount = (frames = 0): Amount => amountOf(frames, goal.exposure.seconds);
-          return {
-            goal,
-            wanted: amount(group?.total_count),
-            kept: amount(group?.acquired_count),
-            rejected: amount(group?.rejected_count),
-            remaining: amount(group?.remaining_count),
-          };
-        }),
-      );
-      lines.push({ wish, name, target: { name, plan, path, progress }, panes });
-      remarks.push(...(progress.warnings ?? []).filter((warning) => !warnings.has(warning)));
-      for (const warning of progress.warnings ?? []) warnings.add(warning);
-      pointings += plan.pointings.length;
+      if (!resolved) return result;
+      const { plan, path } = resolved;
+      const count = entry
+        ? countEntry(entry, list, rig, counting, judging)
+        : countPlanLights(plan, archive, rig, thresholds, judging.verdictOf);
+      result.lights = entry?.lights ?? [];
+      if (entry && !entry.skip)
+        for (const notice of holdFailing(name, count.panes.flat(), entry.lights, rig)) tell(entry, notice);
+      const progress = progressFrom(plan, archive, rig, count, calibration);
+      Object.assign(result, {
+        panes: count.panes,
+        target: { name, plan, path, progress, ...(entry && savings.get(entry)) },
+      });
+      const news = line.skip ? [] : (progress.warnings ?? []).filter((warning) => !warnings.has(warning));
+      for (const warning of news) warnings.add(warning);
+      remarks.push(...news);
+      if (entry?.isOwn) {
+        tieTokens(entry, history);
+        const key = [plan.plan_id, ...itemAt(count.panes, 0).map(({ goal }) => goal.exposure.filter)].join(" ");
+        const keptSeconds = Math.round(sumBy(count.panes.flat(), ({ kept }) => kept.seconds));
+        const loss = termsNotice(history, key, name, [wish.have, judging.rule, plan.quality], keptSeconds);
+        if (loss) tell(entry, loss);
+      }
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      lines.push({ wish, name: wish.target.name || (wish.planPath ?? "unnamed"), skip: error.message, panes: [] });
+      result.skip ??= error.message;
+    } finally {
+      notes.push(...remarks.map((text) => ({ line: wish.line, text })));
     }
-    notes.push(...remarks.map((text) => ({ line: wish.line, text })));
-    if (pointings > WISHLIST_LIMITS.pointings) {
-      throw new UserError(`The plans are over the limit of ${WISHLIST_LIMITS.pointings} pointings. Shorten the list.`);
-    }
+    return result;
+  });
+
+  for (const { subject, ...notice } of unusedNotices(unused, entries, optics)) {
+    const entry = entries.find((known) => known === subject);
+    // A request for one filter is not meant to count the others.
+    if (entry && !entry.wish.skip && entry.line !== undefined) tell(entry, notice);
   }
-  return { lines, notes };
+  notes.push(
+    ...archivedNotes(
+      entries.filter(({ isOwn }) => isOwn),
+      history,
+      rig,
+    ),
+  );
+  withLedger(problems, () => history.save());
+  return { lines: counted, notes: [...notes, ...[...problems].map((text) => ({ text }))], others };
 }
 
-export function planWishes(
-  context: Context,
-  rig: Rig,
-  wishes: Wish[],
-  { skipped, notes }: Pick<NightPlan, "skipped" | "notes">,
-): PlannedWish[] {
-  const count = countWishes(context, rig, { wishes });
-  notes.push(...count.notes);
-  for (const { wish, name, skip } of count.lines)
-    if (skip) skipped.push({ target: name, reason: skip, line: wish.line });
-  return shootable(count.lines);
-}
+/** The count of PLAN.md, which has no lines where there is no such file. */
+export const countOwnersList = (context: Context, rig: CountingRig, options?: CountOptions): WishCount =>
+  countWishes(context, rig, readOwnersList(context, rig), options);

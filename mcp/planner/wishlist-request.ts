@@ -18,17 +18,39 @@ export function describeRequest(wished: WishedGoal[]): string {
   return goals.sort().join(", ") || "defaults";
 }
 
-/** Undefined for a plan that no line led to. */
-export function requestOf({ wishlist_request, description }: Plan): string | undefined {
-  if (wishlist_request !== undefined) return wishlist_request;
+/** All that a generated plan was made from. Only `goals` is always there. */
+export interface Request {
+  goals: string;
+  /** For a line with `id=`, whose id does not change with it. */
+  framing?: string;
+  /** What `Filters:` said, and the order of the filters on a rig with no wheel. */
+  filters?: string;
+  /** The values that `Rig:` gave, as JSON, so that an edit of the file can be told from them. */
+  rig?: string;
+}
+
+const PARTS = ["framing", "filters", "rig"] as const;
+
+function olderGoals(description: string): string | undefined {
   const older = OLDER_SENTENCE.exec(description)?.[1];
   if (older === undefined || !REPEATED_TIME.test(older)) return older;
   const goals = older.split(", ").map((goal) => goal.replace(REPEATED_TIME, ""));
   return goals.sort().join(", ");
 }
 
-export function withRequest(plan: Plan, request: string): Plan {
+/** Undefined for a plan that no line led to. */
+export function requestOf({ wishlist_request, description }: Plan): Request | undefined {
+  const text = wishlist_request ?? olderGoals(description);
+  if (text === undefined) return undefined;
+  const [goals = "", ...rest] = text.split(new RegExp(`; (?=(?:${PARTS.join("|")}): )`));
+  const part = (name: string): string | undefined =>
+    rest.find((words) => words.startsWith(name))?.slice(name.length + 2);
+  return { goals, framing: part("framing"), filters: part("filters"), rig: part("rig") };
+}
+
+export function withRequest(plan: Plan, request: Request): Plan {
   const isOlder = plan.wishlist_request === undefined;
   const description = isOlder ? plan.description.replace(OLDER_SENTENCE, "").trim() : plan.description;
-  return { ...plan, description, wishlist_request: request };
+  const parts = PARTS.flatMap((name) => (request[name] ? [`${name}: ${request[name]}`] : []));
+  return { ...plan, description, wishlist_request: [request.goals, ...parts].join("; ") };
 }

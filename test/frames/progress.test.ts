@@ -1,11 +1,6 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { createContext } from "../../mcp/context.ts";
-import { readArchive } from "../../mcp/frames/archive.ts";
-import { judgeLights } from "../../mcp/frames/attribution.ts";
-import { readRig } from "../../mcp/nina/rig.ts";
-import { parsePlan } from "../../mcp/model/plan.ts";
 import { header, ID, LIGHTS, line, PLAN, startArchive } from "./archive.ts";
 
 const DARKS = "2026-11-08/DARK";
@@ -75,18 +70,17 @@ describe("lights", () => {
   });
 
   it("each keep the reason for their rejection", async () => {
-    const { frame, env, dir } = await startArchive();
+    const { frame, ok } = await startArchive({ quality: { max_hfr: 3 } });
     frame();
     frame(LIGHTS, { HFR: 3.9 });
     rmSync(frame().path);
-    const context = createContext(env, dir);
-    const lights = judgeLights(parsePlan(PLAN).plan, readArchive(context, await readRig(context.nina)), { max_hfr: 3 });
-    expect(lights.map(({ rejection }) => rejection)).toEqual([
-      undefined,
+    const { frames } = (await ok("list_frames")).data;
+    expect(frames.map(({ reason }: any) => reason)).toEqual([
+      null,
       "HFR 3.9 is above max_hfr 3",
       "its file was deleted or moved",
     ]);
-    expect(lights[0]!.frame).toMatchObject({ hfr: 2.14, stars: 812, guidingRmsArcsec: 0.38 });
+    expect(frames[0]).toMatchObject({ hfr: 2.14, stars: 812, verdict: "kept" });
   });
 
   it("need no filter on a rig without a wheel", async () => {

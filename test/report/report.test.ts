@@ -9,7 +9,7 @@ import { at, beginNight, FULL_NIGHT, HOSTILE, HOSTILE_NOTES, hostileNight } from
 import { lightsOf, loadByHand, report } from "./support.ts";
 
 test("a whole night: planned against taken, calibration, the final state and both files", async () => {
-  const night = await beginNight();
+  const night = await beginNight({ weather: { poorFrameShare: 0 } });
   await night.runTo(at("09:00"));
   const { text, data, markdown, html } = await report(night);
 
@@ -67,15 +67,20 @@ test("the first schedule stays the plan, and stows and the guard's entries are i
   expect(markdown).not.toContain("An earlier summary");
 });
 
-test("the frames that stand out are the ones that the simulator spoiled", async () => {
+test("the rejected frames are the ones that the simulator spoiled, and the report counts as the planner does", async () => {
   const night = await beginNight({ seed: 3, weather: { poorFrameShare: 0.08 } }, FULL_NIGHT);
   await night.runTo(at("09:00"));
   const spoiled = lightsOf(night).filter((frame) => frame.guidingRmsPixels > 0.6);
   const { data } = await report(night);
   expect(spoiled.length).toBeGreaterThan(3);
-  expect(data.outliers.map(({ file_name }: any) => file_name)).toEqual(
+  expect(data.rejected.map(({ file_name }: any) => file_name)).toEqual(
     spoiled.map(({ path }) => path.split(/[\\/]/).at(-1)),
   );
+  expect(data.rejected[0].reason).toMatch(/usual|guiding/);
+  for (const { target, taken } of data.remaining) {
+    const [pointing] = (await night.ok("get_plan_progress", { target })).data.pointings;
+    expect(pointing.frame_types.light[0].acquired_count).toBe(taken);
+  }
 });
 
 describe("a night run by load_sequence", () => {

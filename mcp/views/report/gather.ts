@@ -1,8 +1,9 @@
 // Collects one night from N.I.N.A., the image folder, the journal and the night record.
+import { UserError } from "../../base/errors.ts";
 import { noonToNoon, type Span } from "../../base/spans.ts";
 import { hostZone, MINUTE_MS, type Zone } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
-import { type Archive, readArchive } from "../../frames/archive.ts";
+import { type Archive, fetchArchive, readArchive } from "../../frames/archive.ts";
 import type { Horizon } from "../../model/profile.ts";
 import type { CountingRig, Rig } from "../../model/rig.ts";
 import type { Site, Twilight } from "../../model/target.ts";
@@ -11,6 +12,9 @@ import { readImageHistory } from "../../nina/images.ts";
 import { readRig } from "../../nina/rig.ts";
 import { isRunning } from "../../nina/sequence.ts";
 import { readRun } from "../../observatory/evidence.ts";
+import { fileProgress } from "../../planner/plan-lookup.ts";
+import { countOwnersList, countWishes, type WishCount } from "../../planner/planned-wishes.ts";
+import { emptyWishlist } from "../../wishlist/types.ts";
 import { addEvidence, type Evidence, readEvidence, recallRig, rememberRig, withRun } from "../../store/evidence.ts";
 import { type JournalEntry, readJournal } from "../../store/journal.ts";
 import { type NightRecord, readNightRecord } from "../../store/night-record.ts";
@@ -83,7 +87,12 @@ async function openSources(context: Context): Promise<Sources> {
   try {
     const [live, running] = await Promise.all([readRig(nina), unlessNinaFails(isRunning(nina))]);
     rememberRig(projectDir, live);
-    return { live, rig: live, archive: readArchive(context, live), finalState: verifiedState(live, running ?? null) };
+    return {
+      live,
+      rig: live,
+      archive: await fetchArchive(context, live),
+      finalState: verifiedState(live, running ?? null),
+    };
   } catch (error) {
     if (!(error instanceof NinaError)) throw error;
     const rig = recallRig(projectDir);
@@ -113,6 +122,18 @@ function findDarkness(
     if (darkness) return { twilight, darkness };
   }
   return { twilight: wanted, darkness: null };
+}
+
+/** Without a PLAN.md that can be read, each plan file counts by itself. */
+function countAll(context: Context, rig: CountingRig | undefined, archive: Archive, caveats: string[]): WishCount {
+  if (!rig || archive.failure) return { lines: [], notes: [], others: [] };
+  try {
+    return countOwnersList(context, rig, { archive });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    caveats.push(error.message);
+    return countWishes(context, rig, emptyWishlist(), { archive });
+  }
 }
 
 export async function gatherNight(context: Context, request: ReportRequest): Promise<Night> {
@@ -150,9 +171,24 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
     );
     tonight.frames.push(...withoutRows);
   }
-  const targets = findTargets(projectDir, record, tonight, caveats);
-  const lights = attributeLights(targets, tonight);
-  const counted = rig ? countPlans(targets, archive, { ...rig, nowMs }, caveats) : [];
+  const count = countAll(context, rig && { ...rig, nowMs }, archive, caveats);
+  const targets = findTargets(projectDir, record, count, day, caveats);
+  const lights = attributeLights(targets, count, tonight, day);
+  const { lines } = count;
+  const counted = rig
+    ? countPlans(
+        targets,
+        (target) =>
+          lines.find((line) => line.target === target)?.target?.progress ??
+          fileProgress(
+            context,
+            { ...rig, nowMs },
+            { plan: target.plan, path: target.path ?? "" },
+            { archive, lines: [] },
+          ),
+        caveats,
+      )
+    : [];
   const thumbnails = await chooseThumbnails(nina, history, lights, readEvidence(projectDir, date).thumbnails, zone);
   const evidence = addEvidence(projectDir, date, ({ runs, notes }) => ({
     runs: withRun(runs, run),

@@ -4,22 +4,24 @@ import { itemAt } from "../../base/lists.ts";
 import { isWithin, type Span } from "../../base/spans.ts";
 import { nightDate, SECOND_MS, type Zone } from "../../base/time.ts";
 import type { Archive } from "../../frames/archive.ts";
-import { judgeLights } from "../../frames/attribution.ts";
 import { fold } from "../../frames/folders.ts";
 import { Frame } from "../../frames/frame.ts";
 import { typeInPath, typeNamed } from "../../frames/image-type.ts";
 import { startInName } from "../../frames/start-time.ts";
 import type { Plan } from "../../model/plan.ts";
-import { tokenReader } from "../../model/target-name.ts";
+import { planIdIn, tokenReader } from "../../model/target-name.ts";
 import type { SavedImage } from "../../nina/images.ts";
 import { listPlanFiles, readPlanFile } from "../../plan/files.ts";
 import { pointingName } from "../../planner/describe.ts";
+import type { WishCount } from "../../planner/planned-wishes.ts";
 import type { PlannedTarget } from "../../planner/types.ts";
 import type { NightRecord } from "../../store/night-record.ts";
 
 export interface Target {
   name: string;
   plan: Plan;
+  /** Absent while a line has no plan file. */
+  path?: string;
 }
 
 export interface Light {
@@ -87,53 +89,76 @@ export function countUnknownImages(archive: Archive, fromHistory: Frame[], day: 
   }).length;
 }
 
-/** The plans of the night record, and any other in the project whose token is on one of the night's frames. */
+/**
+ * The lines of PLAN.md that the night had to do with, then the other plans of its record, then any other in the project
+ * whose token is on one of its lights.
+ */
 export function findTargets(
   projectDir: string,
   record: NightRecord | undefined,
-  night: Archive,
+  { lines, others }: WishCount,
+  day: Span,
   caveats: string[],
 ): Target[] {
-  const targets = (record?.targets ?? []).flatMap(({ name, path }) => {
+  const recorded = record?.targets ?? [];
+  const isTonight = ({ frame }: { frame: Frame }): boolean => isWithin(day, frame.startMs);
+  const rank = ({ plan }: Target): number => recorded.findIndex(({ planId }) => planId === plan.plan_id) >>> 0;
+  const targets: Target[] = lines.flatMap(({ target, lights }) =>
+    target && (recorded.some(({ planId }) => planId === target.plan.plan_id) || lights.some(isTonight)) ? [target] : [],
+  );
+  const isKnown = (planId: string): boolean => targets.some(({ plan }) => plan.plan_id === planId);
+  for (const { name, path } of recorded.filter(({ planId }) => !isKnown(planId))) {
     try {
-      return [{ name, plan: readPlanFile(projectDir, path).plan }];
+      const file = readPlanFile(projectDir, path);
+      // A line that was nudged has a new plan, perhaps in the same file.
+      const isRevised = targets.some(
+        (known) => known.path === file.path || (known.name === name && file.plan.wishlist_request),
+      );
+      if (!isRevised) targets.push({ name, ...file });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       caveats.push(error.message);
-      return [];
     }
-  });
-  const unclaimedBy = (paths: string[], { plan_id }: Plan): string[] => {
-    const pointingOf = tokenReader(plan_id);
-    return paths.filter((path) => pointingOf(path) === undefined);
-  };
-  const allPaths = [...night.frames, ...night.deleted].map((frame) => frame.recordedPath);
-  let paths = targets.reduce((rest, { plan }) => unclaimedBy(rest, plan), allPaths);
-  // Of the files that share an id, the last by name is the newest.
-  for (const { plan } of paths.length > 0 ? listPlanFiles(projectDir).toReversed() : []) {
-    const rest = unclaimedBy(paths, plan);
-    if (rest.length < paths.length) targets.push({ name: plan.target || plan.plan_id, plan });
-    paths = rest;
   }
-  return targets;
+  const ids = new Set(others.flatMap(({ light }) => (light.token && isTonight(light) ? [planIdIn(light.token)] : [])));
+  // Of the files that share an id, the last by name is the newest.
+  for (const { plan, path } of ids.size > 0 ? listPlanFiles(projectDir).toReversed() : []) {
+    if (ids.has(plan.plan_id) && !isKnown(plan.plan_id))
+      targets.push({ name: plan.target || plan.plan_id, plan, path });
+  }
+  return targets.sort((a, b) => rank(a) - rank(b));
 }
 
 /** Oldest first. A light whose plan cannot be found is still reported, under the name in its path. */
-export function attributeLights(targets: Target[], night: Archive): Light[] {
+export function attributeLights(targets: Target[], { lines, others }: WishCount, night: Archive, day: Span): Light[] {
   const lights = new Map<Frame, Light>();
-  for (const target of targets) {
-    for (const { frame, pointingIndex, rejection } of judgeLights(target.plan, night)) {
-      const planId = target.plan.plan_id;
-      if (!lights.has(frame))
-        lights.set(frame, { frame, target: paneName(target, pointingIndex), planId, pointingIndex, rejection });
-    }
-  }
-  const addStrays = (frames: Frame[], rejection?: string): void => {
-    for (const frame of frames.filter((stray) => stray.type === "light" && !lights.has(stray))) {
-      lights.set(frame, { frame, target: TITLE_BEFORE_TOKEN.exec(frame.recordedPath)?.[1] ?? NO_PLAN, rejection });
-    }
+  const add = ({ frame, rejection }: Pick<Light, "frame" | "rejection">, target?: Target, pointingIndex = 0): void => {
+    if (frame.type !== "light" || !isWithin(day, frame.startMs) || lights.has(frame)) return;
+    const own = target?.plan.pointings[pointingIndex - 1] && {
+      target: paneName(target, pointingIndex),
+      planId: target.plan.plan_id,
+      pointingIndex,
+    };
+    lights.set(frame, {
+      frame,
+      rejection,
+      ...(own || { target: TITLE_BEFORE_TOKEN.exec(frame.recordedPath)?.[1] ?? NO_PLAN }),
+    });
   };
-  addStrays(night.frames);
-  addStrays(night.deleted, "its file was deleted or moved");
+  for (const line of lines) for (const light of line.lights) add(light, line.target, light.pointingIndex);
+  for (const { light } of others.filter((other) => isWithin(day, other.light.frame.startMs))) {
+    const { token = "" } = light;
+    add(
+      light,
+      targets.find(({ plan }) => plan.plan_id === planIdIn(token)),
+      Number(token.split("-").at(-1)),
+    );
+  }
+  for (const frame of night.frames) {
+    const target = lights.has(frame)
+      ? undefined
+      : targets.find(({ plan }) => tokenReader(plan.plan_id)(frame.recordedPath));
+    add({ frame }, target, target && tokenReader(target.plan.plan_id)(frame.recordedPath));
+  }
   return [...lights.values()].sort((a, b) => a.frame.startMs - b.frame.startMs);
 }

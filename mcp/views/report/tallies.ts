@@ -1,11 +1,9 @@
 // Counts: planned against taken tonight, and what each plan still lacks.
 import { UserError } from "../../base/errors.ts";
 import { itemAt } from "../../base/lists.ts";
-import type { Archive } from "../../frames/archive.ts";
 import type { Frame } from "../../frames/frame.ts";
-import { type PlanProgress, planProgress } from "../../frames/progress.ts";
+import type { PlanProgress } from "../../frames/progress.ts";
 import type { CalibrationType, FrameGroup } from "../../model/plan.ts";
-import type { CountingRig } from "../../model/rig.ts";
 import { countLights } from "../../planner/groups.ts";
 import type { NightRecord } from "../../store/night-record.ts";
 import { type Light, paneName, type Target } from "./lights.ts";
@@ -80,10 +78,14 @@ export interface Counted extends Target {
 }
 
 /** A plan that cannot be counted truthfully is left out, and `caveats` gets the reason. */
-export function countPlans(targets: Target[], archive: Archive, rig: CountingRig, caveats: string[]): Counted[] {
+export function countPlans(
+  targets: Target[],
+  progressOf: (target: Target) => PlanProgress,
+  caveats: string[],
+): Counted[] {
   return targets.flatMap((target) => {
     try {
-      const progress = planProgress(target.plan, archive, rig);
+      const progress = progressOf(target);
       caveats.push(...Object.values(progress.uncountable ?? {}), ...(progress.warnings ?? []));
       return [{ ...target, progress }];
     } catch (error) {

@@ -1,0 +1,115 @@
+// Which lights are ruined. Nothing is stored: each count judges every light against all that are known by then.
+import type { RejectLimits } from "../model/reject-rule.ts";
+import type { Rules } from "../model/rules.ts";
+import type { VerdictOf } from "../store/ledger-verdicts.ts";
+import type { Statistics } from "./frame.ts";
+import type { Light } from "./lights.ts";
+import { rejectionReason, type Thresholds } from "./quality.ts";
+
+export const FILE_MISSING = "its file was deleted or moved";
+
+const AUTO = { hfr_percent: 30, stars_percent: 50, background_percent: 100, min_stars: 10, rms_arcsec: 3 };
+/** With no guiding to measure, swollen stars are the only sign of drift. */
+const UNGUIDED_HFR_PERCENT = 20;
+const FEWEST_OTHERS = 5;
+
+type Limits = typeof AUTO & RejectLimits;
+type Compared = "stars" | "hfr" | "background";
+
+const shown = (value: number): number => Number(value.toFixed(value < 100 ? 2 : 0));
+
+function outright({ stars, hfr, guidingRmsArcsec: rms }: Statistics, limits: Limits): string | undefined {
+  if (stars !== null && stars < limits.min_stars) return `only ${stars} stars`;
+  if (rms !== null && rms > limits.rms_arcsec) return `guiding RMS ${shown(rms)}″ is over ${limits.rms_arcsec}″`;
+  if (hfr !== null && hfr > (limits.max_hfr ?? Infinity)) return `HFR ${shown(hfr)} is over ${limits.max_hfr}`;
+  return undefined;
+}
+
+/** The median of the others, for a value that is one of the frames'. NaN while there are too few. */
+function usualOf(frames: Statistics[], field: Compared): (own: number | null) => number {
+  const all = new Float64Array(frames.length);
+  let count = 0;
+  for (const frame of frames) {
+    const value = frame[field];
+    if (value !== null) all[count++] = value;
+  }
+  const sorted = all.subarray(0, count).sort();
+  const other = (index: number, own: number): number => sorted[(sorted[index] ?? NaN) < own ? index : index + 1] ?? NaN;
+  return (own) =>
+    own === null || count <= FEWEST_OTHERS ? NaN : (other((count - 2) >> 1, own) + other((count - 1) >> 1, own)) / 2;
+}
+
+/** Why each of a series of alike lights is ruined, if it is. */
+export function gradeSeries(frames: Statistics[], rule: Rules["reject"]): (string | undefined)[] {
+  if (rule === "off") return [];
+  const own = typeof rule === "object" ? rule : undefined;
+  const limits: Limits = Object.assign({ ...AUTO }, own);
+  const reasons = frames.map((frame) => outright(frame, limits));
+  const passed = frames.filter((_, index) => reasons[index] === undefined);
+  const usual = {
+    stars: usualOf(passed, "stars"),
+    hfr: usualOf(passed, "hfr"),
+    background: usualOf(passed, "background"),
+  };
+  const isGuided = frames.filter(({ guidingRmsArcsec }) => guidingRmsArcsec !== null).length >= FEWEST_OTHERS;
+  const against = (frame: Statistics, field: Compared, what: string): string =>
+    `${what} ${shown(frame[field] ?? 0)} against a usual ${shown(usual[field](frame[field]))}`;
+  const ratio = (frame: Statistics, field: Compared): number =>
+    (frame[field] ?? NaN) / (usual[field](frame[field]) || NaN);
+
+  return frames.map((frame, index) => {
+    if (reasons[index]) return reasons[index];
+    if (ratio(frame, "stars") < 1 - limits.stars_percent / 100) return against(frame, "stars", "stars");
+    const hfrRatio = ratio(frame, "hfr");
+    if (hfrRatio > 1 + limits.hfr_percent / 100) return against(frame, "hfr", "HFR");
+    if (ratio(frame, "background") > 1 + limits.background_percent / 100)
+      return against(frame, "background", "background");
+    if (!isGuided || frame.guidingRmsArcsec !== null || frame.stars === null) return undefined;
+    if (own?.rms_arcsec) return `guiding had failed, and reject sets rms ${own.rms_arcsec}`;
+    const isSwollen = !own?.hfr_percent && hfrRatio > 1 + UNGUIDED_HFR_PERCENT / 100;
+    return isSwollen ? `guiding had failed, with ${against(frame, "hfr", "HFR")}` : undefined;
+  });
+}
+
+export interface Judging {
+  rule: Rules["reject"];
+  thresholds: Thresholds;
+  verdictOf: VerdictOf;
+}
+
+function judge(light: Light, graded: string | undefined, { thresholds, verdictOf }: Judging): string | undefined {
+  const { frame } = light;
+  light.verdict = verdictOf(frame, light.token);
+  const { verdict, reason } = light.verdict ?? {};
+  if (verdict === "keep") return undefined;
+  if (verdict === "reject") return `rejected by hand${reason ? `: ${reason}` : ""}`;
+  if (light.file === "missing") return FILE_MISSING;
+  const imported = frame.importedVerdict;
+  if (imported) return imported.keep ? undefined : imported.reason;
+  return rejectionReason(frame, thresholds) ?? graded;
+}
+
+/** Gives each light of one pane its `verdict` and `rejection`. */
+export function judgeLights(lights: Light[], judging: Judging): void {
+  const series = new Map<string, Light[]>();
+  let previous: Light | undefined;
+  let alike: Light[] = [];
+  for (const light of lights) {
+    if (light.frame.exposure !== previous?.frame.exposure || light.filter !== previous.filter) {
+      const { seconds, gain, offset, binning = 1 } = light.frame.exposure;
+      // The offset is part of the background.
+      const key = `${light.filter} ${Math.round(seconds)} ${gain} ${offset} ${binning}`;
+      alike = series.get(key) ?? [];
+      series.set(key, alike);
+    }
+    alike.push(light);
+    previous = light;
+  }
+  for (const members of series.values()) {
+    const reasons = gradeSeries(
+      members.map(({ frame }) => frame),
+      judging.rule,
+    );
+    members.forEach((light, index) => (light.rejection = judge(light, reasons[index], judging)));
+  }
+}
