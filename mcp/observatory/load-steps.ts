@@ -5,6 +5,7 @@ import { UserError } from "../base/errors.ts";
 import { itemAt } from "../base/lists.ts";
 import { HOUR_MS, SECOND_MS } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
+import { findComet } from "../feeds/comets.ts";
 import { type Archive, readArchive } from "../frames/archive.ts";
 import { planProgress } from "../frames/progress.ts";
 import { args, thresholdArgs } from "../model/args.ts";
@@ -13,6 +14,7 @@ import { type FrameType, type Plan, pointingAt } from "../model/plan.ts";
 import type { Rig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
+import { aimAtComet } from "../planner/comet-aim.ts";
 import { shotsToTake } from "../planner/groups.ts";
 import { readOwnersRules } from "../planner/wishes.ts";
 import { DARK_FILTER, SKY_FLAT_SUN_DEG } from "../sequence/calibration.ts";
@@ -99,7 +101,10 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
     }
   }
   if (plan[`${action}_frames`].length === 0) notes.push(`The plan lists no ${action} frames.`);
-  if (step.action === "light" && step.shots.length > 0) notes.push(...fitToSky(step, rig));
+  if (step.action === "light" && step.shots.length > 0) {
+    const comet = plan.comet ? findComet(context.projectDir, plan.comet) : undefined;
+    notes.push(...(comet ? aimAtComet(step, comet, rig) : []), ...fitToSky(step, rig));
+  }
   if (step.action === "flat" && step.shots.length > 0) notes.push(...missedDusk(step, rig));
   return { step, notes };
 }

@@ -14,8 +14,6 @@ import { oldElementsRemark } from "./comet-remarks.ts";
 import { type Optics, panesOf } from "./framing.ts";
 import { identify } from "./identify.ts";
 
-export { separationDeg };
-
 /** What a wish's words mean, whatever the rig. */
 export interface Subject {
   target: Target;
@@ -121,12 +119,4 @@ export function locateWish(
   const covered = wish.mosaic && members.length === 0 && subject.object ? [subject.object] : members;
   const panes = panesOf(subject.target, covered, wish.mosaic, opticsOf(surroundings), remarks);
   return { ...located, panes, former: panes.length === 1 ? formerOf(wish.target, subject) : undefined };
-}
-
-/** For callers that have only the target. */
-export function locateTarget(target: WishedTarget, remarks: string[], surroundings?: Surroundings): Located {
-  if (surroundings) return locateWish({ target }, remarks, surroundings);
-  const subject = subjectOf({ target }, remarks, ".", Date.now());
-  if (subject.comet) throw new UserError("Comets cannot be planned here.");
-  return { ...subject, panes: [{ row: 1, column: 1, at: subject.target.at, angleDeg: target.angleDeg }] };
 }

@@ -1,6 +1,6 @@
 // The rows of a catalogue file, and which of them a name means.
 import type { Position } from "../model/target.ts";
-import { type Family, nameKey, splitFamily } from "./catalogue-names.ts";
+import { type Family, keyAndStem, nameKey, splitFamily } from "./catalogue-names.ts";
 
 export type ObjectType =
   | "galaxy"
@@ -67,7 +67,7 @@ class Names {
   }
 
   addName(name: string, object: CatalogueObject): void {
-    const entry = { key: nameKey(name), stem: splitFamily(name).stem, object };
+    const entry = { ...keyAndStem(name), object };
     this.addKey(entry.key, object);
     this.addKey(entry.stem, object, this.byStem);
     this.entries.push(entry);

@@ -109,9 +109,19 @@ export function nameKey(name: string): string {
   return designation(name) ?? joinWords(nameWords(name));
 }
 
+const familyOf = (words: string[]): Family | undefined =>
+  words.length > 1 ? FAMILY_WORDS.get(words.at(-1) ?? "") : undefined;
+
 /** The name without its closing "Nebula", "Galaxy" or "Cluster", and which of those it was. */
 export function splitFamily(name: string): { stem: string; family?: Family } {
   const words = nameWords(name);
-  const family = words.length > 1 ? FAMILY_WORDS.get(words.at(-1) ?? "") : undefined;
+  const family = familyOf(words);
   return { stem: nameKey((family ? words.slice(0, -1) : words).join(" ")), family };
+}
+
+/** The key and the stem of a name that is known to be no number, which is quicker to find. */
+export function keyAndStem(name: string): { key: string; stem: string } {
+  const words = nameWords(name);
+  const key = joinWords(words);
+  return { key, stem: familyOf(words) ? joinWords(words.slice(0, -1)) : key };
 }

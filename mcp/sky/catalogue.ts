@@ -18,7 +18,8 @@ export type { CatalogueObject, ObjectType };
 /** Either the one object that a name means, or a sentence that says why not and suggests others. */
 export type Lookup = { object: CatalogueObject; problem?: undefined } | { object?: undefined; problem: string };
 
-const SAME_FIELD_ARCMIN = 10;
+const SAME_FIELD_ARCMIN = 15;
+const MOST_WORDS_IN_TWO_NAMES = 12;
 
 const load = (file: string): (() => CatalogueIndex) =>
   once(() => indexCatalogue(readText(packagePath("data", file)).trim().split(/\r?\n/).slice(1)));
@@ -76,6 +77,7 @@ const isNebulous = (object: CatalogueObject): boolean => isOfFamily(object, "neb
 /** Each way of cutting a text in two between its words. */
 function halvesOf(name: string): [string, string][] {
   const words = nameWords(name.slice(0, LONGEST_NAME));
+  if (words.length > MOST_WORDS_IN_TWO_NAMES) return [];
   return words.slice(1).map((_, index) => [words.slice(0, index + 1).join(" "), words.slice(index + 1).join(" ")]);
 }
 

@@ -12,6 +12,7 @@ export interface SuggestionInput extends AltitudeLimits {
   /** Null while the profile does not give it; size then plays no part. */
   fieldOfViewDeg: [number, number] | null;
   hasNarrowband: boolean;
+  isFinished(object: CatalogueObject): boolean;
 }
 
 export interface Suggestion {
@@ -56,7 +57,7 @@ export function suggestTargets(input: SuggestionInput, limit: number): Suggestio
   const leastHours = Math.min(LEAST_HOURS, totalMs([night]) / HOUR_MS / 2);
   const scored = catalogueObjects().flatMap((object) => {
     const worth = renown(object) * framing(object, input.fieldOfViewDeg);
-    if (worth === 0) return [];
+    if (worth === 0 || input.isFinished(object)) return [];
     const track = targetTrack(site, object, (night.startMs + night.endMs) / 2);
     if (track.peakAltitudeDeg(night) < input.minAltitudeDeg) return [];
     const visible = trackWindows(track, night, input);

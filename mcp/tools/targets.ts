@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { UserError } from "../base/errors.ts";
 import { hostZone, isoLocal, type Zone } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import { cometProblem, matchComets, readComets } from "../feeds/comets.ts";
@@ -14,10 +15,11 @@ import { readRig } from "../nina/rig.ts";
 import { oldElementsRemark } from "../planner/comet-remarks.ts";
 import { readInstant } from "../planner/hours.ts";
 import { isComet } from "../planner/locate.ts";
-import { type CatalogueObject, lookUp, searchCatalogue } from "../sky/catalogue.ts";
+import { type CatalogueObject, exactMatches, lookUp, searchCatalogue } from "../sky/catalogue.ts";
 import { brightestFirst, cometMotion, cometPlace } from "../sky/comet-orbit.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { bandOf } from "../sky/moon-avoidance.ts";
+import { separationDeg } from "../sky/panes.ts";
 import { suggestTargets } from "../sky/suggest.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -92,13 +94,35 @@ function search(
   return { data: { exact: !problem, note: problem?.replace(", or search with find_targets", ""), targets } };
 }
 
-function suggest(rig: Rig, at: string | null | undefined, limit: number): Answer {
+/** A list or an image folder that cannot be read costs only this refinement. */
+async function findFinished(
+  context: Context,
+  rig: Rig,
+  notes: string[],
+): Promise<(object: CatalogueObject) => boolean> {
+  const { finishedTargets } = await import("../planner/season/finished.ts");
+  try {
+    const finished = finishedTargets(context, rig);
+    const named = new Set(finished.flatMap(({ name }) => exactMatches(name)));
+    const panes = finished.flatMap((target) => target.panes);
+    return (object) =>
+      named.has(object) || panes.some((at) => separationDeg(at, object) * 120 < (object.sizeArcmin ?? 0) / 2);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    notes.push(`Finished targets may be among these. ${error.message}`);
+    return () => false;
+  }
+}
+
+async function suggest(context: Context, at: string | null | undefined, limit: number): Promise<Answer> {
+  const rig = await readRig(context.nina);
   const { profile, zone, horizon } = rig;
   const atMs = at ? readInstant("at", at.trim(), zone, rig.nowMs) : rig.nowMs;
   const astronomical = findNight(profile.site, atMs, "astronomical");
   const dark = astronomical ?? findNight(profile.site, atMs, "nautical");
   if (!dark) return { data: { night: null, note: "The Sun stays above -12°: there is no darkness.", targets: [] } };
 
+  const notes = astronomical ? [] : ["There is no astronomical darkness. These need the rule twilight: nautical."];
   const suggestions = suggestTargets(
     {
       site: profile.site,
@@ -108,6 +132,7 @@ function suggest(rig: Rig, at: string | null | undefined, limit: number): Answer
       horizonOffsetDeg: DEFAULT_HORIZON_OFFSET_DEG,
       fieldOfViewDeg: fieldOf(rig),
       hasNarrowband: profile.has.filter_wheel && profile.filters.some(({ name }) => bandOf(name) === "narrowband"),
+      isFinished: await findFinished(context, rig, notes),
     },
     limit,
   );
@@ -115,7 +140,7 @@ function suggest(rig: Rig, at: string | null | undefined, limit: number): Answer
     data: {
       night: { dusk: isoLocal(dark.startMs, zone), dawn: isoLocal(dark.endMs, zone) },
       field_of_view_deg: fieldOf(rig)?.map((side) => Number(side.toFixed(2))) ?? null,
-      note: astronomical ? undefined : "There is no astronomical darkness. These need the rule twilight: nautical.",
+      note: notes.join(" ") || undefined,
       targets: suggestions.map(({ object, usableHours, peakAltitudeDeg, clearOfMoon }) => ({
         ...row(object),
         usable_hours: Number(usableHours.toFixed(1)),
@@ -140,7 +165,7 @@ export const targetTools: Tool[] = [
     }),
     async run({ query, at, limit }, context) {
       if (query?.trim()) return search(query, at, limit ?? DEFAULT_LIMIT, context);
-      return suggest(await readRig(context.nina), at, limit ?? DEFAULT_LIMIT);
+      return suggest(context, at, limit ?? DEFAULT_LIMIT);
     },
   }),
 ];

@@ -16,6 +16,7 @@ describe("names", () => {
     ["M 45", ["Pleiades", "Seven Sisters", "Pleiades cluster", "Mel 22"]],
     ["M 102", ["M102", "NGC 5866"]],
     ["Elephant's Trunk Nebula", ["Elephant's Trunk", "elephant trunk nebula", "IC 1396 Elephant's Trunk"]],
+    ["Cone Nebula", ["Cone", "Cone Nebula (NGC 2264)"]],
     ["IC 1396", ["IC1396", "Sh2-131"]],
     ["IC 63", ["Ghost Nebula (IC 63)", "Ghost of Cassiopeia"]],
     ["vdB 141", ["Ghost Nebula"]],
@@ -117,6 +118,14 @@ describe("find_targets", () => {
     }
     expect(medianSize(wide.data.targets)).toBeGreaterThan(45);
     expect(medianSize(narrow.data.targets)).toBeLessThan(30);
+  });
+
+  it("does not suggest what is done", async () => {
+    const { ok, write } = await startObservatory();
+    const names = async () => (await ok("find_targets")).data.targets.map(({ name }: any) => name);
+    const [best] = await names();
+    write("PLAN.md", `- ${best} (done)`);
+    expect(await names()).not.toContain(best);
   });
 
   it("suggests emission nebulae under a full Moon", async () => {
