@@ -31,7 +31,7 @@ export function decideMount(before: MountState, snapshot: Snapshot): Decision<Mo
   }
   const state = settle({ ...before, watch: updateWatch(before.watch, snapshot) }, snapshot);
   const danger = findDanger(state.watch, snapshot, state.dawnSeenOn);
-  const decision = danger ? meet(danger, state, snapshot) : decided(state);
+  const decision = danger ? meet(danger, state, snapshot) : whileHalted(state, snapshot);
   return { ...decision, actions: [...decision.actions, ...closerLook(state.watch, snapshot)] };
 }
 
@@ -46,6 +46,16 @@ function settle(state: MountState, snapshot: Snapshot): MountState {
     return { ...state, phase: "clear", failures: 0, retryAtMs: 0, told: { limit: told.limit } };
   if (state.phase === "failed" || state.phase === "halted") return { ...state, told };
   return { ...state, told, phase: watch.exposedSince ? "exposed" : "clear" };
+}
+
+/** A mount may wait out a night's bad weather unparked, but the owner must know of one that the Sun finds so. */
+function whileHalted(state: MountState, snapshot: Snapshot): Decision<MountState> {
+  const isLeftOut = isOut(state.watch, snapshot) && isAtRest(state.watch, snapshot) && !isRunning(snapshot);
+  if (!isLeftOut || state.told.failure || snapshot.now.ninaMs < (snapshot.day?.dawnMs ?? Infinity))
+    return decided(state);
+  const message =
+    "Dawn has passed, and the mount is stopped but not parked. It may not move until conditions are safe.";
+  return decided({ ...state, told: { ...state.told, failure: true } }, alert("stow-failed", message));
 }
 
 function meet(danger: Danger, state: MountState, snapshot: Snapshot): Decision<MountState> {
