@@ -23,6 +23,8 @@ export function wishlistText({ lines, twilight, ceilingDeg }: Wishes): string {
     ...(ceilingDeg === undefined ? [] : [`max_altitude: ${ceilingDeg}`]),
     `horizon_offset_degrees: ${HORIZON_OFFSET_DEG}`,
     `twilight: ${twilight}`,
+    // A retaken frame would pass for a count that restarted.
+    "reject: off",
     ...Object.entries(MOON_LIMITS).flatMap(([band, { separationDeg, widthDays }]) => [
       `${band}_separation_deg: ${separationDeg}`,
       `${band}_width_days: ${widthDays}`,
