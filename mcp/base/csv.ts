@@ -6,11 +6,16 @@ export interface TableRow {
   line: number;
   /** Trimmed, by normalised header. A cell that a short row lacks is absent. */
   cells: Record<string, string | undefined>;
+  /** Trimmed, in the order of the columns. */
+  values: string[];
   /** The row holds more values than the header names, so its cells may have slipped. */
   overflows: boolean;
 }
 
 export interface Table {
+  /** As typed. */
+  headers: string[];
+  /** The headers, normalised. */
   columns: string[];
   rows: TableRow[];
 }
@@ -37,9 +42,10 @@ export function readTable(text: string, isHeader: (columns: string[]) => boolean
   const lines = text.split(/\r*\n|\r/);
   for (const [index, line] of lines.slice(0, HEADER_SEARCH_LINES).entries()) {
     for (const delimiter of DELIMITERS) {
-      const columns = headerCells(line, delimiter);
+      const headers = headerCells(line, delimiter);
+      const columns = headers.map(normaliseHeader);
       if (!isHeader(columns)) continue;
-      return { columns, rows: readRows(lines.slice(index + 1).join("\n"), index + 1, columns, delimiter) };
+      return { headers, columns, rows: readRows(lines.slice(index + 1).join("\n"), index + 1, columns, delimiter) };
     }
   }
   return undefined;
@@ -52,7 +58,7 @@ export function cellOf(row: TableRow, names: readonly string[]): string | undefi
 
 function headerCells(line: string, delimiter: string): string[] {
   try {
-    return (parse(line, { ...TOLERANT, delimiter })[0] ?? []).map(normaliseHeader);
+    return parse(line, { ...TOLERANT, delimiter })[0] ?? [];
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     // A title may hold any punctuation, and is then simply not the header.
@@ -72,7 +78,7 @@ function readRows(body: string, linesAbove: number, columns: string[], delimiter
     if (!isFiller) {
       // Reversed, so that the first of two columns with one name wins.
       const cells = Object.fromEntries(columns.map((name, index) => [name, values[index]]).reverse());
-      rows.push({ line, cells, overflows: values.slice(columns.length).some(Boolean) });
+      rows.push({ line, cells, values, overflows: values.slice(columns.length).some(Boolean) });
     }
     line = linesAbove + lines + 1;
     return null;

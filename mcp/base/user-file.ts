@@ -1,6 +1,5 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { messageOf, UserError } from "./errors.ts";
-import { readText } from "./files.ts";
 import { userPath } from "./paths.ts";
 
 /** Far above real use, so that a runaway input is refused before any work is done on it. */
@@ -15,11 +14,14 @@ export function readUserFile(projectDir: string, name: string, what: string): { 
     if (stats.size > MAX_USER_FILE_BYTES) {
       throw new UserError(`${path} is over the limit of ${MAX_USER_FILE_BYTES / 1e6} MB for a ${what}.`);
     }
-    return { path, text: readText(path) };
+    return { path, text: new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)) };
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
-    const cause = missing ? "not found" : messageOf(error).slice(0, 200);
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") {
+      throw new UserError(`${path} is not UTF-8 text. Save it again with the encoding UTF-8 (in Excel, "CSV UTF-8").`);
+    }
+    const cause = code === "ENOENT" ? "not found" : messageOf(error).slice(0, 200);
     throw new UserError(
       `Cannot read the ${what} ${path.slice(0, 500)} (${cause}). Give its path, absolute or relative to ${projectDir}.`,
     );

@@ -47,7 +47,7 @@ const candidateSchema = args({
 );
 
 export const nightRequestShape = {
-  wishlist: z.string().nullish().describe("Markdown or CSV file; default PLAN.md"),
+  wishlist: z.string().nullish().describe("Markdown, CSV or .skylist file; default PLAN.md"),
   candidates: z
     .array(z.preprocess((value) => (typeof value === "string" ? { name: value } : value), candidateSchema))
     .max(WISHLIST_LIMITS.targets)
@@ -57,7 +57,7 @@ export const nightRequestShape = {
     rulesSchema,
     ["object", "null"],
     'Over PLAN.md\'s Rules: min_altitude (30), max_altitude, horizon_offset_degrees (2), tie_break ("priority, altitude"), twilight ' +
-      "(astronomical|nautical), moon_avoidance (true), switch_seconds (300), frame_overhead_seconds, flip_seconds",
+      "(astronomical|nautical|auto), moon_avoidance, moon_cost, look_ahead (true), season_end, switch_seconds (300), frame_overhead_seconds, flip_seconds",
   ).optional(),
   start: shortText.nullish().describe("ISO time or HH:MM; default dusk or now"),
   end: shortText.nullish().describe("Default dawn"),

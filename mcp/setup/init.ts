@@ -9,11 +9,18 @@ const WISHLIST = `# Tonight
 <!--
 Nothing inside this comment is read. Write your targets below it, one to a line.
 Only the name is needed. Once there is a target, a running nina-planner images it.
+"nina-planner doctor" shows each line as it was understood.
 
 - M31
-- Heart Nebula   Ha 300s x 20   prio 1
-- M81            L 120s x 40    "after midnight"
-- My field       RA 9h32m10s Dec +21d30m03s
+- Heart Nebula   SHO 20h 2:1:1 600s   prio 1
+- M81 & M82      LRGB 10h   from December   at most 3h a night
+- My field       RA 9h32m10s Dec +21d30m03s   L 120s x 40   after midnight
+
+Filters:
+- Ha, OIII, SII   600s
+
+Rig:
+- dither: 3
 
 Rules:
 - min_altitude: 30

@@ -8,13 +8,13 @@ import { wheelFilters } from "../planner/defaults.ts";
 import { PlanResolver } from "../planner/resolve.ts";
 import { DEFAULT_WISHLIST, gatherWishes } from "../planner/wishes.ts";
 import { resolveName } from "../sky/catalogue.ts";
-import type { Note, Wish } from "../wishlist/types.ts";
+import { printWish } from "../wishlist/print.ts";
+import { isMeantToRest, type Note, type Wish } from "../wishlist/types.ts";
 import { fail, type Finding, ok, warn } from "./check.ts";
 
 const MAX_LINES_NAMED = 8;
 const MAX_NOTE_CHARACTERS = 240;
-/** What the owner left out on purpose. */
-const INTENDED = /^(A heading, not acted on|Marked as done|It is listed for later)/;
+const MAX_LINES_ECHOED = 60;
 
 /** Without N.I.N.A. only the names can be tried, not the filters or the angles. */
 function findUnusable(wishes: Wish[], { projectDir, settings }: Context, rig: Rig | undefined): Note[] {
@@ -32,23 +32,30 @@ function findUnusable(wishes: Wish[], { projectDir, settings }: Context, rig: Ri
   });
 }
 
+/** Each line as it was understood, so that the owner can see a misreading before the night does. */
+function echo(wishes: Wish[]): string {
+  const read = wishes.filter((wish) => !wish.skip || isMeantToRest(wish));
+  const lines = read.slice(0, MAX_LINES_ECHOED).map((wish) => `\n      line ${wish.line}: ${printWish(wish)}`);
+  return lines.join("") + (read.length > lines.length ? `\n      and ${read.length - lines.length} more` : "");
+}
+
 export function checkWishlist(context: Context, rig: Rig | undefined): Finding {
   if (!existsSync(join(context.projectDir, DEFAULT_WISHLIST))) {
     return ok(`There is no ${DEFAULT_WISHLIST}, so nothing starts by itself.`);
   }
   let list;
   try {
-    list = gatherWishes(context.projectDir, {}, rig ? wheelFilters(rig.profile) : []);
+    list = gatherWishes(context.projectDir, {}, rig ? wheelFilters(rig.profile) : [], rig);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return fail(`${DEFAULT_WISHLIST} cannot be read.`, error.message);
+    return fail(`${DEFAULT_WISHLIST} cannot be used, so no night starts.`, error.message);
   }
-  const wishes = list.wishes.filter(({ skip = "" }) => !INTENDED.test(skip));
-  const problems = [...list.notes.filter(({ text }) => !INTENDED.test(text)), ...findUnusable(wishes, context, rig)];
+  const wishes = list.wishes.filter((wish) => !isMeantToRest(wish));
+  const problems = [...list.notes.filter(({ cause }) => cause !== "aside"), ...findUnusable(wishes, context, rig)];
   if (problems.length === 0) {
     return ok(
       wishes.length > 0
-        ? `${DEFAULT_WISHLIST} lists ${wishes.length} target(s), all understood.`
+        ? `${DEFAULT_WISHLIST} lists ${wishes.length} target(s), all understood.${echo(list.wishes)}`
         : `${DEFAULT_WISHLIST} lists no targets yet, so nothing will be imaged.`,
     );
   }
@@ -58,7 +65,7 @@ export function checkWishlist(context: Context, rig: Rig | undefined): Finding {
     .map(({ line, text }) => `${line ? `line ${line}: ` : ""}${text.slice(0, MAX_NOTE_CHARACTERS)}`);
   const more = problems.length > named.length ? [`and ${problems.length - named.length} more`] : [];
   return warn(
-    `${problems.length} thing(s) in ${DEFAULT_WISHLIST} would not be acted on without an agent.`,
+    `${problems.length} thing(s) in ${DEFAULT_WISHLIST} would not be acted on without an agent.${echo(list.wishes)}`,
     [`Reword these in ${DEFAULT_WISHLIST}, or put them in a <!-- comment -->:`, ...named, ...more].join("\n"),
   );
 }

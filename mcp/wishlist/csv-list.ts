@@ -1,44 +1,41 @@
-import { parseDegrees, wrap } from "../base/angles.ts";
-import { readTable, type TableRow } from "../base/csv.ts";
-import { UserError } from "../base/errors.ts";
-import { quote } from "../base/quote.ts";
-import { hasColumn, hasPosition, targetCell, type TargetColumn } from "../model/target-columns.ts";
-import { readCoordinates } from "./coordinates.ts";
+import { readTable } from "../base/csv.ts";
+import { roleOf } from "./cells.ts";
+import { Columns } from "./columns.ts";
+import { type Language, namesFilters, readDetails, understand, withRow } from "./line.ts";
 import { plainText } from "./markdown.ts";
-import { emptyWishlist, type Wish, type Wishlist } from "./types.ts";
+import { Doubt } from "./tokens.ts";
+import { checkTargetCount, emptyWishlist, WISHLIST_LIMITS, type Wishlist } from "./types.ts";
 
-function valueOf(row: TableRow, column: TargetColumn): string | undefined {
-  return plainText(targetCell(row, column) ?? "").trim() || undefined;
+function isHeader(keys: string[]): boolean {
+  const roles = keys.map(roleOf);
+  const isKnown = (role: string): boolean => !/name|unknown|index/.test(role);
+  const namesOnly = keys.length > 1 && /^(?:name|object|designation|catalog\w*)$/.test(keys[0] ?? "");
+  return roles.includes("name") && (roles.some(isKnown) || namesOnly);
 }
 
-function readRow(row: TableRow): Wish {
-  const wish: Wish = { line: row.line, target: { name: valueOf(row, "name") ?? "" }, goals: [] };
-  const ra = valueOf(row, "raInDegrees")?.replace(/\d$/, "$&°") ?? valueOf(row, "ra");
-  const [dec, angle = "0", priority] = (["dec", "angle", "priority"] as const).map((column) => valueOf(row, column));
-  try {
-    if (row.overflows)
-      throw new UserError("The row has more cells than the header. Quote any cell that holds a comma.");
-    if (ra ?? dec) wish.target.at = readCoordinates(ra ?? "", dec ?? "");
-    const angleDeg = parseDegrees(angle);
-    if (angleDeg === undefined) throw new UserError(`Its position angle ${quote(angle)} is not a number of degrees.`);
-    wish.target.angleDeg = wrap(angleDeg, 360) || undefined;
-    if (priority && !/^[1-9]\d*$/.test(priority))
-      throw new UserError(`Its priority ${quote(priority)} is not 1, 2, 3 …`);
-    wish.priority = priority ? Number(priority) : undefined;
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    wish.skip = error.message;
-  }
-  return wish;
-}
-
-/** A target list from Telescopius or Target Scheduler; undefined if the text has no such header. */
-export function readCsvList(text: string): Wishlist | undefined {
-  const table = readTable(text, (headers) => hasColumn(headers, "name") && hasPosition(headers));
+/** A list from Telescopius, Target Scheduler or a spreadsheet; undefined if the text has no such header. */
+export function readCsvList(text: string, language: Language): Wishlist | undefined {
+  const table = readTable(text, isHeader);
   if (!table) return undefined;
-  const notes = table.rows.flatMap((row) => {
-    const note = targetCell(row, "notes");
-    return note ? [{ line: row.line, text: `Not understood: ${quote(note)}` }] : [];
-  });
-  return { ...emptyWishlist(), wishes: table.rows.map(readRow), notes };
+  checkTargetCount(table.rows.length);
+  const cells = table.rows.map(({ values }) =>
+    values.map((value) => plainText(value.slice(0, WISHLIST_LIMITS.lineCharacters))),
+  );
+  const columns = new Columns(table.headers, cells, "csv");
+  const list = emptyWishlist();
+  for (const [index, { line, overflows }] of table.rows.entries()) {
+    const row = columns.read(index, (words) => namesFilters(words, language));
+    if (row.words.length > 2 * WISHLIST_LIMITS.lineCharacters) {
+      Object.assign(row, { words: "", doubt: new Doubt("frames", "The row is too long to read. Shorten its cells.") });
+    }
+    if (overflows) {
+      row.doubt = new Doubt("position", "The row has more cells than the header. Quote any cell that holds a comma.");
+    }
+    const tokens = readDetails(row.words, language, row.name, line);
+    const { wish, notes } = understand(withRow({ targets: [{ name: row.name }], tokens }, row));
+    list.wishes.push({ line, text: [row.name, row.words].filter(Boolean).join(" | "), ...wish });
+    list.notes.push(...notes);
+  }
+  list.notes.unshift(...columns.notes, ...columns.unreadColumns());
+  return list;
 }

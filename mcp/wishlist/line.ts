@@ -1,185 +1,213 @@
-import { wrap } from "../base/angles.ts";
-import { UserError } from "../base/errors.ts";
-import { itemAt } from "../base/lists.ts";
+// One line about a target, with the indented lines that add to it.
 import { quote } from "../base/quote.ts";
-import type { CameraSettings } from "../model/camera-settings.ts";
-import { designation, splitFamily } from "../sky/catalogue-names.ts";
-import { exactMatches } from "../sky/catalogue.ts";
-import { looksLikeCoordinates, takeCoordinates } from "./coordinates.ts";
-import { filterPattern } from "./filters.ts";
-import { AMOUNT, PROSE_START, takeGoals } from "./lights.ts";
-import { saysOnHold } from "./on-hold.ts";
-import { GAP, leftover, NUMBER, Scanner, toNumber } from "./scanner.ts";
-import { bothWindows, takeTimeWindow } from "./time-window.ts";
-import { LOWEST_PRIORITY, type Wish } from "./types.ts";
+import { designation, nameKey } from "../sky/catalogue-names.ts";
+import { type Sorted, sortTokens } from "./clauses.ts";
+import type { Row } from "./columns.ts";
+import { doubtPlace, notUnderstood } from "./doubts.ts";
+import { readGoals } from "./goals.ts";
+import { readFields, readNights, readWindow } from "./limits.ts";
+import { couldBeName, doubtOtherName, readName } from "./name.ts";
+import { judgeRemarks } from "./remarks.ts";
+import { tokenise, type Vocabulary } from "./tokenise.ts";
+import { Doubt, fields, isFrames, isProse, textOf, type Token } from "./tokens.ts";
+import { type IsoDate, LOWEST_PRIORITY, type Note, type Wish, type WishedTarget } from "./types.ts";
 
-export interface ReadLine {
+export interface Language {
+  vocabulary: Vocabulary;
+  /** The night on which a date without a year was first read. The key stands for the target and those words. */
+  firstRead: (key: string) => IsoDate;
+}
+
+/** A line that has been cut up, and not yet understood. */
+export interface Entry {
+  targets: WishedTarget[];
+  tokens: Token[];
+  /** The token that follows the name with nothing between. */
+  besideName?: Token;
+  doubt?: Doubt;
+}
+
+export interface Reading {
+  /** All that the line says, for its first target. */
   wish: Wish;
-  /** Gain, offset and binning, for all the target's lights. */
-  camera: CameraSettings;
-  /** For the line's notes. */
-  remarks: string[];
+  notes: Note[];
   /** Whether words outside quotation marks were left over. */
   hasProse: boolean;
 }
 
-const LONGEST_NAME_WORDS = 10;
-const PRIORITY_WORDS: Record<string, number> = { top: 1, highest: 1, high: 1, medium: 3, normal: 3, low: 5, lowest: 9 };
-const PRIORITY_WORD = Object.keys(PRIORITY_WORDS).join("|");
-const AS_FILLER = /\bif (?:there(?: is|'s) )?(?:any |enough )?time\b|\btime permit|\b(?:filler|backup|fallback)\b/i;
-const DONE = /^(?:all )?(?:done|finished|completed?)\W*$/i;
+const IF_TIME = /\bif (?:there(?: is|'s) )?(?:any |enough )?time\b|\btime permit|\b(?:filler|backup|fallback)\b/i;
+const COMMENTED_OUT = /^(?:\/\/|#(?!\s?\d)|;|%|--)/;
+const ANY_NIGHT = "2000-01-01";
 
-/** The text of whichever alternative matched. */
-const captured = (match: RegExpExecArray): string => match.slice(1).find(Boolean) ?? "";
+const givesPlace = (token: Token): boolean =>
+  token.kind === "fields"
+    ? Boolean(token.fields.at ?? token.fields.planPath)
+    : token.kind === "fault" && token.cause === "position";
 
-function atMostOne<T>(what: string, values: T[]): T | undefined {
-  if (new Set(values).size > 1) throw new UserError(`It gives more than one ${what}.`);
-  return values[0];
-}
-
-function takeNumber(scanner: Scanner, what: string, label: string, max: number, unit = ""): number | undefined {
-  const pattern = String.raw`(?<!\w)(?:${label})\s*[:=]?\s*(-?${NUMBER})${unit}(?![\w:])`;
-  const value = atMostOne(
-    what,
-    scanner.take(pattern).map(([, digits = ""]) => toNumber(digits)),
+/** What follows a name, or a line that has none. */
+export function readDetails(text: string, { vocabulary, firstRead }: Language, name = "", line?: number): Token[] {
+  const tokens = tokenise(text, vocabulary, (words) =>
+    firstRead(`${nameKey(name)} ${words.toLowerCase().replace(/\s+/g, " ")}`),
   );
-  if (value !== undefined && (value < 0 || value > max)) throw new UserError(`Its ${what} must be 0 to ${max}.`);
-  return value;
+  return tokens.map((token) => ({ ...token, line }));
 }
 
-function takePriority(scanner: Scanner): number | undefined {
-  const pattern =
-    String.raw`(?<!(?:\bnot|\bno|\bnever|n't)\s(?:(?:a|very|that|so|really)\s){0,2})\b(?:prio(?:rity)?\.?\s*[:=#]?\s*(-?${NUMBER}|${PRIORITY_WORD})|` +
-    String.raw`(${PRIORITY_WORD})[ -]prio(?:rity)?|p(\d)(?<=.[\s(]..))(?![\w/])`;
-  const values = scanner.take(pattern).map((match) => captured(match).toLowerCase());
-  const priority = atMostOne(
-    "priority",
-    values.map((text) => PRIORITY_WORDS[text] ?? toNumber(text)),
-  );
-  if (priority === undefined || (Number.isInteger(priority) && priority >= 1)) return priority;
-  throw new UserError(`Its priority is ${priority}. Use a whole number; 1 is the highest.`);
+/** Whether the words are filters and nothing else, or frames that name them. */
+export const namesFilters = (words: string, language: Language): boolean =>
+  readDetails(words, language).every((token) => !isProse(token));
+
+/** Adds what a table's row gives apart from its words. */
+export function withRow(entry: Entry, { at, doubt }: Row): Entry {
+  const position: Token[] = at
+    ? [
+        { kind: "break", text: "", start: 0 },
+        { ...fields({ at }), text: "", start: 0 },
+      ]
+    : [];
+  return { ...entry, tokens: [...entry.tokens, ...position], doubt: doubt ?? entry.doubt };
 }
 
-function takePlanPath(scanner: Scanner): string | undefined {
-  const quotedOrBare = String.raw`"([^"]+)"|'([^']+)'|([^"=]*?\.json)(?![\w.])|([^\s,;]+)`;
-  const matches = [
-    ...scanner.take(String.raw`\bplan\s*=\s*(?:${quotedOrBare})`),
-    ...scanner.take(String.raw`(?:\bplan\s*:?\s+|\bplan:)?(?<![^\s(:])([^\s"(]+\.json)(?![\w.])`),
-  ];
-  if (/\bplan\s*=/i.test(scanner.text)) throw new UserError("Its plan= names no file.");
-  return atMostOne("plan", matches.map(captured));
+/** A time, a priority or a mark may stand before the name. A line that opens with its place need have no name. */
+function nameStart(tokens: Token[], text: string, hasPlace: boolean): number {
+  let before: "nothing" | "instruction" | "place" = "nothing";
+  for (const token of tokens) {
+    const { kind, start } = token;
+    if (!/[\p{L}\p{N}]/u.test(token.text) || (kind === "glue" && before !== "nothing" && text[start - 1] !== "("))
+      continue;
+    const isInstruction = /fields|window|nights|fault/.test(kind) && !(hasPlace && couldBeName(token));
+    if (isInstruction) {
+      if (before !== "place") before = givesPlace(token) ? "place" : "instruction";
+    } else if (before === "place" && (kind !== "word" || text[start - 1] === "(")) return text.length;
+    else return start;
+  }
+  return text.length;
 }
 
-/** The longest run of opening words that the catalogue knows, provided that the name plainly ends there. */
-function knownName(head: string, filter: string): string | undefined {
-  const words = [...head.matchAll(/[^\s,;:|(]+/g)].slice(0, LONGEST_NAME_WORDS);
-  const prefixes = words.map((word) => head.slice(0, word.index + word[0].length));
-  const known = prefixes.filter((prefix) => /[\p{L}\p{N}][).!?]*$/u.test(prefix) && exactMatches(prefix).length > 0);
-  const frames = new RegExp(`^(?:${filter}|${AMOUNT}|\\S+\\s+${AMOUNT})`, "i");
-  // "NGC 4656 B 120s" is the galaxy in blue, though there is an NGC 4656B.
-  const name = known.find((prefix) => /^ [rgb]\b/i.test(head.slice(prefix.length))) ?? known.at(-1);
-  if (name === undefined) return undefined;
-  const rest = head.slice(name.length);
-  const ended =
-    /^(?:\s*$|\s\s|\s*[^\s\p{L}\p{N}])/u.test(rest) || PROSE_START.test(rest.trim()) || frames.test(rest.trim());
-  // "Orion Belt" must not become the Orion Nebula.
-  return ended || designation(name) || splitFamily(name).family ? name : undefined;
-}
+export function readEntry(text: string, language: Language, line?: number, row?: Row): Entry {
+  const cut = (part: string): Token[] => tokenise(part, language.vocabulary, () => ANY_NIGHT);
+  const all = cut(text);
+  const hasPlace = Boolean(row?.at) || all.some(givesPlace);
+  let start = nameStart(all, text, hasPlace);
+  const before = text.slice(0, start);
+  start += /^(?:image|shoot|target:?)\s+/i.exec(text.slice(start))?.[0].length ?? 0;
 
-/** The opening words up to the first thing that is no part of a name. */
-function freeName(head: string, filter: string): string {
-  const end = new RegExp(
-    String.raw`\s\s|[,;|(]|:\s|\s-+\s|\s(?:(?:${filter})[\s,+/]*)+(?:$|${AMOUNT})|\s${AMOUNT}`,
-    "i",
-  );
-  return head.slice(0, end.exec(head)?.index);
-}
-
-function takeName(scanner: Scanner, hasOwnPosition: boolean, profileFilters: readonly string[]): string {
-  scanner.text = scanner.text.replace(/^[^\p{L}\p{N}]+/u, "").replace(/^(?:image|shoot|target:?)\s+/i, "");
-  const head = itemAt(scanner.text.split(GAP), 0).trimEnd();
-  const filter = filterPattern(profileFilters);
-  const known = knownName(head, filter);
-  const free = known && !hasOwnPosition ? "" : freeName(head, filter);
-  const name = known && known.length >= free.length ? known : free;
-  scanner.text = scanner.text.slice(name.length);
-  return name.replace(/[\s.!?:@-]+$/, "");
-}
-
-/** Takes the quoted passages out, with the time windows and priorities in them. */
-function takeQuotes(scanner: Scanner, wish: Wish): { whole: string; rest: string }[] {
-  const matches = scanner.take(String.raw`(?<!\d)"([^"]*)(?:"|$)|(?<!\w)'(\S.*?)'(?!\w)`);
-  return matches.map((match) => {
-    const whole = captured(match);
-    const inner = new Scanner(whole);
-    wish.window = bothWindows(wish.window, takeTimeWindow(inner));
-    wish.priority ??= takePriority(inner);
-    return { whole: whole.replaceAll(GAP, "…"), rest: leftover(inner.text) };
-  });
-}
-
-function takeCamera(scanner: Scanner): CameraSettings {
-  const binning = atMostOne(
-    "binning",
-    scanner.take(String.raw`\bbin(?:ning)?\s*[:=]?\s*([1-4])(?:x\1)?\b`).map((match) => Number(match[1])),
-  );
-  return {
-    gain: takeNumber(scanner, "gain", "gain", 1e5),
-    offset: takeNumber(scanner, "offset", "offset", 1e5),
-    binning,
+  const { targets, end, doubt } = readName(text.slice(start), hasPlace, cut);
+  const name = targets[0]?.name;
+  const after = readDetails(text.slice(start + end), language, name, line);
+  const entry: Entry = {
+    targets,
+    tokens: [...readDetails(before, language, name, line), { kind: "break", text: "", start: 0 }, ...after],
+    besideName: after[0],
+    doubt: COMMENTED_OUT.test(text) ? new Doubt("on hold", "It is commented out.") : doubt,
   };
+  return row ? withRow(entry, row) : entry;
+}
+
+/** The words of each line that were not acted on, as they were typed. */
+function notedWords(
+  { tokens }: Entry,
+  { remarks }: Sorted,
+): { line?: number; words: string; isQuoted?: boolean; isPartly?: boolean }[] {
+  const placeOf = ({ line, start, text }: Token): string => `${line} ${start} ${text}`;
+  const unread = new Set(remarks.flatMap((remark) => remark.tokens.map(placeOf)));
+  const noted: ReturnType<typeof notedWords> = [];
+  let run: Token[] = [];
+  const close = (): void => {
+    const words = textOf(run)
+      .replace(/^[\s,;:.|=@)\]-]+|[\s,;:|=@([-]+$/g, "")
+      .replace(/^([^(]*)\)$/, "$1");
+    if (words) noted.push({ line: run[0]?.line, words });
+    run = [];
+  };
+  for (const token of tokens) {
+    if (run.length > 0 && token.line !== run[0]?.line) close();
+    if (unread.has(placeOf(token)) || (token.kind === "break" && run.length > 0)) run.push(token);
+    else close();
+    if (
+      token.kind !== "quote" ||
+      !token.inner.some((inner) => isProse(inner) || isFrames(inner) || /camera|fault/.test(inner.kind))
+    )
+      continue;
+    const isPartly = token.inner.some(({ kind }) => kind === "window");
+    noted.push({ line: token.line, words: textOf(token.inner), isQuoted: true, isPartly });
+  }
+  close();
+  return noted;
+}
+
+function doubtNames({ targets, besideName }: Entry, { remarks, instructions }: Sorted, wish: Wish): Doubt[] {
+  const besides = remarks.flatMap(({ tokens, isInert }) => {
+    if (isInert) return [];
+    const words = textOf(tokens);
+    const followsName = tokens[0] === besideName;
+    const isNumber = followsName && tokens[0]?.kind === "number";
+    const moves = followsName && !wish.target.at && !/^near|^next/i.test(words) ? doubtPlace(words) : undefined;
+    return doubtOtherName(words, wish.target, followsName) ?? moves ?? (isNumber ? notUnderstood("frames", words) : []);
+  });
+  const second = instructions.find(
+    (token) => token.kind === "filter" && /^[^bB]\D*\d/.test(token.text) && designation(token.text),
+  );
+  if (second) besides.push(notUnderstood("name", second.text));
+  if (targets.length > 1 && (wish.target.at ?? wish.planPath ?? wish.id)) {
+    besides.push(notUnderstood("name", targets.map(({ name }) => name).join(", ")));
+  }
+  return besides;
 }
 
 /**
- * One line about a target. What is not understood becomes a remark; what would change the target, the frames or the
- * hours if it were understood sets `skip` instead.
+ * What is not understood becomes a note; what would change the target, the frames or the hours if it were
+ * understood sets `skip` instead.
  */
-export function readLine(text: string, profileFilters: readonly string[], { named }: { named: boolean }): ReadLine {
-  const wish: Wish = { target: { name: "" }, goals: [] };
-  const read: ReadLine = { wish, camera: {}, remarks: [], hasProse: false };
-  const scanner = new Scanner(named ? text.replace(/^(["'])(.+?)\1(?!\w)/, `$2 ${GAP} `) : text);
-  // One fault is reported, but the rest is still taken out so that the name comes out clean.
-  const attempt = <T>(take: () => T): T | undefined => {
+export function understand(entry: Entry): Reading {
+  const sorted = sortTokens(entry.tokens);
+  const { instructions } = sorted;
+  // The first doubt is the one that is told, so a value that is plainly wrong comes before leftovers.
+  const doubts: Doubt[] = entry.doubt ? [entry.doubt] : [];
+  const late: Doubt[] = [];
+  const attempt = <T>(read: () => T): T | undefined => {
     try {
-      return take();
+      return read();
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      wish.skip ??= error.message;
+      if (!(error instanceof Doubt)) throw error;
+      late.push(error);
       return undefined;
     }
   };
 
-  wish.planPath = attempt(() => takePlanPath(scanner));
-  wish.target.at = attempt(() => takeCoordinates(scanner));
-  const quotes = attempt(() => takeQuotes(scanner, wish)) ?? [];
-  wish.priority = attempt(() => takePriority(scanner)) ?? wish.priority;
-  const degrees = String.raw`(?:\s*(?:°|degrees|deg))?`;
-  const floor = "min(?:imum)?[ _]?alt(?:itude)?|above";
-  wish.minAltitudeDeg = attempt(() => takeNumber(scanner, "altitude", floor, 90, degrees));
-  const angleDeg = attempt(() => takeNumber(scanner, "position angle", "pa|position angle|rotation", 360, degrees));
-  wish.target.angleDeg = angleDeg && wrap(angleDeg, 360);
-  read.camera = attempt(() => takeCamera(scanner)) ?? {};
-  wish.window = attempt(() => bothWindows(wish.window, takeTimeWindow(scanner)));
-  if (named) wish.target.name = takeName(scanner, Boolean(wish.target.at ?? wish.planPath), profileFilters);
+  const { at, angleDeg, isMosaic, grid, overlapPercent, astrobinId, ...single } = readFields(instructions, doubts);
+  const panes = isMosaic && !single.planPath ? grid && grid.columns * grid.rows : 1;
+  const wish: Wish = {
+    target: { name: "", ...entry.targets[0], at, angleDeg },
+    mosaic: isMosaic && !single.planPath ? { ...grid, overlapPercent } : undefined,
+    goals: [],
+    ...attempt(() => readGoals(instructions, panes)),
+    priority: undefined,
+    ...single,
+    window: attempt(() => readWindow(instructions)),
+    nights: attempt(() => readNights(instructions)),
+  };
+  const hasAmount = wish.goals.some(({ want }) => want) || Boolean(wish.planPath);
+  // With an amount, "all night" only says when.
+  wish.endless = (wish.endless ?? wish.filler) && !hasAmount ? true : undefined;
 
-  if (looksLikeCoordinates(`${wish.target.name} ${scanner.text}`)) {
-    wish.skip ??= "Its coordinates are not understood. Write both, like RA 5h35m17s Dec -5d23m28s.";
-  }
-  wish.goals = attempt(() => takeGoals(scanner, profileFilters)) ?? [];
+  judgeRemarks(sorted, new Set(wish.goals.flatMap(({ exposure }) => exposure.filter?.toLowerCase() ?? [])));
+  doubts.push(...sorted.doubts, ...doubtNames(entry, sorted, wish), ...late, ...(hasAmount ? [] : sorted.vagueDoubts));
+  if (astrobinId !== undefined)
+    doubts.push(new Doubt("frames", "An AstroBin id belongs to a filter. Put it under Filters:."));
+  const doubt = doubts.find(({ about }) => about === "done" || about === "on hold") ?? doubts[0];
+  if (doubt) Object.assign(wish, { skip: doubt.message, skipCause: doubt.about });
 
-  const prose = leftover(scanner.text);
-  read.hasProse = prose !== "";
-  for (const { whole, rest } of [{ whole: prose, rest: prose }, ...quotes]) {
-    if (!rest) continue;
-    if (DONE.test(rest)) {
-      wish.skip = "Marked as done.";
-    } else if (AS_FILLER.test(rest) && wish.priority === undefined) {
+  const noted = notedWords(entry, sorted);
+  const notes = (doubt ? [] : noted).map(({ line, words, isPartly }): Note => {
+    if (IF_TIME.test(words) && wish.priority === undefined) {
       wish.priority = LOWEST_PRIORITY;
-      read.remarks.push(`${quote(whole)} is taken to mean the lowest priority.`);
-    } else {
-      if (saysOnHold(rest)) wish.skip ??= `It seems to be on hold: ${quote(whole, 80)}.`;
-      read.remarks.push(whole === rest ? `Not understood: ${quote(whole)}` : `Only partly understood: ${quote(whole)}`);
+      return { line, text: `${quote(words)} is taken to mean the lowest priority.`, cause: "unread" };
     }
-  }
-  return read;
+    return {
+      line,
+      text: `${isPartly ? "Only partly understood" : "Not understood"}: ${quote(words)}`,
+      cause: "unread",
+    };
+  });
+  return { wish, notes, hasProse: noted.some(({ isQuoted }) => !isQuoted) };
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { GAP } from "./scanner.ts";
+import { Columns, type Row } from "./columns.ts";
 import { type Note, WISHLIST_LIMITS } from "./types.ts";
 
 // Read line by line, not as strict Markdown, where an indented bullet is code and line numbers are lost.
@@ -14,28 +14,16 @@ export interface MarkdownLine {
   /** Its box is checked. */
   done: boolean;
   struck: boolean;
+  /** What a table's row gives apart from its words. */
+  row?: Row;
 }
+
+type IsFilter = (words: string) => boolean;
 
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,}(?!.*~~))/;
 const BULLET = /^(?:[-*+•◦▪‣–—]\s+|[-•–—](?=\p{L})|\d{1,4}[.)]\s+|\d{1,4}[.)](?=\p{L})|[-*+•]$)/u;
 const CHECKBOX = /^(?:\[\s*([xX✓✔-]?)\s*\](?!\()|([☑☒✅✓✔])|☐)\s*/u;
 const RULER = /^([-*_=])(?:\s*\1){2,}$/;
-
-/** How a bare value in a table's column would be written on a bullet. */
-const COLUMN_FORMS: [header: RegExp, form: string][] = [
-  [/^prio/, "prio $&"],
-  [/^(count|frames|subs|number|qty)/, "x $&"],
-  [/^(exp|sub ?length).*\bmin/, "$& min"],
-  [/^hours|^(exp|time|total|duration|integration).*\b(h|hrs?|hours?)\b/, "$& h"],
-  [/^(exp|sub ?length|sec)/, "$& s"],
-  [/^(ra|right asc).*(deg|[°º])/, "RA $&°"],
-  [/^gain/, "gain $&"],
-];
-const LABELLED_COLUMNS: [header: RegExp, label: string][] = [
-  [/^(ra|right asc)/, "RA "],
-  [/^dec/, "Dec "],
-  [/^plan/, "plan="],
-];
 
 /** What word processors, phones and Markdown editors put in place of plain characters. */
 export function plainText(text: string): string {
@@ -47,10 +35,11 @@ export function plainText(text: string): string {
     .replace(/[−–—‐‑‒]/g, "-")
     .replace(/[×✕✖]/g, "x")
     .replace(/[º˚]/g, "°")
+    .replaceAll("℃", "°C")
     .replace(/[\u200b-\u200f\u2060\ufeff]|\ufe0f/g, "")
     .replace(/\t/g, "  ")
     .replace(/[\s\p{Cc}]/gu, " ")
-    .replaceAll(GAP, "|");
+    .replace(/ {3,}/g, "  ");
 }
 
 function withoutMarkup(text: string): string {
@@ -59,7 +48,7 @@ function withoutMarkup(text: string): string {
     .replace(/\[\[([^\]]*)\]\]|\[([^\]]*)\]\([^()]*\)/g, "$1$2")
     .replace(/\*\*|`|(?<!\w)__|__(?!\w)/g, "")
     .replace(/(?<![\w.=/\\])([*_])(?=\S)([^*]*?\S)\1(?![\w.])/g, "$2")
-    .replace(/\\([_*#[\]()+.~-])(?<!=\S*)/g, "$1")
+    .replace(/\\([_*#[\]()+.~-])(?<!=\S{0,260})/g, "$1")
     .trim();
 }
 
@@ -69,7 +58,8 @@ function readItem(line: number, raw: string): MarkdownLine {
   const [, hashes, title = ""] = /^(#{1,6})\s*(.*)$/.exec(body) ?? [];
   if (hashes) {
     const text = withoutMarkup(plainText(title));
-    return { line, kind: "heading", depth: hashes.length, text, done: false, struck: false };
+    const [done, struck] = [/[✅✓✔☑]/u.test(text), text.startsWith("~~")];
+    return { line, kind: "heading", depth: hashes.length, text, done, struck };
   }
   const afterBullet = body.replace(BULLET, "");
   const box = CHECKBOX.exec(afterBullet);
@@ -87,23 +77,28 @@ const cellsOf = (row: string): string[] =>
     .trim()
     .replace(/^\||\|$/g, "")
     .split("|")
-    .map((cell) => cell.trim());
+    .map((cell) => withoutMarkup(plainText(cell)));
 
-/** A table's row as the bullet that says the same. */
-function rowAsBullet(row: string, headers: string[]): string {
-  const cells = cellsOf(row).map((cell, index) => {
-    const header = headers[index] ?? "";
-    if (/^-*$/.test(cell) || (/^(#|no\.?)$/.test(header) && /^\d+$/.test(cell))) return "";
-    const form = COLUMN_FORMS.find(([pattern]) => pattern.test(header))?.[1];
-    if (form && /^[\d.]+$/.test(cell)) return cell.replace(/.+/, form);
-    if (/^(done|status)/.test(header) && /^(x|y|yes|\[x\])$/i.test(cell)) return "✓";
-    return (LABELLED_COLUMNS.find(([pattern]) => pattern.test(header))?.[1] ?? "") + cell;
+function readTable(table: { line: number; cells: string[] }[], isFilter: IsFilter, notes: Note[]): MarkdownLine[] {
+  const [header, ...rows] = table;
+  if (!header) return [];
+  const columns = new Columns(
+    header.cells,
+    rows.map(({ cells }) => cells),
+    "markdown",
+  );
+  const lines = rows.map(({ line, cells }, index) => {
+    const row = columns.read(index, isFilter);
+    // Cells that no header names are still the owner's words.
+    const words = [row.name, row.words, ...cells.slice(header.cells.length)].filter(Boolean).join(" | ");
+    return { ...readItem(line, `- ${words}`), row };
   });
-  return `- ${cells.filter(Boolean).join("  ")}`;
+  notes.push(...[...columns.notes, ...columns.unreadColumns()].map((note) => ({ line: header.line, ...note })));
+  return lines.filter(({ text, row }) => text || row.at || row.doubt);
 }
 
 /** The lines that say something, without comments, fenced code and rulers. */
-export function readMarkdown(text: string, notes: Note[]): MarkdownLine[] {
+export function readMarkdown(text: string, isFilter: IsFilter, notes: Note[]): MarkdownLine[] {
   const rawLines = text.replace(/^\ufeff/, "").split(/\r*\n|\r/);
   if (rawLines.length > WISHLIST_LIMITS.lines) {
     throw new UserError(`${rawLines.length} lines are over the limit of ${WISHLIST_LIMITS.lines}. Shorten the list.`);
@@ -111,7 +106,8 @@ export function readMarkdown(text: string, notes: Note[]): MarkdownLine[] {
   const lines: MarkdownLine[] = [];
   let commentLine: number | undefined;
   let fence: string | undefined;
-  let headers: string[] | undefined;
+  const table: { line: number; cells: string[] }[] = [];
+  const closeTable = (): unknown => lines.push(...readTable(table.splice(0), isFilter, notes));
 
   const outsideComments = (raw: string, line: number): string => {
     let kept = "";
@@ -131,7 +127,7 @@ export function readMarkdown(text: string, notes: Note[]): MarkdownLine[] {
       continue;
     }
     const raw = outsideComments(whole, line);
-    if (!raw.includes("|")) headers = undefined;
+    if (!raw.includes("|")) closeTable();
     if (raw.length > WISHLIST_LIMITS.lineCharacters) {
       notes.push({
         line,
@@ -139,14 +135,17 @@ export function readMarkdown(text: string, notes: Note[]): MarkdownLine[] {
       });
     } else if ((fence = FENCE.exec(raw)?.[1])) {
       notes.push({ line, text: "The fenced code that begins here is not read as targets." });
-    } else if (raw.includes("|") && !headers && isDivider(rawLines[index + 1])) {
-      headers = cellsOf(withoutMarkup(raw).toLowerCase());
+    } else if (raw.includes("|") && table.length === 0 && isDivider(rawLines[index + 1])) {
+      table.push({ line, cells: cellsOf(raw) });
+    } else if (table.length > 0) {
+      if (!isDivider(raw)) table.push({ line, cells: cellsOf(raw) });
     } else if (raw.trim() && !isDivider(raw) && !RULER.test(raw.trim())) {
-      const item = readItem(line, headers ? rowAsBullet(raw, headers) : raw);
+      const item = readItem(line, raw);
       const underlined = item.kind === "text" && /^\s*={3,}\s*$/.test(rawLines[index + 1] ?? "");
       if (item.text) lines.push(underlined ? { ...item, kind: "heading", depth: 1 } : item);
     }
   }
+  closeTable();
   if (commentLine !== undefined) {
     notes.push({ line: commentLine, text: "This comment is never closed with -->, so nothing after it was read." });
   }

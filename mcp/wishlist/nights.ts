@@ -1,8 +1,4 @@
-import { HOUR_MS, isoZoneless, type Zone } from "../base/time.ts";
 import type { IsoDate, Nights } from "./types.ts";
-
-/** The date that the night around `atMs` goes by. It changes at noon. */
-export const eveningOf = (atMs: number, zone: Zone): IsoDate => isoZoneless(atMs - 12 * HOUR_MS, zone).slice(0, 10);
 
 export function allowsNight(nights: Nights | undefined, evening: IsoDate): boolean {
   const { from = evening, until = evening, dates, months, weekdays } = nights ?? {};

@@ -1,55 +1,95 @@
-import { describeIssues, nearestName } from "../base/errors.ts";
+import { describeIssues } from "../base/errors.ts";
 import { quote } from "../base/quote.ts";
 import { type Rules, rulesSchema } from "../model/rules.ts";
-import { NUMBER, toNumber } from "./scanner.ts";
+import { anyOf, PAST_TIME } from "./doubts.ts";
+import { type Language, readDetails } from "./line.ts";
+import { asComment, type Setting, SettingReader, type Unread } from "./settings-line.ts";
 
-const KEYS: Partial<Record<keyof Rules, string>> = {
+type MoonKey = keyof Extract<Rules["moon_avoidance"], object>;
+type Key = keyof Rules | MoonKey;
+
+const reader = new SettingReader<Key>({
   min_altitude: "min(?:imum)? alt(?:itude)?",
   max_altitude: "max(?:imum)? alt(?:itude)?",
+  min_declination: "min(?:imum)? dec(?:lination)?",
+  max_declination: "max(?:imum)? dec(?:lination)?",
   horizon_offset_degrees: "horizon offset(?: degrees| deg)?",
   tie_break: "tie break(?:er)?",
   twilight: "twilight",
   moon_avoidance: "moon avoidance",
+  broadband_separation_deg: "broadband separation(?: deg)?",
+  broadband_width_days: "broadband width(?: days)?",
+  narrowband_separation_deg: "narrowband separation(?: deg)?",
+  narrowband_width_days: "narrowband width(?: days)?",
+  moon_cost: "moon cost",
+  look_ahead: "look ahead",
+  season_end: "season ends?",
+  reject: "reject",
+  flats: "flats",
+  darks: "darks",
+  forecast: "forecast",
+  start_below_cloud: "start below clouds?",
   switch_seconds: "switch seconds",
   frame_overhead_seconds: "frame overhead(?: seconds)?",
   flip_seconds: "flip seconds",
-};
-const MOON_KEY = "(?:broad|narrow)band_(?:separation_deg|width_days)";
+});
 
-const loosely = (words: string): string => words.replaceAll(" ", "[ _.-]*");
-const ANY_KEY = `(?:${[...Object.values(KEYS).map(loosely), MOON_KEY].join("|")})(?![a-z_])`;
+/** A night that goes on without one of these harms nothing, so a wrong value is only noted. */
+const PREFERENCES = /^(?:tie_break|moon_cost|look_ahead|flats|darks|forecast|\w+_seconds)$/;
+/** These also begin ordinary sentences: "Flats are done", "Forecast: clear". */
+const ORDINARY_WORDS = /^(?:reject|flats|darks|forecast|twilight|look_ahead|season_end)$/;
+const FORBIDS = anyOf(
+  "(?:not|never|no|avoid|don't|keep|stay|stop|park|only)\\b.*\\b(?:north|south|east|west|pier|tripod|horizon|pole|high|low|wind\\w*|humid\\w*|cloud\\w*|trees?|house)",
+);
 
-export const startsWithRule = (text: string): boolean => new RegExp(`^${ANY_KEY}`, "i").test(text);
-
-function readValue(text: string): unknown {
-  const [, number] =
-    new RegExp(String.raw`^(-?${NUMBER})\s*(?:°|degrees?|deg|seconds?|secs?|s|days?)?$`, "i").exec(text) ?? [];
-  if (number) return toNumber(number);
-  if (/^(?:true|yes|on|enabled?)$/i.test(text)) return true;
-  return /^(?:false|no|off|none|disabled?)$/i.test(text) ? false : text.toLowerCase();
+function valueFor({ key, text, value }: Setting<Key>, language: Language): unknown {
+  const isOff = value === false;
+  if (key === "flats" || key === "darks") {
+    const weeks = /^(\d+) ?weeks?$/i.exec(text)?.[1];
+    if (/^(?:nightly|(?:each|every)[ _-]night)$/i.test(text)) return "every night";
+    return isOff ? "never" : weeks ? Number(weeks) * 7 : value;
+  }
+  if (key === "forecast") return isOff ? "off" : text.toLowerCase().replace(/^(open|met)[ _.]?(?=[a-z])/, "$1-");
+  if (key?.endsWith("declination") && /^\d+°? ?[NS]$/i.test(text)) return parseInt(text) * (/s$/i.test(text) ? -1 : 1);
+  if (key !== "season_end") return value;
+  const [date, ...others] = readDetails(`until ${text}`, language, key);
+  return date?.kind === "nights" && others.length === 0 ? date.nights.until : value;
 }
 
-/** Adds the line's rules to `rules`. Returns a remark for each part that was left out or needs a word. */
-export function readRules(text: string, rules: Rules): string[] {
-  return text.split(new RegExp(String.raw`[,;]\s*(?=${ANY_KEY})`, "i")).flatMap((part) => {
-    const [, typedKey, rest = ""] = new RegExp(String.raw`^(${ANY_KEY})\s*[:=]?\s*(.*)$`, "i").exec(part.trim()) ?? [];
-    if (!typedKey) {
-      const near = nearestName(part.replace(/[:=].*/, "").trim(), Object.keys(KEYS));
-      return [`Rule not understood: ${quote(part)}${near ? ` (did you mean ${near}?)` : ""}`];
+function parseSetting(
+  setting: Setting<Key> & { key: Key },
+  rules: Rules,
+  language: Language,
+): ReturnType<typeof rulesSchema.safeParse> {
+  const entry = { [setting.key]: valueFor(setting, language) };
+  const moon = typeof rules.moon_avoidance === "object" ? rules.moon_avoidance : {};
+  return rulesSchema.safeParse(setting.key in rulesSchema.shape ? entry : { moon_avoidance: { ...moon, ...entry } });
+}
+
+/** Whether a line is a rule wherever it stands. */
+export function startsWithRule(text: string, language: Language): boolean {
+  const [first] = reader.read(text);
+  if (!first?.key) return false;
+  return !ORDINARY_WORDS.test(first.key) || parseSetting({ ...first, key: first.key }, {}, language).success;
+}
+
+/** Adds the line's rules to `rules`. Returns what was left out or needs a word. */
+export function readRules(text: string, rules: Rules, language: Language): Unread[] {
+  return reader.read(text).flatMap((setting): Unread[] => {
+    const { key, typed, comment } = setting;
+    if (!key) {
+      if (PAST_TIME.test(typed)) return [{ text: `Rule not understood: ${quote(typed)}.`, cause: "unread" }];
+      const instructs = readDetails(typed, language).some(({ kind }) => /fields|window|nights|fault|number/.test(kind));
+      return [reader.unknown("Rule", typed, instructs || FORBIDS.test(typed))];
     }
-    const [, valueText = "", comment] = /^(.*?)(?:\s+(?:[#(]|-\s|\/\/)(.*))?$/.exec(rest) ?? [];
-    const value = readValue(valueText.replace(/^["']|["'.]+$/g, "").trim());
-    const key = Object.entries(KEYS).find(([, words]) => new RegExp(`^${loosely(words)}$`, "i").test(typedKey))?.[0];
-    const moon = typeof rules.moon_avoidance === "object" ? rules.moon_avoidance : {};
-    const parsed = rulesSchema.safeParse(
-      key ? { [key]: value } : { moon_avoidance: { ...moon, [typedKey.toLowerCase()]: value } },
-    );
-    if (!parsed.success) return [`Rule not applied: ${quote(part)} (${describeIssues(parsed.error)})`];
-    const repeated = key !== undefined && key in rules;
+    const parsed = parseSetting({ ...setting, key }, rules, language);
+    if (!parsed.success) {
+      const cause = PREFERENCES.test(key) ? "unread" : "limit";
+      return [{ text: `Rule not applied: ${quote(typed)} (${describeIssues(parsed.error)}).`, cause }];
+    }
+    const repeats: Unread[] =
+      key in rules ? [{ text: `${key} is given again; this one counts.`, cause: "unread" }] : [];
     Object.assign(rules, parsed.data);
-    return [
-      ...(repeated ? [`${key} is given again; this one counts.`] : []),
-      ...(comment ? [`Beside the rule: ${quote(comment.replace(/\)$/, ""))}`] : []),
-    ];
+    return [...repeats, ...asComment(comment)];
   });
 }

@@ -1,3 +1,4 @@
+import { UserError } from "../base/errors.ts";
 import type { Exposure } from "../model/exposure.ts";
 import type { Want } from "../model/goal.ts";
 import type { Plan } from "../model/plan.ts";
@@ -6,6 +7,11 @@ import type { Target } from "../model/target.ts";
 
 /** All far above real use. */
 export const WISHLIST_LIMITS = { lines: 5000, lineCharacters: 1000, targets: 500, pointings: 1000 } as const;
+
+export function checkTargetCount(count: number): void {
+  if (count <= WISHLIST_LIMITS.targets) return;
+  throw new UserError(`The list is over the limit of ${WISHLIST_LIMITS.targets} targets. Shorten it.`);
+}
 
 export const LOWEST_PRIORITY = 9;
 
@@ -125,6 +131,10 @@ export interface Wish {
   /** Given whenever `skip` is. */
   skipCause?: SkipCause;
 }
+
+/** The owner has marked it as done or on hold, so that its skip is no problem. */
+export const isMeantToRest = ({ skipCause }: Pick<Wish, "skipCause">): boolean =>
+  skipCause === "done" || skipCause === "on hold";
 
 /** One filter under `Filters:`. Its settings hold wherever a line gives none. */
 export interface FilterSettings extends Omit<Exposure, "filter"> {

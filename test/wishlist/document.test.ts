@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { packagePath, readText } from "../../mcp/base/files.ts";
 import { parseWishlist } from "../../mcp/wishlist/index.ts";
+import { emptyWishlist } from "../../mcp/wishlist/types.ts";
 
 const PLAN = `# Tonight - 2026-11-14
 
@@ -29,7 +30,7 @@ describe("a PLAN.md", () => {
       [6, "Rosette Nebula", undefined],
     ]);
     expect(rules).toEqual({ min_altitude: 35, horizon_offset_degrees: 3, tie_break: "priority, then altitude" });
-    expect(notes).toEqual([{ line: 5, text: expect.stringContaining("only if time is left") }]);
+    expect(notes).toEqual([{ line: 5, text: expect.stringContaining("only if time is left"), cause: "unread" }]);
   });
 
   it.each([
@@ -46,14 +47,16 @@ describe("a PLAN.md", () => {
 
   it("starts with no target and no note, and its examples are understood", () => {
     const example = readText(packagePath("examples", "PLAN.md"));
-    expect(parseWishlist(example)).toEqual({ wishes: [], rules: {}, notes: [] });
+    expect(parseWishlist(example)).toEqual(emptyWishlist());
     expect(active(example.replace(/<!--|-->/g, ""))).toEqual([
       "M31",
       "Heart Nebula",
-      "M81",
-      "M45",
+      "M81 & M82",
+      "Soul Nebula",
+      "M42",
       "My field",
       "IC 1396",
+      "NGC 7000",
     ]);
   });
 
@@ -68,7 +71,8 @@ describe("a PLAN.md", () => {
     const text =
       "# Plan\nM31 was lovely last week\n## After dinner\nM42\nRules:\n- min_altitude: 95\n- be quiet\n<!--\n- M1";
     expect(active(text)).toEqual(["M42"]);
-    expect(noted(text)).toEqual([2, 3, 6, 7, 8]);
+    expect(noted(text)).toEqual([2, 3, 7, 8]);
+    expect(parseWishlist(text).unreadLimits).toMatchObject([{ line: 6 }]);
     expect(parseWishlist(text).rules).toEqual({});
   });
 
