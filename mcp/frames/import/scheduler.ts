@@ -108,8 +108,10 @@ export function readProfileProjects(
     return [{ row, project, plans, target: toTarget(row, tables.schemaVersion, savedMs) }];
   });
 
-  const images = tables.acquiredimage.filter((row) =>
-    row.profileid ? row.profileid === profileId : projects.has(row.projectid),
+  // Older rows name no profile, and their project may have been deleted.
+  const profileOf = new Map(tables.project.map((row) => [row.id, row.profileid]));
+  const images = tables.acquiredimage.filter(
+    (row) => (row.profileid || (profileOf.get(row.projectid) ?? profileId)) === profileId,
   );
   const { folders, unreadRows } = shelveImages(
     images,
