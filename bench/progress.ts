@@ -12,9 +12,10 @@ import { serve, Simulator } from "../simulator/index.ts";
 
 const FRAMES_PER_FOLDER = 100;
 const PLANS = 10;
+const MANY_TARGETS = 100;
 const REPEATS = 5;
 const NOW_MS = Date.parse("2026-11-09T23:00:00Z");
-const TARGETS = { firstCall: 5, repeatCall: 1, peakMb: 200, toolListMs: 1000 };
+const TARGETS = { firstCall: 5, repeatCall: 1, peakMb: 200, toolListMs: 1000, manyTargets: 1.5, planningMb: 400 };
 // Timer noise and garbage collection make a tenfold archive cost a little more or less than tenfold.
 const LINEAR_SLACK = 1.25;
 
@@ -27,6 +28,7 @@ interface Figures {
 }
 
 const idOf = (plan: number): string => `plan-${String(plan).padStart(12, "0")}`;
+const raHoursOf = (plan: number): number => (20.73 + plan / 4 + Math.floor(plan / 96) / 8) % 24;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
 async function timed<T>(work: () => T | Promise<T>): Promise<{ ms: number; result: T }> {
@@ -36,13 +38,15 @@ async function timed<T>(work: () => T | Promise<T>): Promise<{ ms: number; resul
 }
 
 /** A folder a night, shared among ten plans, with every fifth night's frames darks. Returns plan 1's lights. */
-function buildArchive(root: string, folders: number): string[] {
+function buildArchive(root: string, folders: number, plans = PLANS): string[] {
   const header = releasedLayouts(",").get(35)!.columns.join(",");
   const lights: string[] = [];
+  // With a hundred plans, the nights of darks must not always fall to the same ones.
+  const planOf = (night: number): number => (plans === PLANS ? night : night - Math.ceil(night / 5)) % plans;
   for (let night = 0; night < folders; night++) {
     const type = night % 5 === 0 ? "DARK" : "LIGHT";
     const duskMs = NOW_MS - (folders - night) * DAY_MS;
-    const dir = join(root, new Date(duskMs).toISOString().slice(0, 10), `NGC 7000 (${idOf(night % PLANS)}-1)`, type);
+    const dir = join(root, new Date(duskMs).toISOString().slice(0, 10), `NGC 7000 (${idOf(planOf(night))}-1)`, type);
     mkdirSync(dir, { recursive: true });
     const paths: string[] = [];
     const rows = Array.from({ length: FRAMES_PER_FOLDER }, (_, frame) => {
@@ -56,11 +60,11 @@ function buildArchive(root: string, folders: number): string[] {
       return (
         `${frame},${path.replaceAll("\\", "/")},L,${utc.slice(0, 16).replace("T", " ")},120,1x1,-10,-10,100,50,` +
         `257.3303,537.0365,527,368,65535,${800 + frame},2.${1000 + frame},0.164,NaN,NaN,0.23,0.${3700 + frame},0.17,` +
-        `0.2805,0.1549,0.2556,24287,11.5,NaN,West,1.1832,${utc.replace("Z", "1337Z")},314.75,44.33,${type}`
+        `0.2805,0.1549,0.2556,24287,11.5,NaN,West,1.1832,${utc.replace("Z", "1337Z")},${raHoursOf(planOf(night)) * 15},44.33,${type}`
       );
     });
     writeFileSync(join(dir, "ImageMetaData.csv"), [header, ...rows, ""].join("\r\n"));
-    if (type === "LIGHT" && night % PLANS === 1) lights.push(...paths);
+    if (type === "LIGHT" && planOf(night) === 1) lights.push(...paths);
   }
   return lights;
 }
@@ -77,12 +81,11 @@ function baseline(dir: string): number {
   return cells;
 }
 
-/** One fresh server, as a client starts it. Before each repeat call a light is deleted, and the count must fall. */
-async function measureServer(
+/** A server as a client starts it. Its peak memory is known once it has closed. */
+function freshServer(
   projectDir: string,
   endpoint: string,
-  lights: string[],
-): Promise<Omit<Figures, "baselineMs">> {
+): { client: Client; transport: StdioClientTransport; peakMb(): number } {
   const peakFile = join(projectDir, "peak-kb");
   const reportPeak =
     'import { writeFileSync } from "node:fs";' +
@@ -99,6 +102,16 @@ async function measureServer(
     cwd: projectDir,
     env: { NINA_ENDPOINT: endpoint },
   });
+  return { client, transport, peakMb: () => Number(readFileSync(peakFile, "utf8")) / 1024 };
+}
+
+/** Before each repeat call a light is deleted, and the count must fall. */
+async function measureServer(
+  projectDir: string,
+  endpoint: string,
+  lights: string[],
+): Promise<Omit<Figures, "baselineMs">> {
+  const { client, transport, peakMb } = freshServer(projectDir, endpoint);
   const progressMs = async (): Promise<number> => {
     const { ms, result } = await timed(() => toolCaller(client)("get_plan_progress", { file_path: "plan.json" }));
     const counted = (result.data as PlanProgress | undefined)?.pointings[0]?.frame_types.light[0]?.acquired_count;
@@ -118,7 +131,7 @@ async function measureServer(
   } finally {
     await client.close();
   }
-  return { toolListMs, firstMs, repeatMs: median(repeatsMs), peakMb: Number(readFileSync(peakFile, "utf8")) / 1024 };
+  return { toolListMs, firstMs, repeatMs: median(repeatsMs), peakMb: peakMb() };
 }
 
 async function measure(folders: number): Promise<Figures> {
@@ -156,6 +169,50 @@ async function measure(folders: number): Promise<Figures> {
   }
 }
 
+/** plan_night over 500,000 frames of a hundred targets, each time by a fresh server. */
+export async function measurePlanning(): Promise<[string, boolean][]> {
+  const projectDir = mkdtempSync(join(tmpdir(), "nina-bench-"));
+  const imagesDir = join(projectDir, "images");
+  buildArchive(imagesDir, 5000, MANY_TARGETS);
+  const served = await serve(new Simulator({ startMs: NOW_MS, imagesDir }), { port: 0, speed: 0 });
+  const plan = async (what: string, targets: number): Promise<{ ms: number; peakMb: number }> => {
+    const lines = Array.from({ length: targets }, (_, index) => {
+      const place = `RA ${raHoursOf(index).toFixed(3)}h Dec 44.33`;
+      return `- Field ${index} ${place} L 120s 150h id=${idOf(index)}`;
+    });
+    writeFileSync(join(projectDir, "PLAN.md"), lines.join("\n"));
+    const { client, transport, peakMb } = freshServer(projectDir, served.endpoint);
+    let ms: number;
+    try {
+      await client.connect(transport);
+      ms = (await timed(() => client.callTool({ name: "plan_night" }, undefined, { timeout: 10 * MINUTE_MS }))).ms;
+      const { data, text } = await toolCaller(client)("get_plan_progress", { target: `Field ${targets - 1}` });
+      const counted = (data as PlanProgress | undefined)?.pointings[0]?.frame_types.light[0]?.acquired_count;
+      if (counted !== 4000) throw new Error(`Expected 4000 lights: ${text.slice(0, 500)}`);
+    } finally {
+      await client.close();
+    }
+    console.log(`plan_night, 500000 frames, ${what}: ${ms.toFixed(0)} ms, peak memory ${peakMb().toFixed(0)} MB`);
+    return { ms, peakMb: peakMb() };
+  };
+  try {
+    const first = await plan("1 target and a new ledger", 1);
+    const one = await plan("1 target", 1);
+    const many = await plan(`${MANY_TARGETS} targets`, MANY_TARGETS);
+    const peakMb = Math.max(first.peakMb, one.peakMb, many.peakMb);
+    return [
+      [
+        `${MANY_TARGETS} targets within ${TARGETS.manyTargets} x one: ${(many.ms / one.ms).toFixed(2)} x`,
+        many.ms <= TARGETS.manyTargets * one.ms,
+      ],
+      [`planning under ${TARGETS.planningMb} MB`, peakMb < TARGETS.planningMb],
+    ];
+  } finally {
+    await served.close();
+    rmSync(projectDir, { recursive: true, force: true });
+  }
+}
+
 function print(frames: number, { baselineMs, firstMs, repeatMs, peakMb }: Figures): void {
   const beside = (ms: number): string => `${ms.toFixed(0)} ms (${(ms / baselineMs).toFixed(2)} x)`;
   console.log(
@@ -184,6 +241,7 @@ export async function run(): Promise<boolean> {
       `${figure} linear: ${(large[figure] / small[figure]).toFixed(1)} x for 10 x the frames`,
       large[figure] <= 10 * LINEAR_SLACK * small[figure],
     ]),
+    ...(await measurePlanning()),
   ];
   for (const [target, met] of targets) console.log(`  ${met ? "met" : "MISSED"}: ${target}`);
   return targets.every(([, met]) => met);

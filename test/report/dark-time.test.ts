@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { intersectSpans, mergeSpans, totalMs } from "../../mcp/base/spans.ts";
 import { createContext } from "../../mcp/context.ts";
-import { keepEvidence } from "../../mcp/observatory/evidence.ts";
+import { gatherEvidence } from "../../mcp/observatory/evidence.ts";
 import { splitDarkTime, USES } from "../../mcp/views/report/dark-time.ts";
+import { operations } from "../../plugin/files/operations.ts";
 import type { ScenarioInput } from "../../simulator/index.ts";
 import type { Observatory } from "../support/observatory.ts";
 import { at, beginNight, FULL_NIGHT, lightsOf, report, WISHLIST } from "./support.ts";
@@ -89,8 +90,8 @@ test("centring that fails for 40 minutes is a fault, counted once per attempt", 
   await night.runTo(at("09:00"));
   const { time, data } = await compare(night);
   expectNear(time.faults, 40 * MINUTE, 5 * MINUTE);
-  const failed = night.simulator.calls.filter(({ call, outcome }) => call === "center" && outcome === "failed");
-  expect(data.failures).toMatchObject([{ count: failed.length }]);
+  const failed = night.simulator.calls.filter(({ call, outcome }) => /solve/i.test(call) && outcome === "failed");
+  expect(data.failures).toContainEqual(expect.objectContaining({ count: failed.length }));
 });
 
 test("a monitor that drops out for good is a fault, not weather", async () => {
@@ -104,7 +105,7 @@ test("a monitor that drops out for good is a fault, not weather", async () => {
 
 test("a rig that hangs without a word is a fault", async () => {
   const night = await beginNight(
-    { profile: { flip: { autofocusAfterFlip: true } }, faults: [{ kind: "autofocusHangsAtFlip" }] },
+    { faults: [{ kind: "slowPark", at: at("20:00"), seconds: 6 * 3600 }] },
     "- M31 L 300s x 100",
   );
   await night.runTo(at("01:00"));
@@ -117,7 +118,7 @@ test("a rig that hangs without a word is a fault", async () => {
 test.each([true, false])("a crash is a fault, and earlier weather is known only if it was kept (%s)", async (kept) => {
   const night = await beginNight({ weather: { unsafe: [{ at: at("20:00"), until: at("21:00") }] } }, FULL_NIGHT);
   await night.runTo(at("23:00"));
-  if (kept) await keepEvidence(createContext(night.env, night.dir));
+  if (kept) operations.keepEvidence(night.dir, await gatherEvidence(createContext(night.env, night.dir)));
   night.simulator.crash();
   await night.runTo(at("23:30"));
   night.simulator.restart();

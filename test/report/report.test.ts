@@ -3,7 +3,7 @@ import { marked } from "marked";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { appendJournal } from "../../mcp/store/journal.ts";
+import { recordEvent } from "../../mcp/store/events.ts";
 import { startObservatory } from "../support/observatory.ts";
 import { at, beginNight, FULL_NIGHT, HOSTILE, HOSTILE_NOTES, hostileNight } from "./support.ts";
 import { lightsOf, loadByHand, report } from "./support.ts";
@@ -48,10 +48,10 @@ test("the first schedule stays the plan, and stows and the guard's entries are i
   night.served.setSpeed(0);
   await night.runTo(at("23:00"));
   await night.ok("run_night", { resume: true });
-  const guard = (time: string, text: string) =>
-    appendJournal(night.dir, { atMs: Date.parse(at(time)), author: "guard", text }, () => -360);
-  guard("23:30", "ALERT: Imaging has stalled.");
-  guard("06:00", "The night has ended. An earlier summary.");
+  const guard = (time: string, kind: "alert" | "night-closed", text: string) =>
+    recordEvent(night.dir, { atMs: Date.parse(at(time)), author: "guard", kind, text }, () => -360);
+  guard("23:30", "alert", "ALERT: Imaging has stalled.");
+  guard("06:00", "night-closed", "The night has ended. An earlier summary.");
   await night.ok("log_progress", { entry: "Stow was my idea." });
   await night.runTo(at("10:00"));
 
