@@ -4,7 +4,7 @@ import { tokenReader } from "../model/target-name.ts";
 import type { VerdictOf } from "../store/ledger-verdicts.ts";
 import { UNKNOWN_FILTER } from "./credit.ts";
 import type { Frame } from "./frame.ts";
-import { judgeLights as judge } from "./grading.ts";
+import { judgeLights } from "./grading.ts";
 import { type Light, newLight } from "./lights.ts";
 import type { Thresholds } from "./quality.ts";
 
@@ -36,10 +36,7 @@ export function judgePlanLights(
       const asked = plan.light_frames.find(({ filter_name }) => filter_name?.trim() === light.filter)?.filter_name;
       light.filter = asked ?? light.filter ?? (hasWheel ? undefined : UNKNOWN_FILTER);
     }
-    judge(lights, { rule: "off", thresholds, verdictOf });
+    judgeLights(lights, { rule: "off", thresholds, verdictOf });
     return lights;
   });
 }
-
-export const judgeLights = (plan: Plan, { frames }: { frames: Frame[] }): Light[] =>
-  judgePlanLights(plan, frames, { thresholds: {}, hasWheel: true }).flat();

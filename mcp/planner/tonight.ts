@@ -5,8 +5,6 @@ import { quote } from "../base/quote.ts";
 import { isWithin, noonToNoon, type Span } from "../base/spans.ts";
 import { HOUR_MS, nightDate, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { readArchive } from "../frames/archive.ts";
-import { judgeLights } from "../frames/attribution.ts";
 import type { Forecast } from "../model/forecast.ts";
 import type { Rig } from "../model/rig.ts";
 import type { Rules } from "../model/rules.ts";
@@ -38,9 +36,9 @@ function clearChanceOf({ spans }: Forecast, night: Span): ScheduleInput["clearCh
 }
 
 /** The exposure that a line's cap leaves on this date. Rejected lights took their time too. */
-function capLeftSeconds({ wish, target }: Line, day: Span, context: Context, rig: Rig): number | undefined {
+function capLeftSeconds({ wish, lights }: Line, day: Span): number | undefined {
   if (wish.nightlyCapSeconds === undefined) return undefined;
-  const taken = judgeLights(target.plan, readArchive(context, rig)).filter(({ frame }) => isWithin(day, frame.startMs));
+  const taken = lights.filter(({ frame }) => isWithin(day, frame.startMs));
   return Math.max(0, wish.nightlyCapSeconds - sumBy(taken, ({ frame }) => frame.exposure.seconds));
 }
 
@@ -89,7 +87,7 @@ export function fillNight(
         candidates.push({ ...candidate, groups, allowed: wish.window && clock.allowed(wish.window, candidate) }) - 1
       );
     });
-    const mostSeconds = capLeftSeconds(line, noonToNoon(date, rig.zone), context, rig);
+    const mostSeconds = capLeftSeconds(line, noonToNoon(date, rig.zone));
     return { panes: indices, mostSeconds, isEven: looksAhead || !wish.planPath };
   });
   const { mount } = rig.equipment;

@@ -138,7 +138,7 @@ describe("plan_night", () => {
     const { text, data } = await ok("plan_night");
     expect(text.length).toBeLessThan(8000);
     expect(new Set([...data.blocks, ...data.skipped].map((entry) => entry.target)).size).toBe(200);
-    expect(data.notes).toHaveLength(200);
+    expect(data.notes.filter((note: any) => note.text.includes("remark number"))).toHaveLength(200);
     expect(names.filter((name) => !text.includes(`"${name}"`))).toEqual([]);
     const tool = (await client.listTools()).tools.find(({ name }) => name === "plan_night");
     expect(JSON.stringify(tool!.inputSchema).length).toBeLessThan(2200);

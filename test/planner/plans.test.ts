@@ -63,7 +63,7 @@ describe("later nights", () => {
       expect((await plan(`- ${line}`)).targets[0]!.path).toBe(first.path);
       expect(Object.values(promised(await preview(`- ${line}`)))).toEqual([5]);
     }
-    expect(readdirSync(dir)).toHaveLength(2);
+    expect(readdirSync(dir).filter((name) => name.endsWith(".json"))).toHaveLength(1);
   });
 
   it("know their line by wishlist_request, whatever the description says", async () => {

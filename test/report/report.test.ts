@@ -37,17 +37,16 @@ test("a whole night: planned against taken, calibration, the final state and bot
   );
 });
 
-test("the first schedule stays the plan, and stows and the guard's entries are interventions", async () => {
+test("the last schedule is the plan, and stows and the guard's entries are interventions", async () => {
   const night = await beginNight({}, FULL_NIGHT);
-  const promised = night.plan.blocks
-    .flatMap((block: any) => block.frames)
-    .reduce((n: number, f: any) => n + f.count, 0);
   await night.runTo(at("22:00"));
   night.served.setSpeed(200);
   await night.ok("stow");
   night.served.setSpeed(0);
   await night.runTo(at("23:00"));
-  await night.ok("run_night", { resume: true });
+  const before = lightsOf(night).length;
+  const { blocks } = (await night.ok("run_night", { resume: true })).data;
+  const promised = blocks.flatMap((block: any) => block.frames).reduce((n: number, f: any) => n + f.count, before);
   const guard = (time: string, kind: "alert" | "night-closed", text: string) =>
     recordEvent(night.dir, { atMs: Date.parse(at(time)), author: "guard", kind, text }, () => -360);
   guard("23:30", "alert", "ALERT: Imaging has stalled.");
@@ -57,7 +56,7 @@ test("the first schedule stays the plan, and stows and the guard's entries are i
 
   const { data, markdown, time } = await report(night);
   expect(data.lights.planned).toBe(promised);
-  expect(data.lights.taken).toBeLessThan(promised - 5);
+  expect(Math.abs(data.lights.taken - promised)).toBeLessThan(5);
   expect(data.interventions).toMatchObject([
     { by: "auto", text: expect.stringMatching(/^Stow requested/) },
     { by: "guard", at: at("23:30") },

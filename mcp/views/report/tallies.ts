@@ -42,8 +42,9 @@ export const sum = (values: number[]): number => values.reduce((total, value) =>
 export const toHours = (seconds: number): number => Number((seconds / 3600).toFixed(3));
 
 export function tallyTargets(lights: Light[], targets: Target[], record: NightRecord | undefined): TargetRow[] {
-  const first = record?.schedules[0];
-  const promised = (first?.blocks ?? []).flatMap(({ target: name, planId, pointingIndex, frames }) => {
+  // Each schedule takes the place of what was left of the one before.
+  const last = record?.schedules.at(-1);
+  const promised = (last?.blocks ?? []).flatMap(({ target: name, planId, pointingIndex, frames }) => {
     const known = targets.find(({ plan }) => plan.plan_id === planId);
     const target = known ? paneName(known, pointingIndex) : name;
     return frames.map(({ filterName, count }) => ({ target, filter: filterName ?? "", count, light: undefined }));
@@ -51,7 +52,7 @@ export function tallyTargets(lights: Light[], targets: Target[], record: NightRe
   const shot = lights.map((light) => ({
     target: light.target,
     filter: light.frame.exposure.filter ?? "",
-    count: 0,
+    count: light.frame.startMs < (last?.loadedAtMs ?? 0) ? 1 : 0,
     light,
   }));
   const byTarget = groupBy([...promised, ...shot], ({ target }) => target);
@@ -64,7 +65,7 @@ export function tallyTargets(lights: Light[], targets: Target[], record: NightRe
       return {
         target: itemAt(entries, 0).target,
         filter_name: itemAt(entries, 0).filter || null,
-        planned: first ? sum(entries.map(({ count }) => count)) : null,
+        planned: last ? sum(entries.map(({ count }) => count)) : null,
         taken: taken.length,
         rejected: taken.length - kept.length,
         hours: toHours(sum(kept.map((frame) => frame.exposure.seconds))),

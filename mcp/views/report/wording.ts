@@ -41,6 +41,13 @@ function bounded(items: NonNullable<Section["items"]>): Section["items"] {
 const listOr = (title: string, items: NonNullable<Section["items"]>, none: string): Section =>
   items.length > 0 ? { title, items: bounded(items) } : { title, text: none };
 
+function againstPlan({ planned, taken }: { planned: number | null; taken: number }): string {
+  if (!planned) return "";
+  return taken > planned
+    ? ` (all ${planned} planned, and ${taken - planned} more in time gained)`
+    : ` of ${planned} planned`;
+}
+
 /** The night in one sentence. */
 export function headline({ lights, targets, dark_time_seconds: time, night, final_state }: Figures): string {
   if (!lights) return "The frames could not be counted.";
@@ -54,7 +61,7 @@ export function headline({ lights, targets, dark_time_seconds: time, night, fina
   const rejected = lights.rejected > 0 ? `, ${lights.rejected} rejected` : "";
   return (
     `${duration(lights.hours * 3600)} on ${plural(imaged.size, "target")}${soFar}: ` +
-    `${plural(lights.taken, "light")}${lights.planned ? ` of ${lights.planned} planned` : ""}${rejected}.`
+    `${plural(lights.taken, "light")}${againstPlan(lights)}${rejected}.`
   );
 }
 
