@@ -17,9 +17,15 @@ export interface Quote {
   price: number;
 }
 
-export const TUNE = { unfinished: 0.5, ramp: 0.25, firstRounds: 20, trialRounds: 8, passes: 1 };
+/** What a picture's hours are worth if it is left unfinished. */
+export const UNFINISHED_SHARE = 0.5;
+/** Falling short by this share of its hours loses a picture all that finishing adds. It stands for the weather's luck. */
+const SHORTFALL_SHARE = 0.25;
+const FIRST_ROUNDS = 20;
+const TRIAL_ROUNDS = 16;
 /** Bids looked at, after which no more pictures are tried one by one. */
 const MOST_WORK = 15e6;
+/** As a share of a need's full worth. Below twice this, an hour is better left for later. */
 const LOWEST_BID = 0.004;
 
 interface State {
@@ -27,6 +33,7 @@ interface State {
   /** What each need offers for its best hour. For a worse one it offers less, by the difference in worth. */
   bids: Float64Array;
   usedHours: Float64Array;
+  /** Of the whole season, by the Lagrangian, which is little moved by bids that have not quite settled. */
   value: number;
 }
 
@@ -64,7 +71,7 @@ class Auction {
 
   private slope(need: number, isChosen: boolean[]): number {
     const { picture } = this.market.needs[need]!;
-    return this.market.pictures[picture]!.weight * (isChosen[picture] ? 1 : TUNE.unfinished);
+    return this.market.pictures[picture]!.weight * (isChosen[picture] ? 1 : UNFINISHED_SHARE);
   }
 
   private hoursOf(picture: number): number {
@@ -78,10 +85,10 @@ class Auction {
       (sum, need) => sum + this.market.needs[need]!.hours * this.meanQualities[need]!,
       0,
     );
-    return bonus + weight * (1 - TUNE.unfinished) * toCome;
+    return bonus + weight * (1 - UNFINISHED_SHARE) * toCome;
   }
 
-  /** Gives out every cell, nearly all of it to the highest bid. Returns the sum of the winning bids. */
+  /** Shares every cell by the 16th power of the bids, so nearly all goes to the highest. Returns the sum of the winning bids. */
   private sell(bids: Float64Array, slopes: Float64Array, usedHours: Float64Array): number {
     const { starts, bidders, qualities } = this.market;
     const { hours, powers, peaks } = this;
@@ -119,7 +126,7 @@ class Auction {
     const slopes = from.map((_, need) => this.slope(need, isChosen));
     const highest = slopes.map((slope, need) => {
       const { picture, hours } = needs[need]!;
-      const subsidy = isChosen[picture] && hours > 0 ? this.prize(picture) / (TUNE.ramp * hours) : 0;
+      const subsidy = isChosen[picture] && hours > 0 ? this.prize(picture) / (SHORTFALL_SHARE * hours) : 0;
       return slope * this.peaks[need]! + subsidy;
     });
     const bids = from.map((bid, need) => Math.min(bid, highest[need]!));
@@ -151,7 +158,7 @@ class Auction {
       this.needsOf[picture]!.every((need) => hours[need]! >= share * needs[need]!.hours);
     const forced = pictures.map(({ mustFinish }) => mustFinish);
     const opening = this.peaks.map((peak, need) => peak * this.slope(need, forced));
-    let best = this.settle(forced, opening, TUNE.firstRounds);
+    let best = this.settle(forced, opening, FIRST_ROUNDS);
     const { usedHours, bids } = best;
     const hasRoom = (picture: number): boolean =>
       this.needsOf[picture]!.every(
@@ -160,15 +167,15 @@ class Auction {
     best = this.settle(
       forced.map((is, picture) => is || hasRoom(picture)),
       bids,
-      TUNE.firstRounds,
+      FIRST_ROUNDS,
     );
     const order = pictures
       .map((_, picture) => ({ picture, gain: this.prize(picture) / this.hoursOf(picture) }))
-      .filter(({ picture }) => !best.isChosen[picture] && gets(picture, this.openHours, 1 - TUNE.ramp))
+      .filter(({ picture }) => !best.isChosen[picture] && gets(picture, this.openHours, 1 - SHORTFALL_SHARE))
       .sort((a, b) => b.gain - a.gain);
     for (const { picture } of order) {
       if (this.work > MOST_WORK) break;
-      const trial = this.settle(best.isChosen.with(picture, true), best.bids, 2 * TUNE.trialRounds, picture);
+      const trial = this.settle(best.isChosen.with(picture, true), best.bids, TRIAL_ROUNDS, picture);
       if (trial.value > best.value) best = trial;
     }
     return needs.map((_, need) => {

@@ -5,7 +5,7 @@ import type { Chances } from "./chances.ts";
 import type { Climate } from "./types.ts";
 
 /** Between a wet site and a dry one. It counts for as much as this many nights. */
-export const PRIOR = { share: 0.35, nights: 25 };
+const PRIOR = { share: 0.35, nights: 40 };
 export const NIGHTS_REMEMBERED = 120;
 /** A pause this short is a slew or an autofocus, not cloud. */
 const LONGEST_PAUSE_MS = 15 * MINUTE_MS;

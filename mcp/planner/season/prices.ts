@@ -2,20 +2,23 @@
 import { sumBy } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
 import { HOUR_MS } from "../../base/time.ts";
-import { type Market, quoteNeeds, TUNE } from "../../schedule/market.ts";
+import { type Market, quoteNeeds, UNFINISHED_SHARE } from "../../schedule/market.ts";
 import type { Cell, Chances } from "./chances.ts";
 import { BIN_MS, BINS } from "./nights.ts";
 import type { Climate } from "./types.ts";
 
-export const T = {
-  levels: [-2.5, -1.2, 0],
-  variance: 1.5,
-  tonight: 0.7,
-  floor: 0.02,
-  near: 2,
-  count: 0,
-  kept: 0.85,
-};
+/** Standard deviations from the expected clear hours. Planning for the average puts work off until no margin is left. */
+const WEATHERS = [-2.5, -1.2, 0];
+/** The hours that are being planned are likelier than others to be clear. */
+const CLEAR_SHARE_TONIGHT = 0.7;
+/** The share of its plain worth that a frame keeps even when the season has plenty of better hours for it. */
+const LEAST_SHARE = 0.02;
+/** That share grows by this many times as a picture nears its end, and as its filter needs the dark. */
+const FINISHING_HASTE = 2;
+const DARKNESS_HASTE = 2;
+/** The sine of the altitude at which the lights on disk are taken to have stood. */
+const KEPT_QUALITY = 0.85;
+/** For a picture with a `by`: what finishing adds per hour, in top weights, and the factor on its least share. */
 const DUE_BONUS = 8;
 const DUE_HASTE = 8;
 /** `finish first` is worth this many times the best of the rest. */
@@ -81,14 +84,14 @@ function marketOf(
     pictures: pictures.map(({ weight, finishFirst = false }, picture) => {
       const isDue = itemAt(dueMs, picture) < Infinity;
       const hours = sumBy(itemAt(pictures, picture).panes, (pane) => sumBy(pane.needs, (need) => need.hours));
-      const forKept = weight * (1 - TUNE.unfinished) * T.kept * itemAt(keptHours, picture);
-      const bonus = forKept + T.count * topWeight + (isDue ? DUE_BONUS * topWeight * hours : 0);
+      const forKept = weight * (1 - UNFINISHED_SHARE) * KEPT_QUALITY * itemAt(keptHours, picture);
+      const bonus = forKept + (isDue ? DUE_BONUS * topWeight * hours : 0);
       return { weight, bonus, mustFinish: isDue || finishFirst };
     }),
   };
 }
 
-/** The season is priced for bad, poor and fair weather, and the three are averaged: cloud comes in runs. */
+/** The season is priced for bad, poor and average weather, and the three worths are averaged. */
 export function priceNeeds(chances: Chances, standing: Standing, climate: Climate): Worth[] {
   const { pictures, needs } = chances;
   if (needs.length === 0) return [];
@@ -103,14 +106,14 @@ export function priceNeeds(chances: Chances, standing: Standing, climate: Climat
     const hours = itemAt(later, cell.index);
     nightsLeft[kindOf(cell)] = itemAt(nightsLeft, kindOf(cell)) + (hours * HOUR_MS) / BIN_MS;
   }
-  const quotes = T.levels.map((level) =>
+  const quotes = WEATHERS.map((level) =>
     quoteNeeds(
       market,
       Float64Array.from(cells, (cell) => {
-        const variance = (T.variance * (1 - climate.share)) / climate.share / 1.5;
+        const variance = (1 - climate.share) / climate.share;
         const spread = Math.sqrt(variance / itemAt(nightsLeft, kindOf(cell)) + climate.doubt ** 2);
         const share = Math.min(1, climate.share * Math.exp(level * spread));
-        return share * itemAt(later, cell.index) + T.tonight * itemAt(tonight, cell.index);
+        return share * itemAt(later, cell.index) + CLEAR_SHARE_TONIGHT * itemAt(tonight, cell.index);
       }),
     ),
   );
@@ -121,12 +124,12 @@ export function priceNeeds(chances: Chances, standing: Standing, climate: Climat
     const own = quotes.map((quote) => itemAt(quote, need));
     const kept = itemAt(standing.keptHours, picture);
     const done = kept / (kept + itemAt(left, picture) || 1);
-    const darkPremium = 1 + 2 * Math.sqrt(moon.sensitivity);
+    const darkPremium = 1 + DARKNESS_HASTE * Math.sqrt(moon.sensitivity);
     const { weight, finishFirst, endless, dueMs } = itemAt(pictures, picture);
     // Neither waits for a better night: the one is wanted soonest, and the other's frames never run out.
-    if (finishFirst || endless) return (quality) => weight * (finishFirst ? 1 : TUNE.unfinished) * quality;
-    const haste = (1 + T.near * done) * (dueMs === undefined ? 1 : DUE_HASTE);
-    const least = T.floor * weight * haste * darkPremium;
+    if (finishFirst || endless) return (quality) => weight * (finishFirst ? 1 : UNFINISHED_SHARE) * quality;
+    const haste = (1 + FINISHING_HASTE * done) * (dueMs === undefined ? 1 : DUE_HASTE);
+    const least = LEAST_SHARE * weight * haste * darkPremium;
     return (quality) =>
       sumBy(own, ({ slope, price }) => Math.max(0, slope * quality - price)) / own.length + least * quality;
   });

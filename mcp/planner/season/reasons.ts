@@ -19,14 +19,13 @@ const NEARLY_DONE = 0.75;
 export interface Prospect {
   /** The last night before it is out of reach for weeks, or the season ends. Null if no night serves it. */
   lastChance: string | null;
-  /** The largest share of the clear hours open to one of its needs that it has to get. Above 1 it cannot finish. */
-  strain: number;
+  /** What speaks for giving it time now. */
   why: string[];
   /** Why it is passed over. */
   whyNot?: string;
 }
 
-export function period(days: number): string {
+function period(days: number): string {
   if (days < 1) return "night";
   if (days < 13) return `${Math.round(days) + 1} nights`;
   return days < 70 ? `${Math.round(days / 7)} weeks` : `${Math.round(days / 30.4)} months`;
@@ -49,6 +48,7 @@ export function prospects(
   return pictures.map(({ endless }, picture): Prospect => {
     const own = [...needs.keys()].filter((need) => itemAt(needs, need).picture === picture);
     const left = own.map((need) => itemAt(standing.hoursLeft, need));
+    // The largest share of its open, clear hours that one of its needs must get.
     const strain = Math.max(...own.map((need, at) => itemAt(left, at) / (climate.share * itemAt(open, need).hours)));
     const last = lastChances[picture];
     const days = last ? (last.dark.startMs - standing.nowMs) / DAY_MS : Infinity;
@@ -66,7 +66,7 @@ export function prospects(
       last && days > ENDING_DAYS && strain <= TIGHT_SHARE && `It can wait: it has ${period(days)} of its season left.`;
     const whyNot =
       strain > 1 && !endless ? "Its season has too few clear hours left to finish it." : canWait || undefined;
-    return { lastChance: last?.date ?? null, strain, why, whyNot };
+    return { lastChance: last?.date ?? null, why, whyNot };
   });
 }
 
