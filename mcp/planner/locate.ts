@@ -65,9 +65,9 @@ function atTypedPlace(wished: WishedTarget, at: Position, isFromLine: boolean, r
   const named = whole.length > 0 ? whole : (wished.synonyms ?? wished.members ?? []).flatMap(exactMatches);
   const near = named.find((object) => separationDeg(at, object) < NEARBY_DEG + (object.sizeArcmin ?? 0) / 120);
   if (near) return { ...subject, object: whole.length > 1 ? undefined : near };
-  // A star's name or a rare nickname may be only the owner's word for a field.
+  // A star's name, a rare nickname or a label such as `.hidden` may be only the owner's word for a field.
   const [object] = named.filter((known) => known.type !== "star" && !isRareName(wished.name, known));
-  if (!object) return subject;
+  if (!object || /^[^\p{L}\d]\D*$/u.test(name)) return subject;
   const lies = `The coordinates of ${quote(name)} lie ${separationDeg(at, object).toFixed(0)}° from ${object.name}`;
   if (!isFromLine) {
     remarks.push(`${lies}; they are used as given.`);

@@ -1,0 +1,170 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { readText } from "../../mcp/base/files.ts";
+import { parseComets } from "../../mcp/feeds/comets.ts";
+import { cometPosition } from "../../mcp/sky/comet-orbit.ts";
+import { separationDeg } from "../../mcp/sky/panes.ts";
+import { cometLine } from "../support/comets.ts";
+import { expectCleanEnd, framesOf, loadAndStart } from "../support/nights.ts";
+import { type ObservatoryOptions, startObservatory } from "../support/observatory.ts";
+import { heartPlan, lightsOf } from "../support/plans.ts";
+
+/** Starts the night for a list, and gives the plans that it wrote, in the order of their names. */
+async function run(list: string, options: ObservatoryOptions = {}) {
+  const observatory = await startObservatory(options);
+  observatory.write("PLAN.md", list);
+  const preview = (await observatory.ok("plan_night")).data;
+  await observatory.ok("run_night");
+  const files = readdirSync(observatory.dir).filter((name) => name.endsWith(".json"));
+  const plans = files.sort().map((name) => JSON.parse(readText(join(observatory.dir, name))));
+  return { observatory, plans, said: JSON.stringify([preview.notes, preview.skipped]) };
+}
+
+const wheel = (...filters: string[]) => ({ scenario: { rig: { filterWheel: { filters } } } });
+const filtersOf = (plan: any) => plan.light_frames.map((group: any) => group.filter_name);
+const placeOf = ({ ra_hours, dec_deg }: any) => ({ raHours: ra_hours, decDeg: dec_deg });
+
+describe("a line points", () => {
+  it.each([
+    ["Ghost Nebula (IC 63)", 0.991, 60.9, 5],
+    ["My Favourite Nebula (Sh2-188)", 1.51, 58.4, 10],
+    ["Elephant's Trunk", 21.6, 57.5, 12],
+    ["Cone Nebula", 6.686, 9.43, 12],
+    ["Rosette Nebula", 6.533, 4.95, 8],
+    ["Cygnus Wall", 20.983, 43.58, 20],
+    ["WR 134", 20.17, 36.18, 2],
+    ["M81 & M82", 9.929, 69.37, 3],
+    ["Horsehead and Flame", 5.689, -2.16, 3],
+  ])("at %s", async (name, raHours, decDeg, withinArcmin) => {
+    const { plans } = await run(`- ${name} Ha 60s x 2`);
+    expect(plans[0].pointings).toHaveLength(1);
+    expect(separationDeg(placeOf(plans[0].pointings[0]), { raHours, decDeg }) * 60).toBeLessThan(withinArcmin);
+  });
+
+  it.each([
+    ["Heart Nebula (IC 63)", /two objects/],
+    ["Heart Nebula (IC 18055)", /IC 18055/],
+    ["M31 10.6847 +41.269", /93° from M 31|degrees/],
+    ["M31 & M42", /line of its own|two/],
+  ])("nowhere for %s", async (name, reason) => {
+    const { plans, said } = await run(`- ${name} Ha 60s x 2`);
+    expect([plans, said]).toEqual([[], expect.stringMatching(reason)]);
+  });
+
+  it("at each of a pair that does not fit, and warns of an object that does not", async () => {
+    const { plans, said } = await run("- M81 & M82 L 60s x 2\n- M31 L 60s x 2", {
+      scenario: { profile: { focalLengthMm: 2000 } },
+    });
+    expect(plans[1].pointings.map(({ label }: any) => label)).toEqual(["M 81", "M 82"]);
+    expect(said).toMatch(/M31 does not fit.*\dx\d mosaic/);
+  });
+
+  it("at the panes that frame_target gave for it", async () => {
+    const options = { scenario: { rig: { rotator: true } } };
+    const input = { target: "Soul Nebula", rows: 2, columns: 3, overlap_percent: 15, position_angle_deg: 40 };
+    const { data } = await (await startObservatory(options)).ok("frame_target", input);
+    const { plans, observatory } = await run(`${data.line} Ha 60s x 2`, options);
+    expect(plans[0].pointings).toMatchObject(data.panes);
+    await expectCleanEnd(observatory);
+    expect(framesOf(observatory)).toHaveLength(12);
+  });
+});
+
+describe("a line gets the filters", () => {
+  const maxFr = ["Ha", "OIII", "SII"].map((line) => `Astronomik MaxFR ${line} 6nm`);
+  const numbered = ["1-Lum", "2-Red", "3-Green", "4-Blue"];
+  const slots = ["Slot 0", "Slot 1", "Slot 2"];
+
+  it.each<[string, string[], string[], RegExp?]>([
+    ["NGC 1499", ["Lum", ...maxFr], maxFr],
+    ["M33", [...numbered, "Ha 6,5nm"], numbered],
+    ["NGC 281 Ha 300s x 5", [...numbered, "Ha 6,5nm"], ["Ha 6,5nm"]],
+    ["NGC 281 HaO3 300s x 5", ["Lum", "HaO3", "S2O3"], ["HaO3"]],
+    ["M33", ["FQuad", "LPro"], ["LPro"]],
+    ["NGC 281", ["LPro", "FQuad"], ["FQuad"]],
+    ["LBN 762", ["L", "R", "G", "B", "Ha"], ["L", "R", "G", "B"]],
+    ["NGC 2244", ["R", "G", "B", "Ha"], ["Ha"], /Ha only.*OIII or SII/],
+    ["M33", slots, ["Slot 0"], /names tell nothing.*Slot 0 was picked/],
+    ["NGC 281 Ha 60s x 2\n\nFilters:\n- Slot 2 is Ha", slots, ["Slot 2"]],
+  ])("%j on %j", async (line, filters, expected, remark) => {
+    const { plans, said } = await run(`- ${line}`, wheel(...filters));
+    expect(filtersOf(plans[0])).toEqual(expected);
+    expect(said).toMatch(remark ?? /^\[\[\],\[\]\]$/);
+  });
+
+  it.each([
+    ["M33", ["L-eXtreme", "Dark"], /needs a broadband filter/],
+    ["NGC 281 Ha 3nm 60s x 2", ["L", "Ha 7nm"], /no filter/],
+  ])("none for %j on %j", async (line, filters, reason) => {
+    const { plans, said } = await run(`- ${line}`, wheel(...filters));
+    expect([plans, said]).toEqual([[], expect.stringMatching(reason)]);
+  });
+
+  it("with the settings under Filters:, also when those change", async () => {
+    const list = (seconds: number) => `- NGC 281\n\nFilters:\n- Ha ${seconds}s gain 120`;
+    const { plans, observatory } = await run(list(600), wheel("L", "Ha"));
+    expect(plans[0].light_frames).toMatchObject([{ filter_name: "Ha", exposure_time_seconds: 600, gain: 120 }]);
+    observatory.write("PLAN.md", list(180));
+    expect((await observatory.ok("plan_night")).text).toMatch(/Ha 180s/);
+  });
+
+  it("that are fitted, on a rig with no wheel", async () => {
+    const list = "- NGC 281 L-eXtreme 60s x 2\n- M45 UV/IR 60s x 2\n\nRig:\n- fitted: Optolong L-eXtreme";
+    const { plans, said } = await run(list, { scenario: { rig: { filterWheel: false } } });
+    expect(plans.map(({ target }) => target)).toEqual(["NGC 281"]);
+    expect(said).toMatch(/UV\/IR/);
+  });
+});
+
+it.each([
+  ["M33 Ha 60s x 3", wheel("L", "Ha ")],
+  ['".hidden" 1.564 +30.66 L 60s x 3', {}],
+])("the frames of %s count", async (line, options) => {
+  const { observatory } = await run(`- ${line}`, options);
+  await expectCleanEnd(observatory);
+  expect(framesOf(observatory)).toHaveLength(3);
+  const { data } = await observatory.ok("plan_night");
+  expect([data.blocks, JSON.stringify(data.skipped)]).toEqual([[], expect.stringMatching(/complete/i)]);
+});
+
+it("a fast comet is followed, its trail is told, and its hours add up over nights", async () => {
+  const line = cometLine({ q: 1.15, peri: 5, node: 42 });
+  const [comet] = parseComets(line).comets;
+  const observatory = await startObservatory({ scenario: { profile: { focalLengthMm: 1000 } } });
+  observatory.write("CometEls.txt", line);
+  observatory.write("PLAN.md", "- Comet 901P/Example L 120s x 60 at most 80 min a night\n\nRules:\n- reject: off");
+  expect((await observatory.ok("plan_night")).text).toMatch(/trails by \d+″ in 120 s/);
+  const totals = [];
+  for (const day of [9, 10, 11]) {
+    await observatory.runTo(`2026-11-${String(day).padStart(2, "0")}T17:00:01-06:00`);
+    await observatory.ok("run_night");
+    await expectCleanEnd(observatory);
+    totals.push(framesOf(observatory).length);
+  }
+  expect(totals).toEqual([40, 60, 60]);
+  // The field's shorter side is 54'.
+  const misses = framesOf(observatory).map(
+    (frame) => separationDeg(frame.placeJ2000, cometPosition(comet!, frame.startMs)) * 60,
+  );
+  expect(Math.max(...misses)).toBeLessThan(8);
+});
+
+it("a comet's plan file is aimed afresh when it is loaded", async () => {
+  const observatory = await startObservatory();
+  observatory.write("CometEls.txt", cometLine());
+  await loadAndStart(observatory, heartPlan({ comet: "901P", light_frames: lightsOf("L", 60, 3) }));
+  await expectCleanEnd(observatory);
+  const [comet] = parseComets(cometLine()).comets;
+  const misses = framesOf(observatory).map(
+    (frame) => separationDeg(frame.placeJ2000, cometPosition(comet!, frame.startMs)) * 60,
+  );
+  expect(misses.map((arcmin) => arcmin < 2)).toEqual([true, true, true]);
+});
+
+it("a comet that is named in a call is followed too", async () => {
+  const { ok, write } = await startObservatory({ scenario: { profile: { focalLengthMm: 1000 } } });
+  write("CometEls.txt", cometLine({ q: 1.15, peri: 5, node: 42 }));
+  const { data } = await ok("plan_night", { candidates: [{ name: "901P", light_frames: lightsOf("L", 120, 60) }] });
+  expect(data.blocks.length).toBeGreaterThan(2);
+});
