@@ -151,7 +151,9 @@ function holdsAfter(prose: Token[], token: Token, sorted: Sorted): boolean {
   const describes = DESCRIBES.test(before) && !isReversed;
   if (describes && hasField(token, "filler")) return true;
   if (!describes || !(token.kind === "nights" || hasField(token, "isMosaic", "endless"))) {
-    sorted.doubts.push(notUnderstood(token.kind === "nights" ? "time" : "limit", words));
+    sorted.doubts.push(
+      notUnderstood(token.kind === "nights" ? "time" : hasField(token, "isMosaic") ? "position" : "limit", words),
+    );
   }
   return false;
 }

@@ -101,7 +101,7 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
       `${MONTH}|(?:in|from|until|by|of) (?:may|mar|dec)|(?:${WEEKDAYS.join("|")})s?|weekends?|fresh(?! \\p{L})|fresh (?:start|since)|afresh|start over`,
       "(?:from|until|till|in|for|next|after|before|by)(?: the)? (?:spring|summer|autumn|fall|winter|christmas|xmas|easter|new year|morning|evening)",
       `(?:early|late)(?: in the)? (?:evening|night|morning)|^(?:only )?(?:early|late|evenings?|mornings?)(?: only)?${END}|first thing`,
-      "(?:start|end|rest|half|part) of the night|^(?:but )?(?:not )?(?:until|till|after|before)|\\d+[/.-]\\d+[/.-]\\d+",
+      "(?:start|end|rest|half|part) of the night|^(?:but )?(?:not )?(?:until|till|after|before)|\\d+[/.-]\\d+[/.-]\\d+|on \\d+[/.]\\d+",
       `(?:after|before|until|till|by|from|at|between) \\d+|the \\d+(?:st|nd|rd|th)${END}|deadline`,
     ),
   ],

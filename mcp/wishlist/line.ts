@@ -3,7 +3,7 @@ import { quote } from "../base/quote.ts";
 import { designation, nameKey } from "../sky/catalogue-names.ts";
 import { type Sorted, sortTokens } from "./clauses.ts";
 import type { Row } from "./columns.ts";
-import { doubtPlace, notUnderstood } from "./doubts.ts";
+import { doubtPlace, doubtWords, notUnderstood } from "./doubts.ts";
 import { readGoals } from "./goals.ts";
 import { readFields, readNights, readWindow } from "./limits.ts";
 import { couldBeName, doubtOtherName, readName } from "./name.ts";
@@ -116,7 +116,8 @@ function notedWords(
     const words = textOf(run)
       .replace(/^[\s,;:.|=@)\]-]+|[\s,;:|=@([-]+$/g, "")
       .replace(/^([^(]*)\)$/, "$1");
-    if (words) noted.push({ line: run[0]?.line, words });
+    // "already" after `have` adds nothing.
+    if (words && !/^(?:already|so far)$/i.test(words)) noted.push({ line: run[0]?.line, words });
     run = [];
   };
   for (const token of tokens) {
@@ -140,7 +141,7 @@ function doubtNames({ targets, besideName }: Entry, { remarks, instructions }: S
     if (isInert) return [];
     const words = textOf(tokens);
     const followsName = tokens[0] === besideName;
-    const isNumber = followsName && tokens[0]?.kind === "number";
+    const isNumber = followsName && tokens[0]?.kind === "number" && !doubtWords(words);
     const moves = followsName && !wish.target.at && !/^near|^next/i.test(words) ? doubtPlace(words) : undefined;
     return doubtOtherName(words, wish.target, followsName) ?? moves ?? (isNumber ? notUnderstood("frames", words) : []);
   });
@@ -191,7 +192,7 @@ export function understand(entry: Entry): Reading {
   wish.endless = (wish.endless ?? wish.filler) && !hasAmount ? true : undefined;
 
   judgeRemarks(sorted, new Set(wish.goals.flatMap(({ exposure }) => exposure.filter?.toLowerCase() ?? [])));
-  doubts.push(...sorted.doubts, ...doubtNames(entry, sorted, wish), ...late, ...(hasAmount ? [] : sorted.vagueDoubts));
+  doubts.push(...doubtNames(entry, sorted, wish), ...sorted.doubts, ...late, ...(hasAmount ? [] : sorted.vagueDoubts));
   if (astrobinId !== undefined)
     doubts.push(new Doubt("frames", "An AstroBin id belongs to a filter. Put it under Filters:."));
   const doubt = doubts.find(({ about }) => about === "done" || about === "on hold") ?? doubts[0];
