@@ -14,6 +14,8 @@ export const CONTAINER = {
   getReady: "Get on target",
   frame: "Take one good frame",
   retry: "Pause, then try again",
+  /** The End area's wait before it stows. */
+  grace: "Time for a new plan",
   skyFlats: "Sky flats while safe",
   firstFlat: "First flat",
   calibration: "Calibration frames",

@@ -1,7 +1,7 @@
 import * as device from "./devices.ts";
 import { UserError } from "../base/errors.ts";
 import { DAY_MS, MINUTE_MS } from "../base/time.ts";
-import { STEP_FINISHED, STEP_STARTING } from "../model/container-names.ts";
+import { CONTAINER, STEP_FINISHED, STEP_STARTING } from "../model/container-names.ts";
 import { targetName } from "../model/target-name.ts";
 import { findSunCrossingMs, sunAltitudeDeg } from "../sky/ephemeris.ts";
 import { darks, flats } from "./calibration.ts";
@@ -9,8 +9,8 @@ import type { RigCapabilities } from "./capabilities.ts";
 import { inputTarget } from "./coordinates.ts";
 import { block, flatten, onceWhile, type Parts, pause, waitUntil } from "./flow.ts";
 import { type Entity, sequencerType } from "./json.ts";
-import { lights, SUNSET_DEG } from "./lights.ts";
-import { ifSafe, standStill, stowAndClose, stowMount, waitProtected } from "./protection.ts";
+import { type HandOver, lights, SUNSET_DEG } from "./lights.ts";
+import { ifSafe, standStill, stowAndClose, stowMount, stowUnlessQuick, waitProtected } from "./protection.ts";
 import { needsSky, pointingOf, positionOf, type Step } from "./step.ts";
 
 const END_GRACE_SECONDS = 180;
@@ -21,16 +21,34 @@ const area = (type: string, name: string, items: Parts, triggers: Parts = []): E
   expanded: true,
 });
 
+/** `between targets` takes over from a sequence that was just stopped. `closed` closes a controlled roof first. */
+export type Beginning = "stowed" | "between targets" | "closed";
+
+/** The later step decides for itself whether it can really begin, and stows if it cannot. */
+function followsAtOnce(earlier: Step | undefined, later: Step | undefined): boolean {
+  if (earlier?.action !== "light" || later?.action !== "light") return false;
+  return (later.notBeforeMs ?? -Infinity) <= (earlier.deadlineMs ?? -Infinity);
+}
+
 /** A whole night that needs nothing else alive. With no steps, it only stows. */
-export function compile(steps: Step[], can: RigCapabilities, marker: string): Entity {
+export function compile(steps: Step[], can: RigCapabilities, marker: string, asked: Beginning = "stowed"): Entity {
   const firstSkyStep = steps.find(needsSky);
   if (firstSkyStep && can.skyObjection) throw new UserError(can.skyObjection);
-  const targets = steps.map((step) => stepContainer(step, can, step === firstSkyStep ? waitForEvening(step, can) : []));
+  const untilEvening = firstSkyStep ? waitForEvening(firstSkyStep, can) : [];
+  const [first] = steps;
+  const isDue = first?.action === "light" && first.notBeforeMs === undefined && untilEvening.length === 0;
+  const beginning = asked === "between targets" && !isDue ? "stowed" : asked;
+  const targets = steps.map((step, index) =>
+    stepContainer(step, can, step === firstSkyStep ? untilEvening : [], {
+      into: index === 0 ? beginning === "between targets" : followsAtOnce(steps[index - 1], step),
+      outOf: followsAtOnce(step, steps[index + 1]),
+    }),
+  );
   return area(
     "SequenceRootContainer",
     "nina-planner",
     [
-      area("StartAreaContainer", "Start", [block(marker, [steps.length > 0 && start(can)])]),
+      area("StartAreaContainer", "Start", [block(marker, [steps.length > 0 && start(can, beginning)])]),
       area("TargetAreaContainer", "Targets", targets),
       area("EndAreaContainer", "End", end(can)),
     ],
@@ -39,14 +57,22 @@ export function compile(steps: Step[], can: RigCapabilities, marker: string): En
 }
 
 /** The mount is stowed before anything waits. Under an independent roof, that takes the monitor's word first. */
-function start(can: RigCapabilities): Parts {
-  const mountFirst = [can.mount && device.connect("Mount"), stowMount(can), device.connectAll];
+function start(can: RigCapabilities, beginning: Beginning): Parts {
+  if (beginning === "between targets") {
+    return [device.connect("Mount"), device.stopTracking, stowUnlessQuick(can, [device.connectAll])];
+  }
+  const mountFirst = [
+    can.mount && device.connect("Mount"),
+    stowMount(can),
+    device.connectAll,
+    beginning === "closed" && can.roof === "controlled" && stowAndClose(can),
+  ];
   return can.roof === "independent" ? [standStill(can), device.connectAll, stowMount(can)] : mountFirst;
 }
 
 /** Nothing here may leave its container on failure, and nothing stands between the mount and its park. */
 function end(can: RigCapabilities): Parts {
-  const grace = onceWhile("Time for a new plan", ifSafe(can), [pause(END_GRACE_SECONDS)]);
+  const grace = onceWhile(CONTAINER.grace, ifSafe(can), [pause(END_GRACE_SECONDS)]);
   const flatDevice = can.panel !== "no" || can.cover !== "no";
   return [
     can.mount && [device.connect("Mount"), device.stopTracking],
@@ -74,8 +100,8 @@ function waitForEvening(step: Step, { site, nowMs }: RigCapabilities): Parts {
   return [nowMs, lately].some((atMs) => sunAltitudeDeg(site, atMs) > SUNSET_DEG) ? [sunset] : [];
 }
 
-function body(step: Step, can: RigCapabilities): Parts {
-  if (step.action === "light") return lights(step, can);
+function body(step: Step, can: RigCapabilities, handOver: HandOver): Parts {
+  if (step.action === "light") return lights(step, can, handOver);
   return step.action === "flat" ? flats(step, can) : darks(step, can);
 }
 
@@ -87,7 +113,7 @@ export function stepTitle(step: Step): string {
 /** Calibration is shared between panes, and carries the name of the first. */
 const stepTargetName = (step: Step): string => targetName(step.plan, step.action === "light" ? step.pointingIndex : 1);
 
-function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts): Entity {
+function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts, handOver: HandOver): Entity {
   const name = stepTargetName(step);
   const exposureInfo = sequencerType("Utility.ExposureInfo");
   return {
@@ -106,7 +132,7 @@ function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts): E
     items: flatten([
       device.announce(`${STEP_STARTING}: ${name}`, can.apiMajor >= 3),
       waitProtected(can, untilEvening),
-      body(step, can),
+      body(step, can, handOver),
       device.announce(`${STEP_FINISHED}: ${name}`, can.apiMajor >= 3),
     ]),
   };

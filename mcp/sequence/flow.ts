@@ -46,8 +46,15 @@ export const sharedCount = (count: number): Entity => ({ ...times(count), shared
 export const whateverFits = (name: string, items: Parts): Entity => ({ ...block(name, items), skipsParent: true });
 
 /** Counted from entering its container. It refuses an instruction that would not fit, and cancels one that overruns. */
-export const within = ({ hours = 0, minutes = 0 }: { hours?: number; minutes?: number }): Entity =>
-  condition("TimeSpanCondition", { Hours: hours, Minutes: minutes, Seconds: 0 });
+export const within = ({
+  hours = 0,
+  minutes = 0,
+  seconds = 0,
+}: {
+  hours?: number;
+  minutes?: number;
+  seconds?: number;
+}): Entity => condition("TimeSpanCondition", { Hours: hours, Minutes: minutes, Seconds: seconds });
 
 /** One pass, skipped or cut short when a condition is false. */
 export const onceWhile = (name: string, conditions: Parts, items: Parts): Entity =>

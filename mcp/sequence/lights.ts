@@ -11,7 +11,7 @@ import type { RigCapabilities } from "./capabilities.ts";
 import { beforeInstant, until } from "./clock.ts";
 import { onceWhile, type Parts, required, type SequenceTime, type SunEvent } from "./flow.ts";
 import { lightFrames } from "./light-frames.ts";
-import { reachMount, stowMount, waitProtected } from "./protection.ts";
+import { reachMount, stowMount, stowUnlessQuick, waitProtected } from "./protection.ts";
 import { acrossGaps } from "./sides.ts";
 import { type LightStep, positionOf, setTemperature, type Step } from "./step.ts";
 
@@ -45,7 +45,13 @@ export function staleAfterMs(steps: Step[], can: RigCapabilities): number | unde
   return findSunCrossingMs(can.site, dawnMs, SUNSET_DEG, "setting", DAY_MS) ?? dawnMs;
 }
 
-export function lights(step: LightStep, can: RigCapabilities): Parts {
+/** Whether the mount may be still but not parked when the step begins, and may be left so when it ends. */
+export interface HandOver {
+  into: boolean;
+  outOf: boolean;
+}
+
+export function lights(step: LightStep, can: RigCapabilities, handOver: HandOver): Parts {
   const { dusk, dawn, sunDeg } = DARKNESS[step.twilight];
   const { notBeforeMs, deadlineMs, minAltitudeDeg, horizonOffsetDeg } = step;
   const position = positionOf(step);
@@ -81,11 +87,12 @@ export function lights(step: LightStep, can: RigCapabilities): Parts {
     ...(deadlineMs === undefined ? [] : [{ condition: beforeInstant(deadlineMs, can), atMs: deadlineMs }]),
   ];
   const name = deadlineMs === undefined ? "Until dawn" : `Until ${clockTime(deadlineMs, can.zone)}`;
+  const stopGuiding = can.guider && device.stopGuiding;
+  const takeOver = handOver.into && [stowUnlessQuick(can, [stopGuiding, untilDark, untilHigh]), stopGuiding];
   return [
-    until(name, deadlines, can, [waitProtected(can, untilDark), whileHigh]),
+    until(name, deadlines, can, [takeOver, waitProtected(can, untilDark), whileHigh]),
     // A limit can cut the shelter short, and the next step may begin with a wait.
     reachMount(),
-    stowMount(can),
-    can.guider && device.stopGuiding,
+    handOver.outOf ? device.stopTracking : [stowMount(can), stopGuiding],
   ];
 }

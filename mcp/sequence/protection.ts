@@ -11,12 +11,15 @@ import {
   pause,
   required,
   untilLeft,
+  whateverFits,
+  within,
   whileSafe,
   whileUnsafe,
 } from "./flow.ts";
 import type { Entity } from "./json.ts";
 
 const SHELTER_RETRY_SECONDS = 60;
+const HAND_OVER_SECONDS = 30;
 const PARK_ATTEMPTS = 3;
 const RECONNECT_SECONDS = 30;
 const RECONNECT_TRIES = 20;
@@ -79,6 +82,21 @@ export function waitProtected(can: RigCapabilities, waits: Parts): Parts {
   const tolerant = flatten(waits).map((wait) => ({ ...wait, required: false }));
   const watched = block("Wait while safe", [tolerant, leaveLoop], [whileSafe]);
   return [untilLeft("Close the roof if it turns unsafe", [watched, stowAndClose(can)], 1), waits];
+}
+
+/**
+ * For a mount that stands still and is not parked. It stays so only if `items` are over in a moment and in safe
+ * weather. Otherwise it is stowed, and the caller runs them again.
+ */
+export function stowUnlessQuick(can: RigCapabilities, items: Parts): Entity {
+  const tolerant = flatten(items).map((item) => ({ ...item, required: false }));
+  const limited = onceWhile(
+    `At most ${HAND_OVER_SECONDS} seconds`,
+    [within({ seconds: HAND_OVER_SECONDS })],
+    [whateverFits("Ready", [tolerant, leaveLoop])],
+  );
+  const ready = onceWhile("Get ready while safe", ifSafe(can), [limited]);
+  return untilLeft("Stow unless it can go on at once", [ready, stowMount(can)], 1);
 }
 
 /** From stowed to looking at the sky. A step that fails leaves the enclosing container. */
