@@ -15,8 +15,8 @@ function describe(dir: string, { written, kept, pluginEntry }: Initialised): str
     "",
     "Next, in that folder:",
     "  1. Start N.I.N.A. and run: nina-planner doctor",
-    "  2. Add targets to PLAN.md, such as: - M31",
-    "  3. Preview the night: nina-planner call plan_night",
+    "  2. Add targets to PLAN.md, or with: nina-planner add M31",
+    "  3. Preview the night: nina-planner tonight",
     "  4. Leave opencode running, or with no model: nina-planner run",
     ...(written.includes("PLAN.md") ? ["", "Nothing moves until PLAN.md lists a target."] : []),
   ].join("\n");

@@ -101,5 +101,9 @@ export const sendLoad = (nina: NinaClient, json: string): Promise<string> =>
 export const sendStart = (nina: NinaClient): Promise<string> =>
   nina.command("sequence/start", { query: { skipValidation: true } });
 
+/** Sets one property of the loaded sequence. Paths are positional: `Imaging-Items-0-Conditions-2-Iterations`. */
+export const sendEdit = (nina: NinaClient, path: string, value: string): Promise<string> =>
+  nina.command("sequence/edit", { query: { path, value } });
+
 /** Only asks for cancellation. The End area does not run, and the mount keeps tracking. */
 export const sendStop = (nina: NinaClient): Promise<string> => nina.command("sequence/stop");

@@ -5,7 +5,7 @@ import type { Ending, SeenSequence } from "../store/state-changes.ts";
 import type { Loaded, StoredState } from "../store/state.ts";
 import type { SequenceStatus } from "./sequence-status.ts";
 
-export const HOW_TO_RESUME = "Nothing starts unattended until PLAN.md is edited or the owner asks in chat.";
+export const HOW_TO_RESUME = "Nothing starts unattended until PLAN.md wants something else or the owner resumes.";
 
 const SENTENCES: Record<Ending, string> = {
   finished: "The sequence has run to its end.",

@@ -5,16 +5,22 @@ import type { Context, ToolContext } from "../context.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { NinaError } from "../nina/client.ts";
 import { readWasAborted } from "../nina/log-findings.ts";
+import type { Decider } from "../store/decisions.ts";
 import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
-import { type Hold, holdInForce, inspectState, readStoredState, wishlistDigest } from "../store/state.ts";
+import { type Hold, holdInForce, inspectState, readStoredState } from "../store/state.ts";
 import { endedEvent, findEnding, HOW_TO_RESUME, isRunningUnnoticed } from "./ending.ts";
+import { describeNightHold, type NightHold, nightHold } from "./night-hold.ts";
 import { isForeign, type SequenceStatus } from "./sequence-status.ts";
+import { wishlistDigest } from "./wishlist-digest.ts";
 
 export const describeHold = ({ doubt }: Hold): string => `${doubt ?? "A person stopped the night."} ${HOW_TO_RESUME}`;
 
 export const currentHold = (projectDir: string, { nowMs, zone }: NinaTime): Hold | undefined =>
   holdInForce(readStoredState(projectDir), nightDate(nowMs, zone), wishlistDigest(projectDir));
+
+export const readNightHold = (projectDir: string, { nowMs, zone }: NinaTime): NightHold | undefined =>
+  nightHold(readStoredState(projectDir), { date: nightDate(nowMs, zone), nowMs, wishlist: wishlistDigest(projectDir) });
 
 /** How many stops were asked for so far. A call that leads to a start reads it first, and gives way to any later one. */
 export function readStopCount(projectDir: string): number {
@@ -51,15 +57,26 @@ export async function noticeEnding(
   return undefined;
 }
 
+export const deciderOf = ({ caller }: ToolContext): Decider => (caller === "unattended" ? "worker" : "person");
+
+/** The worker's lock does not replace a person's. */
+export function noteLock(context: ToolContext, reason: string): NightHold {
+  const by = deciderOf(context);
+  const lock = (by === "worker" && readStoredState(context.projectDir).lock) || { by, reason };
+  changeState(context.projectDir, { kind: "locked", lock });
+  return { kind: "lock", ...lock };
+}
+
 /** A stop or a stow was asked for through a tool. */
-export function noteStopRequest({ projectDir, caller, log }: ToolContext, time: NinaTime, interrupted: boolean): void {
+export function noteStopRequest(context: ToolContext, time: NinaTime, interrupted: boolean): void {
+  const { projectDir, log } = context;
   let wishlist: string | undefined;
   try {
     wishlist = wishlistDigest(projectDir);
   } catch (error) {
     log(`stop: ${messageOf(error)}`);
   }
-  const by = caller === "unattended" ? "worker" : "person";
+  const by = deciderOf(context);
   changeState(projectDir, { kind: "stop-asked", by, interrupted, date: nightDate(time.nowMs, time.zone), wishlist });
 }
 
@@ -87,4 +104,6 @@ export async function reasonToKeepOff(
 export async function refuseIfHeld(context: Context, status: SequenceStatus, time: NinaTime): Promise<void> {
   const reason = await reasonToKeepOff(context, status, time, true);
   if (reason) throw new UserError(reason);
+  const hold = readNightHold(context.projectDir, time);
+  if (hold) throw new UserError(describeNightHold(hold, time.zone));
 }

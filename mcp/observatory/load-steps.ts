@@ -7,15 +7,17 @@ import { HOUR_MS, SECOND_MS } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { findComet } from "../feeds/comets.ts";
 import { type Archive, readArchive } from "../frames/archive.ts";
-import { planProgress } from "../frames/progress.ts";
 import { args, thresholdArgs } from "../model/args.ts";
 import { countFrames } from "../model/exposure.ts";
 import { type FrameType, type Plan, pointingAt } from "../model/plan.ts";
+import type { Rules } from "../model/rules.ts";
 import type { Rig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
 import { aimAtComet } from "../planner/comet-aim.ts";
 import { shotsToTake } from "../planner/groups.ts";
+import { declinationObjection } from "../planner/lines.ts";
+import { fileProgress } from "../planner/plan-lookup.ts";
 import { readOwnersRules } from "../planner/wishes.ts";
 import { DARK_FILTER, SKY_FLAT_SUN_DEG } from "../sequence/calibration.ts";
 import { capabilitiesOf, type RigCapabilities } from "../sequence/capabilities.ts";
@@ -58,8 +60,8 @@ interface Setting {
   rig: Rig;
   can: RigCapabilities;
   archive(): Archive;
-  /** The owner's `max_altitude` protects the rig, so it holds for plan files too. */
-  ceilingDeg(): number | undefined;
+  /** The owner's limits of altitude and declination protect the rig, so they hold for plan files too. */
+  rules(): Rules;
 }
 
 function oneOf<Word extends string>(field: string, typed: string | null | undefined, words: readonly Word[]): Word {
@@ -74,7 +76,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   const action: FrameType = typed === "dawn_flat" || typed === "dusk_flat" ? "flat" : typed;
   const mode = oneOf("mode", request.mode, ["remaining", "full"]);
   if (!request.plan) throw new UserError("plan is required: the path of a plan file. To stow, send an empty list.");
-  const { plan, warnings } = readPlanFile(context.projectDir, request.plan);
+  const { plan, path, warnings } = readPlanFile(context.projectDir, request.plan);
   const pointingIndex = request.pointing_index;
   pointingAt(plan, pointingIndex);
   checkPlan(plan, rig.profile, context.settings);
@@ -86,7 +88,9 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   if (mode === "full") {
     step.shots = shotsToTake(plan, action, pointingIndex);
   } else {
-    const progress = planProgress(plan, setting.archive(), rig, request);
+    const { max_hfr, min_detected_stars, max_guiding_rms_arcsec } = request;
+    const thresholds = { max_hfr, min_detected_stars, max_guiding_rms_arcsec };
+    const progress = fileProgress(context, rig, { plan, path }, { archive: setting.archive(), thresholds });
     notes.push(...(progress.warnings ?? []));
     const uncountable = action === "light" ? undefined : progress.uncountable?.[action];
     if (uncountable) throw new UserError(uncountable);
@@ -114,7 +118,7 @@ function shapeStep(
   variant: Request["variant"],
   request: Request,
   plan: Plan,
-  { rig, can, ceilingDeg }: Setting,
+  { rig, can, rules }: Setting,
 ): Step {
   const common = { plan, pointingIndex: request.pointing_index, shots: [] };
   const noMount = "The profile names no mount. Choose one in N.I.N.A.'s Equipment tab.";
@@ -128,7 +132,9 @@ function shapeStep(
       );
     }
     const { min_altitude: minAltitudeDeg, horizon_offset_degrees: horizonOffsetDeg } = plan.constraints;
-    const limits = { minAltitudeDeg, maxAltitudeDeg: ceilingDeg(), horizonOffsetDeg };
+    const outOfBounds = declinationObjection(pointingAt(plan, request.pointing_index).dec_deg, rules());
+    if (outOfBounds) throw new UserError(outOfBounds);
+    const limits = { minAltitudeDeg, maxAltitudeDeg: rules().max_altitude ?? undefined, horizonOffsetDeg };
     return { ...common, action, twilight: request.twilight ?? "astronomical", ...limits };
   }
   if (action === "flat") {
@@ -203,8 +209,8 @@ export async function loadSteps(requests: Request[], context: ToolContext): Prom
   }
 
   const archive = once(() => readArchive(context, rig));
-  const ceilingDeg = once(() => readOwnersRules(context.projectDir).max_altitude ?? undefined);
-  const setting = { context, rig, can, archive, ceilingDeg };
+  const rules = once(() => readOwnersRules(context.projectDir));
+  const setting = { context, rig, can, archive, rules };
   const steps: Step[] = [];
   const lines = requests.map((request, index) => {
     try {

@@ -8,7 +8,7 @@ import { readStartedAt } from "../nina/application.ts";
 import { isFault } from "../nina/client.ts";
 import { readTree, sendLoad } from "../nina/sequence.ts";
 import type { RigCapabilities } from "../sequence/capabilities.ts";
-import { compile } from "../sequence/compile.ts";
+import { type Beginning, compile } from "../sequence/compile.ts";
 import { type Entity, serialise } from "../sequence/json.ts";
 import { staleAfterMs } from "../sequence/lights.ts";
 import { needsSky, type Step } from "../sequence/step.ts";
@@ -31,9 +31,10 @@ export function prepare(
   steps: Step[],
   can: RigCapabilities,
   about: Pick<Loaded, "kind" | "byPerson" | "basis">,
+  beginning?: Beginning,
 ): Prepared {
   const marker = markerName(about.kind, randomUUID().slice(0, 8));
-  const root = compile(steps, can, marker);
+  const root = compile(steps, can, marker, beginning);
   const json = serialise(root);
   if (json.length > MAX_SEQUENCE_BYTES) {
     throw new UserError("This sequence is over the limit of 20 MB. Load fewer steps or filters, or set batch_size 0.");

@@ -4,6 +4,8 @@ import type { Decider } from "../store/decisions.ts";
 import { holdInForce, type StoredState } from "../store/state.ts";
 import { HOW_TO_RESUME } from "./ending.ts";
 
+export const HOW_TO_UNLOCK = "To resume: nina-planner resume, or run_night with resume: true.";
+
 export type NightHold =
   /** Only a person's resume lifts it. */
   | { kind: "lock"; by: Decider; reason: string }

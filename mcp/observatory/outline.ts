@@ -12,7 +12,8 @@ const STATE_WORDS = {
   interrupted: "The sequence was stopped before its end",
 };
 
-const shortName = (name: string): string => name.slice(0, NAME_LIMIT);
+/** Without the token that ties frames to their plan. */
+const shortName = (name: string): string => name.replace(/ \(plan-[0-9a-f]{12}-\d+\)$/, "").slice(0, NAME_LIMIT);
 
 /** One sentence. Names are quoted, because people and plans choose them. */
 export function summarise(status: SequenceStatus): string {

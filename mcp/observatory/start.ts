@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { pollUntil, sleep } from "../base/time.ts";
+import { hostZone, pollUntil, sleep } from "../base/time.ts";
 import type { Context, ToolContext } from "../context.ts";
 import { CONTAINER } from "../model/container-names.ts";
 import type { Equipment } from "../model/equipment.ts";
@@ -11,9 +11,11 @@ import { readEquipment } from "../nina/equipment.ts";
 import { readProfile } from "../nina/profile.ts";
 import { isRunning, readTree, readTreeWithIssues, sendStart } from "../nina/sequence.ts";
 import { changeState } from "../store/state-changes.ts";
+import { readStoredState } from "../store/state.ts";
 import { connectDevices } from "./connect.ts";
 import { readStopCount, refuseIfHeld } from "./hold.ts";
 import { describePlaceholders } from "./load.ts";
+import { describeNightHold, HOW_TO_UNLOCK } from "./night-hold.ts";
 import { idleState, mayWatchMonitor, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
 import { noteOwnStop } from "./stop.ts";
 import { stow } from "./stow.ts";
@@ -148,6 +150,8 @@ export async function start(
 export async function startOnRequest(context: ToolContext, options: StartOptions): Promise<string[]> {
   const status = await readSequenceStatus(context);
   if (status.state === "running") throw new UserError("The sequence is already running. See get_sequence_state.");
+  const { lock } = readStoredState(context.projectDir);
+  if (lock) throw new UserError(`${describeNightHold({ kind: "lock", ...lock }, hostZone)} ${HOW_TO_UNLOCK}`);
   if (context.caller === "unattended") await refuseIfHeld(context, status, await readTime(context.nina));
   const issues = await start(context, status, options);
   if (status.ours?.needsSky) changeState(context.projectDir, { kind: "lift-hold", stopCount: options.stopCount });

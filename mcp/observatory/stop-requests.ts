@@ -1,21 +1,43 @@
 // The stow and stop_sequence tools. No bookkeeping may prevent either.
 import { messageOf, UserError } from "../base/errors.ts";
 import { hostZone } from "../base/time.ts";
+import { within } from "../base/timers.ts";
 import type { ToolContext } from "../context.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
+import { readMonitor } from "../nina/equipment.ts";
 import { isRunning } from "../nina/sequence.ts";
 import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
 import { HOW_TO_RESUME } from "./ending.ts";
-import { noteStopRequest } from "./hold.ts";
-import { isForeign, readSequenceStatus } from "./sequence-status.ts";
+import { deciderOf, noteLock, noteStopRequest } from "./hold.ts";
+import { describeNightHold } from "./night-hold.ts";
+import { isForeign, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
 import { stop } from "./stop.ts";
 import { stow, type StowResult } from "./stow.ts";
 import { tryToNote } from "./bookkeeping.ts";
 
-export async function stowOnRequest(context: ToolContext): Promise<StowResult> {
+const PATIENCE_MS = 3000;
+
+const isPersons = (status: SequenceStatus): boolean =>
+  status.state === "running" && (isForeign(status) || status.ours?.byPerson === true);
+
+/** Only a monitor that says safe and a sequence that is seen to be a person's refuse it. Any doubt stows. */
+async function checkWorkerMayStow(context: ToolContext): Promise<void> {
+  const isRefused = async (): Promise<boolean> =>
+    (await readMonitor(context.nina)).safe && isPersons(await readSequenceStatus(context));
+  const asking = isRefused().catch((error: unknown) => void context.log(`stow: ${messageOf(error)}`));
+  if (await within(asking, PATIENCE_MS)) {
+    throw new UserError(
+      "A person started this sequence and the weather is safe, so it is left alone. Alert the owner.",
+    );
+  }
+}
+
+/** With `lock`, a reason, nothing starts until a person resumes. */
+export async function stowOnRequest(context: ToolContext, lock?: string): Promise<StowResult> {
   const { nina, projectDir, caller, log } = context;
+  if (caller === "unattended") await checkWorkerMayStow(context);
   let time: NinaTime = { nowMs: Date.now(), zone: hostZone };
   const timeRead = readTime(nina).then(
     (read) => (time = read),
@@ -23,7 +45,14 @@ export async function stowOnRequest(context: ToolContext): Promise<StowResult> {
   );
   let noted: { time: NinaTime; interrupted: boolean; failure?: string } | undefined;
   const note = (interrupted: boolean): void => {
-    noted = { time, interrupted, failure: tryToNote(context, () => noteStopRequest(context, time, interrupted)) };
+    noted = {
+      time,
+      interrupted,
+      failure: tryToNote(context, () => {
+        if (lock) noteLock(context, lock);
+        noteStopRequest(context, time, interrupted);
+      }),
+    };
   };
 
   let result: StowResult;
@@ -36,7 +65,9 @@ export async function stowOnRequest(context: ToolContext): Promise<StowResult> {
   }
   const afterwards = noted?.failure
     ? `The stop could not be recorded, so a supervisor may start again. ${noted.failure}`
-    : caller !== "unattended" && HOW_TO_RESUME;
+    : lock
+      ? describeNightHold({ kind: "lock", by: deciderOf(context), reason: lock }, time.zone)
+      : caller !== "unattended" && HOW_TO_RESUME;
   const summary = [result.summary, afterwards].filter(Boolean).join(" ");
   tryToNote(context, () => changeState(projectDir, { kind: "owe-stow", owed: !result.stowed }));
   const event = {
@@ -51,11 +82,8 @@ export async function stowOnRequest(context: ToolContext): Promise<StowResult> {
 
 export async function stopOnRequest(context: ToolContext): Promise<string> {
   const { nina, projectDir, caller } = context;
-  if (caller === "unattended") {
-    const status = await readSequenceStatus(context);
-    if (status.state === "running" && (isForeign(status) || status.ours?.byPerson)) {
-      throw new UserError("A person started this sequence, and it is left alone. Call stow only if safety demands.");
-    }
+  if (caller === "unattended" && isPersons(await readSequenceStatus(context))) {
+    throw new UserError("A person started this sequence, and it is left alone. Call stow only if safety demands.");
   }
   let failure: string | undefined;
   if (await isRunning(nina)) {

@@ -27,8 +27,13 @@ function whyNoNight({ profile, zone }: Rig, atMs: number, twilight: Twilight): s
 }
 
 /** The best night for a wishlist or candidates, given the frames on disk. It changes nothing. */
-export function planNight(context: Context, rig: Rig, request: NightRequest, forecast?: Forecast): NightPlan {
-  const list = gatherWishes(context.projectDir, request, wheelFilters(rig.profile), rig);
+export function planNight(
+  context: Context,
+  rig: Rig,
+  request: NightRequest,
+  forecast?: Forecast,
+  list = gatherWishes(context.projectDir, request, wheelFilters(rig.profile), rig),
+): NightPlan {
   const twilight = findTwilight(rig, request, list.rules.twilight);
   const hours = findHours(rig, request, twilight);
   const count = countWishes(context, rig, list);

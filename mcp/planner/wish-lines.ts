@@ -10,9 +10,10 @@ import type { CountingRig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { checkExposureLengths } from "../sequence/ranges.ts";
 import { emptyWishlist, type Wish, type Wishlist, WISHLIST_LIMITS } from "../wishlist/types.ts";
+import { readWishesInForce } from "./changes.ts";
 import { wheelFilters } from "./defaults.ts";
 import type { PlanResolver, ResolvedPlan } from "./resolve.ts";
-import { DEFAULT_WISHLIST, readWishes } from "./wishes.ts";
+import { DEFAULT_WISHLIST } from "./wishes.ts";
 
 export interface WishLine {
   wish: Wish;
@@ -26,7 +27,7 @@ export interface WishLine {
 /** Empty where there is no PLAN.md. */
 export function readOwnersList({ projectDir }: Pick<Context, "projectDir">, rig: CountingRig): Wishlist {
   if (!existsSync(resolve(projectDir, DEFAULT_WISHLIST))) return emptyWishlist();
-  return readWishes(projectDir, {}, wheelFilters(rig.profile), rig);
+  return readWishesInForce(projectDir, {}, wheelFilters(rig.profile), rig);
 }
 
 /** Whether frames of one goal would count towards the other. */

@@ -1,5 +1,15 @@
 // Every way in which the stored state changes. Each is plain data, so the guard can keep one that the disk refused.
-import { holdInForce, type Loaded, statePath, stateSchema, type StoredState, withDoubtfulHold } from "./state.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { Lock, Pause, TargetChange } from "./decisions.ts";
+import {
+  holdInForce,
+  type Loaded,
+  splitDigests,
+  statePath,
+  stateSchema,
+  type StoredState,
+  withDoubtfulHold,
+} from "./state.ts";
 import { updateStored } from "./stored-file.ts";
 
 export type Ending = "finished" | "person" | "aborted" | "lost" | "unknown";
@@ -19,6 +29,13 @@ export type StateChange =
   /** Without effect if a stop was asked for after `stopCount` was read. */
   | { kind: "lift-hold"; stopCount: number }
   | { kind: "drop-lapsed-hold"; date: string; wishlist: string }
+  /** change_target is about to edit PLAN.md. A hold outlasts that, whether or not the edit succeeds. */
+  | { kind: "editing"; date: string; from: string; to: string }
+  | { kind: "targets-changed"; drop: TargetChange[]; add?: TargetChange[] }
+  | { kind: "paused"; pause?: Pause }
+  | { kind: "locked"; lock?: Lock }
+  /** Some of its steps were ended from outside, so no plan matches it any more. */
+  | { kind: "cut-short"; marker: string }
   | { kind: "owe-stow"; owed: boolean }
   | { kind: "requested"; request: StoredState["request"] }
   | { kind: "settled"; settled?: StoredState["settled"] }
@@ -40,10 +57,10 @@ const isStill = ({ loaded }: StoredState, seen: SeenSequence | undefined): boole
 function ended(state: StoredState, { seen, how, wishlist }: ChangeOf<"ended">): StoredState {
   if (!isStill(state, seen)) return {};
   const loaded = inPhase(state.loaded, "closed");
-  if (how === "person") return { loaded, hold: { by: "nina", wishlist } };
+  if (how === "person") return { loaded, hold: { by: "nina", ...splitDigests(wishlist) } };
   if (how !== "unknown") return { loaded, stowOwed: true };
   const doubt = "The sequence stopped, and N.I.N.A.'s log could not be read to tell whether a person stopped it.";
-  return { loaded, stowOwed: true, hold: { by: "nina", wishlist, doubt } };
+  return { loaded, stowOwed: true, hold: { by: "nina", ...splitDigests(wishlist), doubt } };
 }
 
 /** A person's stop that interrupted nothing holds for that night only. */
@@ -55,8 +72,21 @@ function stopAsked(state: StoredState, { by, interrupted, date, wishlist }: Chan
   if (by === "worker") return interrupted ? { ...counted, pausedOn: date, stowOwed: true } : counted;
   const earlier = holdInForce(state, date, wishlist);
   const onlyDate = interrupted || (earlier && !earlier.onlyDate) ? undefined : date;
-  return { ...counted, hold: { by: "tool", wishlist: wishlist ?? state.request?.wishlist ?? "", onlyDate } };
+  return { ...counted, hold: { by: "tool", ...splitDigests(wishlist ?? state.request?.wishlist ?? ""), onlyDate } };
 }
+
+function editing(state: StoredState, { date, from, to }: ChangeOf<"editing">): StoredState {
+  const hold = holdInForce(state, date, from);
+  const { wishlist, wanted = [] } = splitDigests(to);
+  return { hold: hold && { ...hold, wishlist, wanted: [...wanted, ...from.split(" ")] } };
+}
+
+/** A night that had nothing more to do may have again. */
+const decided = ({ decisionCount = 0 }: StoredState, decision: StoredState): StoredState => ({
+  ...decision,
+  decisionCount: decisionCount + 1,
+  settled: undefined,
+});
 
 function changedKeys(state: StoredState, change: StateChange): StoredState {
   const { loaded, hold, night } = state;
@@ -86,6 +116,20 @@ function changedKeys(state: StoredState, change: StateChange): StoredState {
       return (state.stopCount ?? 0) === change.stopCount ? { hold: undefined } : {};
     case "drop-lapsed-hold":
       return { hold: holdInForce(state, change.date, change.wishlist) };
+    case "editing":
+      return editing(state, change);
+    case "targets-changed": {
+      const kept = (state.changes ?? []).filter((old) => !change.drop.some((gone) => isDeepStrictEqual(old, gone)));
+      return decided(state, { changes: [...kept, ...(change.add ?? [])] });
+    }
+    case "paused":
+      return decided(state, { pause: change.pause });
+    case "locked":
+      return decided(state, { lock: change.lock });
+    case "cut-short":
+      return loaded?.marker === change.marker && loaded.basis
+        ? { loaded: { ...loaded, basis: { ...loaded.basis, inputs: "", pausedUntilMs: undefined } } }
+        : {};
     case "owe-stow":
       return { stowOwed: change.owed || undefined };
     case "requested":

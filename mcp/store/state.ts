@@ -25,18 +25,29 @@ const loadedSchema = z.object({
       frames: z.number(),
       longestExposureSeconds: z.number(),
       maxAltitudeDeg: z.number().optional(),
+      /** For a light step of a scheduled night: its line's name, and a digest of what that line asked for. */
+      target: z.string().optional(),
+      terms: z.string().optional(),
     }),
   ),
   /** What a scheduled night rests on: its date, a digest of its inputs, and the lights missing when it was planned. */
   basis: z
-    .object({ date: z.string(), inputs: z.string(), missingLights: z.number(), plannedAtMs: z.number().default(0) })
+    .object({
+      date: z.string(),
+      inputs: z.string(),
+      missingLights: z.number(),
+      plannedAtMs: z.number().default(0),
+      pausedUntilMs: z.number().optional(),
+    })
     .optional(),
 });
 
-/** A person stopped us, in N.I.N.A. or through a tool, while PLAN.md had the digest `wishlist`. */
+/** A person stopped us, in N.I.N.A. or through a tool, while PLAN.md's text had the digest `wishlist`. */
 const holdSchema = z.object({
   by: z.enum(["nina", "tool"]),
   wishlist: z.string(),
+  /** The digests of what PLAN.md wanted then, and before the last edit by change_target, which lifts no hold. */
+  wanted: z.array(z.string()).optional(),
   onlyDate: z.string().optional(),
   /** Nobody is known to have stopped us, but it cannot be ruled out, for this reason. */
   doubt: z.string().optional(),
@@ -86,22 +97,36 @@ export type StoredState = z.infer<typeof stateSchema>;
 
 export const statePath = (projectDir: string): string => storedPath(projectDir, "state.json");
 
-/** Empty when there is no such file. */
-export function wishlistDigest(projectDir: string, name = "PLAN.md"): string {
-  const path = userPath(projectDir, name);
+/** Undefined when there is no PLAN.md. */
+export function readWishlistText(projectDir: string): string | undefined {
+  const path = userPath(projectDir, "PLAN.md");
   try {
-    const text = whileHeld(() => readTextIfPresent(path));
-    return text === undefined ? "" : digest(text);
+    return whileHeld(() => readTextIfPresent(path));
   } catch (error) {
     throw new UserError(`Cannot read ${path} (${messageOf(error)}). Check its permissions.`);
   }
 }
 
-/** A hold that cannot be understood counts as one. */
+/** PLAN.md is known by the digest of its text, which is all that release 1.0 kept, and by that of what it wants. */
+export const joinDigests = (text: string, wanted: string): string => `${text} ${wanted}`;
+
+export function splitDigests(wishlist: string): Pick<Hold, "wishlist" | "wanted"> {
+  const [text = "", ...wanted] = wishlist.split(" ");
+  return { wishlist: text, ...(wanted.length > 0 && { wanted }) };
+}
+
+/** Whether two versions of PLAN.md differ at most in comments and spacing. */
+export const wantSame = (wishlist: string, other: string): boolean =>
+  wishlist.split(" ").some((part) => other.split(" ").includes(part));
+
+/** A hold or a lock that cannot be understood counts as one. */
 export function withDoubtfulHold(projectDir: string, { values, damaged }: Stored<StoredState>): StoredState {
-  if (!damaged.includes("hold")) return values;
+  if (!damaged.includes("hold")) {
+    return damaged.includes("lock") ? { ...values, lock: { by: "person", reason: "Its record is damaged" } } : values;
+  }
   const doubt = "The stored state was damaged, so a person's stop cannot be ruled out.";
-  return { ...values, hold: { by: "nina", wishlist: wishlistDigest(projectDir), doubt } };
+  const text = readWishlistText(projectDir);
+  return { ...values, hold: { by: "nina", wishlist: text === undefined ? "" : digest(text), doubt } };
 }
 
 export interface StateFile {
@@ -120,8 +145,9 @@ export function inspectState(projectDir: string): StateFile {
 
 export const readStoredState = (projectDir: string): StoredState => inspectState(projectDir).state;
 
-/** The hold, unless its night has passed or PLAN.md has been edited. A PLAN.md that cannot be read lifts nothing. */
+/** The hold, unless its night has passed or PLAN.md wants something else. One that cannot be read lifts nothing. */
 export function holdInForce({ hold }: StoredState, date: string, wishlist: string | undefined): Hold | undefined {
-  const expired = hold?.onlyDate !== undefined && hold.onlyDate !== date;
-  return expired || (wishlist !== undefined && hold?.wishlist !== wishlist) ? undefined : hold;
+  if (!hold || (hold.onlyDate !== undefined && hold.onlyDate !== date)) return undefined;
+  const isUnder = (digests: string): boolean => wantSame(digests, wishlist ?? digests);
+  return [hold.wishlist, ...(hold.wanted ?? [])].some(isUnder) ? hold : undefined;
 }

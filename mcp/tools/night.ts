@@ -7,7 +7,8 @@ import { stowOnRequest } from "../observatory/stop-requests.ts";
 import { nightRequestShape } from "../planner/request.ts";
 import { JOURNAL_FILE } from "../store/journal.ts";
 import { withSequenceLock } from "../store/sequence-lock.ts";
-import { describeEquipment, nightStatus } from "../views/status.ts";
+import { describeEquipment } from "../views/status-text.ts";
+import { reasonSchema } from "./steering.ts";
 import { defineTool, type Tool } from "./tool.ts";
 import { readStopCount } from "../observatory/hold.ts";
 import { recordEvent } from "../store/events.ts";
@@ -21,7 +22,7 @@ export const nightTools: Tool[] = [
     description: "Everything a check needs: Sun, safety, mount, sequence, last frame, progress, problems, journal.",
     effect: "reads",
     input: args({}),
-    run: (_input, context) => nightStatus(context),
+    run: async (_input, context) => (await import("../views/status.ts")).nightStatus(context),
   }),
   defineTool({
     name: "run_night",
@@ -32,14 +33,18 @@ export const nightTools: Tool[] = [
     effect: "moves",
     input: args({
       ...nightRequestShape,
-      resume: z.boolean().nullish().describe("The owner asks to go on after a stop, or to replace an idle sequence"),
+      resume: z
+        .boolean()
+        .nullish()
+        .describe("The owner asks to go on after a stop, pause or lock, or to replace an idle sequence"),
     }),
     async run({ resume, ...request }, context) {
-      const options = { resume: resume ?? false, stopCount: readStopCount(context.projectDir) };
+      const options = { asks: resume ? ("resume" as const) : undefined, stopCount: readStopCount(context.projectDir) };
       const { chartNight } = await import("../views/chart/index.ts");
       const { describeNight } = await import("../planner/index.ts");
       const { runNight } = await import("../observatory/run-night.ts");
       const run = await withSequenceLock(context.projectDir, context.log, () => runNight(request, options, context));
+      (await import("../observatory/steer.ts")).replanAfterTarget(context);
       const { outcome, summary, plan } = run;
       const preview = plan && describeNight(plan);
       const text = [summary, preview?.text].filter(Boolean).join("\n").slice(0, ANSWER_LIMIT);
@@ -52,9 +57,9 @@ export const nightTools: Tool[] = [
     description:
       "Stop any sequence, park (or home) the mount at once and warm the camera. Reports the mount's own state.",
     effect: "moves",
-    input: args({}),
-    async run(_input, context) {
-      const result = await stowOnRequest(context);
+    input: args({ lock: reasonSchema.nullish().describe("A reason to stay so until the owner resumes") }),
+    async run({ lock }, context) {
+      const result = await stowOnRequest(context, lock ?? undefined);
       return { text: result.summary, data: result };
     },
   }),

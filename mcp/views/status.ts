@@ -1,147 +1,153 @@
+import { sumBy } from "es-toolkit";
 import { messageOf } from "../base/errors.ts";
-import { clockTime, hostZone, isoLocal, MINUTE_MS, nightDate, type Zone } from "../base/time.ts";
+import { quote } from "../base/quote.ts";
+import { clockTime, hostZone, isoLocal, nightDate } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import { readArchive } from "../frames/archive.ts";
-import { planProgress } from "../frames/progress.ts";
 import type { Answer } from "../model/answer.ts";
-import { describeMount, type Equipment, mountIsStowed, shutterBlocksSky } from "../model/equipment.ts";
-import { DEVICES, type Profile } from "../model/profile.ts";
-import type { Rig } from "../model/rig.ts";
-import { readLatestImage, type SavedImage } from "../nina/images.ts";
+import { describeMount, mountIsStowed } from "../model/equipment.ts";
+import type { NinaTime, Rig } from "../model/rig.ts";
+import { describeTrend } from "../model/trend.ts";
+import { findTroubles } from "../model/trouble.ts";
+import { readEventHistory } from "../nina/events.ts";
+import { readImageHistory } from "../nina/images.ts";
 import { readRig } from "../nina/rig.ts";
-import { currentHold, describeHold } from "../observatory/hold.ts";
+import { readNightHold } from "../observatory/hold.ts";
+import { describeNightHold } from "../observatory/night-hold.ts";
 import { summarise } from "../observatory/outline.ts";
-import { readSequenceStatus, type SequenceStatus } from "../observatory/sequence-status.ts";
-import { readPlanFile } from "../plan/files.ts";
-import { countLights } from "../planner/groups.ts";
+import { readSequence, type SequenceReading, withOwner } from "../observatory/sequence-status.ts";
 import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
-import { readJournal } from "../store/journal.ts";
-import { readNightRecord } from "../store/night-record.ts";
-import { readStoredState, wishlistDigest } from "../store/state.ts";
-import { HOW_TO_RESUME } from "../observatory/ending.ts";
+import { type JournalEntry, readJournal } from "../store/journal.ts";
+import { readStoredState, readWishlistText } from "../store/state.ts";
+import { changesInForce, describeBlock, loadedBlocks } from "./in-force.ts";
+import { equipmentProblems, holdProblems } from "./status-problems.ts";
+import { readProgress, type TargetProgress } from "./status-progress.ts";
+import { clip, describeEquipment, describeFrame, listWithin } from "./status-text.ts";
 
 const STATUS_LIMIT = 1990;
 const JOURNAL_LINES = 3;
+const LEAST_JOURNAL_ROOM = 120;
+/** With the lines that are always there, these leave the journal at least a little. */
+const ROOM = { sequence: 200, loaded: 170, changes: 170, lights: 220, problems: 450, notices: 160, trend: 200 };
 
-const clip = (text: string, limit: number): string => (text.length > limit ? `${text.slice(0, limit - 1)}…` : text);
+/** A part that cannot be read is a problem, and costs no other part. */
+class Failures {
+  readonly texts = new Set<string>();
 
-function describeSafety(profile: Profile, { safety_monitor: monitor }: Equipment): string {
-  if (!profile.has.safety_monitor) return "no monitor";
-  if (!monitor.connected) return "monitor disconnected (counts as unsafe)";
-  return monitor.safe ? "safe" : "UNSAFE";
-}
-
-/** One line for the journal and the status. */
-export function describeEquipment({ profile, equipment }: Pick<Rig, "profile" | "equipment">): string {
-  const { camera, dome } = equipment;
-  const temperature = camera.temperatureC === null ? "connected" : `${camera.temperatureC.toFixed(1)} °C`;
-  const cooler = camera.hasCooler ? `, cooler ${camera.coolerOn ? "on" : "off"}` : "";
-  return [
-    `Safety: ${describeSafety(profile, equipment)}.`,
-    `Mount: ${describeMount(equipment.mount)}.`,
-    `Camera: ${camera.connected ? temperature + cooler : "disconnected"}.`,
-    ...(dome.connected ? [`Roof: ${dome.shutter}.`] : []),
-  ].join(" ");
-}
-
-function findProblems({ projectDir }: Context, rig: Rig, status: SequenceStatus): string[] {
-  const { profile, equipment } = rig;
-  const { request } = readStoredState(projectDir);
-  const wishlist = wishlistDigest(projectDir);
-  const missing = DEVICES.filter((device) => profile.has[device] && !equipment[device].connected);
-  const unsafe = profile.has.safety_monitor && !equipment.safety_monitor.safe;
-  const out = equipment.mount.connected && !mountIsStowed(equipment.mount);
-  const hold = currentHold(projectDir, rig);
-  const unexplainedStop = status.state === "interrupted" && status.ours?.phase === "started";
-  return [
-    hold ? describeHold(hold) : unexplainedStop && `A person stopped the night. ${HOW_TO_RESUME}`,
-    out &&
-      status.state !== "running" &&
-      `The mount is not stowed and no sequence runs${unsafe ? ", in UNSAFE conditions" : ""}.`,
-    !unsafe && shutterBlocksSky(equipment.dome) && equipment.mount.tracking && "The mount tracks under a closed roof.",
-    missing.length > 0 && `Disconnected: ${missing.join(", ")}.`,
-    request?.deferred && "A change of plan is waiting for the next target.",
-    wishlist !== "" && request && request.wishlist !== wishlist && "PLAN.md has changed since the last run_night.",
-  ].filter((problem) => typeof problem === "string");
-}
-
-interface TargetProgress {
-  target: string;
-  taken: number;
-  wanted: number;
-}
-
-function readProgress(context: Context, rig: Rig, problems: string[]): TargetProgress[] {
-  const date = readStoredState(context.projectDir).night?.date ?? nightDate(rig.nowMs, rig.zone);
-  const targets = readNightRecord(context.projectDir, date)?.targets ?? [];
-  if (targets.length === 0) return [];
-  try {
-    const archive = readArchive(context, rig);
-    return targets.map(({ name, path }) => ({
-      target: name,
-      ...countLights(planProgress(readPlanFile(context.projectDir, path).plan, archive, rig)),
-    }));
-  } catch (error) {
-    problems.push(messageOf(error));
-    return [];
+  async of<T>(read: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      this.texts.add(messageOf(error));
+      return undefined;
+    }
   }
 }
 
-function describeFrame(image: SavedImage, nowMs: number): string {
-  return [
-    `${image.imageType} ${image.filterName ? `${JSON.stringify(clip(image.filterName, 20))} ` : ""}${image.exposureSeconds} s`,
-    `${Math.round((nowMs - image.savedAtMs) / MINUTE_MS)} min ago`,
-    image.hfr && `HFR ${image.hfr.toFixed(2)}`,
-    image.stars !== null && `${image.stars} stars`,
-    image.guidingRmsArcsec && `guiding ${image.guidingRmsArcsec} arcsec`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+const journalRow = ({ atMs, text }: JournalEntry, time: (atMs: number) => string): string =>
+  `${Number.isNaN(atMs) ? "" : `${time(atMs)} `}${JSON.stringify(clip(text, 160))}`;
+
+/** The newest entries that fit go last. */
+function withJournal(
+  lines: (string | false | undefined)[],
+  entries: JournalEntry[],
+  { nowMs, zone }: NinaTime,
+): string {
+  const head = lines.filter(Boolean).join("\n");
+  const time = (atMs: number): string =>
+    nightDate(atMs, zone) === nightDate(nowMs, zone) ? clockTime(atMs, zone) : isoLocal(atMs, zone).slice(0, 16);
+  const rows = entries.map((entry) => journalRow(entry, time));
+  const room = STATUS_LIMIT - head.length - "\nJournal:".length;
+  while (rows.length > 1 && sumBy(rows, (row) => row.length + 1) > room) rows.shift();
+  const shown = rows.length > 0 && room >= LEAST_JOURNAL_ROOM ? ["Journal:", ...rows] : [];
+  return clip([head, ...shown].join("\n"), STATUS_LIMIT);
 }
 
-function lastJournalLines(projectDir: string, zone: Zone): string[] {
-  return readJournal(projectDir, zone)
-    .slice(-JOURNAL_LINES)
-    .map(
-      ({ atMs, text }) => `${Number.isNaN(atMs) ? "" : `${isoLocal(atMs, zone)} `}${JSON.stringify(clip(text, 160))}`,
-    );
+const describeProblems = (problems: string[]): string =>
+  `Problems: ${
+    listWithin(
+      problems.map((text) => clip(text, ROOM.problems - 100)),
+      ROOM.problems,
+      " ",
+    ) || "none."
+  }`;
+
+const describeCount = ({ target, taken, wanted, hours_kept, hours_wanted }: TargetProgress): string =>
+  `${quote(target, 30)} ${taken}/${wanted} (${hours_kept.toFixed(1)} of ${hours_wanted.toFixed(1)} h)`;
+
+async function unreachable({ projectDir }: Context, cause: string): Promise<Answer> {
+  const failures = new Failures();
+  const time = { nowMs: Date.now(), zone: hostZone };
+  const hold = await failures.of(() => readNightHold(projectDir, time));
+  const entries = (await failures.of(() => readJournal(projectDir, hostZone).slice(-JOURNAL_LINES))) ?? [];
+  const problems = [cause, ...(hold ? [describeNightHold(hold, hostZone)] : []), ...failures.texts];
+  const journal = entries.map((entry) => journalRow(entry, (atMs) => isoLocal(atMs, hostZone)));
+  const lines = ["Nothing is known about the equipment.", `Problems: ${clip(problems.join(" "), 1200)}`];
+  return { text: withJournal(lines, entries, time), data: { reachable: false, problems, journal } };
 }
 
-/** All that a routine check needs. An unreachable N.I.N.A. is a status, not an error. */
+/** All that a routine check needs. An unreachable N.I.N.A. or an unreadable file is a status, not an error. */
 export async function nightStatus(context: Context): Promise<Answer> {
   const { nina, projectDir } = context;
-  let rig: Rig, status: SequenceStatus, image: SavedImage | undefined;
+  let rig: Rig, reading: SequenceReading;
   try {
-    [rig, status, image] = await Promise.all([readRig(nina), readSequenceStatus(context), readLatestImage(nina)]);
+    [rig, reading] = await Promise.all([readRig(nina), readSequence(nina)]);
   } catch (error) {
-    const problems = [messageOf(error)];
-    const journal = lastJournalLines(projectDir, hostZone);
-    const text = ["Nothing is known about the equipment.", `Problems: ${problems[0]}`, "Journal:", ...journal].join(
-      "\n",
-    );
-    return { text: clip(text, STATUS_LIMIT), data: { reachable: false, problems, journal } };
+    return unreachable(context, messageOf(error));
   }
-
   const { profile, equipment, nowMs, zone } = rig;
+  const failures = new Failures();
+  const [frames = [], events = [], stored = {}, progress] = await Promise.all([
+    failures.of(() => readImageHistory(nina)),
+    failures.of(() => readEventHistory(nina, zone)),
+    failures.of(() => readStoredState(projectDir)),
+    failures.of(() => readProgress(context, rig)),
+  ]);
+  const status = withOwner(reading, stored);
+  const lacksList = await failures.of(() => readWishlistText(projectDir) === undefined);
+  const hold = await failures.of(() => readNightHold(projectDir, rig));
+  const held = (await failures.of(() => holdProblems(context, rig, status))) ?? [];
+  const loaded = (await failures.of(() => loadedBlocks(context, rig, status))) ?? [];
+  const changes = (await failures.of(() => changesInForce(context, rig))) ?? [];
+  const entries = (await failures.of(() => readJournal(projectDir, zone).slice(-JOURNAL_LINES))) ?? [];
+  const troubles = findTroubles({ nowMs, events, frames, hasGuider: profile.has.guider });
+  const problems = [
+    ...equipmentProblems(rig, status),
+    ...held,
+    ...troubles.map(({ text }) => text),
+    ...failures.texts,
+    ...(progress?.problems ?? []),
+  ];
+
   const sunDeg = Number(sunAltitudeDeg(profile.site, nowMs).toFixed(1));
   const night = findNight(profile.site, nowMs, "astronomical");
-  const problems = findProblems(context, rig, status);
-  const progress = readProgress(context, rig, problems);
-  const journal = lastJournalLines(projectDir, zone);
-  const sequence = summarise(status);
-  const counts = progress.map(({ target, taken, wanted }) => `${JSON.stringify(clip(target, 30))} ${taken}/${wanted}`);
   const darkness = night
     ? `Dark ${clockTime(night.startMs, zone)}-${clockTime(night.endMs, zone)}.`
     : "No astronomical darkness.";
-  const text = [
-    `${isoLocal(nowMs, zone)}. Sun ${sunDeg}°. ${darkness}${wishlistDigest(projectDir) ? "" : " There is no PLAN.md."}`,
+  const sequence = summarise(status);
+  const image = frames.at(-1);
+  const trend = describeTrend(frames);
+  const ahead = loaded.filter(({ state }) => state !== "done");
+  const { targets = [], notices = [] } = progress ?? {};
+  const isAhead = ({ target }: TargetProgress): number => Number(ahead.some((block) => block.target === target));
+  const counts = targets.toSorted((a, b) => isAhead(b) - isAhead(a)).map(describeCount);
+  const listed = (title: string, items: string[], room: number): string | false =>
+    items.length > 0 && `${title}: ${listWithin(items, room)}.`;
+  const lines = [
+    `${isoLocal(nowMs, zone)}. Sun ${sunDeg}°. ${darkness}${lacksList ? " There is no PLAN.md." : ""}`,
     describeEquipment(rig),
-    clip(sequence, 300),
+    clip(sequence, ROOM.sequence),
+    listed("Loaded", ahead.map(describeBlock), ROOM.loaded),
+    listed(
+      "In force",
+      changes.map(({ summary }) => summary),
+      ROOM.changes,
+    ),
     `Last frame: ${image ? describeFrame(image, nowMs) : "none"}.`,
-    ...(counts.length > 0 ? [`Lights: ${clip(counts.join(", "), 300)}.`] : []),
-    `Problems: ${clip(problems.join(" "), 450) || "none."}`,
-    ...(journal.length > 0 ? ["Journal:", ...journal] : []),
-  ].join("\n");
+    trend && clip(trend, ROOM.trend),
+    listed("Lights", counts, ROOM.lights),
+    describeProblems(problems),
+    notices.length > 0 && `Notices: ${listWithin(notices, ROOM.notices, " ")}`,
+  ];
 
   const data = {
     reachable: true,
@@ -153,9 +159,16 @@ export async function nightStatus(context: Context): Promise<Answer> {
     sequence: { state: status.state, summary: sequence },
     current_target: status.stepIndex === undefined ? null : status.path[1],
     last_frame: image ? { at: isoLocal(image.savedAtMs, zone), summary: describeFrame(image, nowMs) } : null,
-    progress,
+    progress: targets,
     problems,
-    journal,
+    journal: entries.map((entry) => journalRow(entry, (atMs) => isoLocal(atMs, zone))),
+    held: hold
+      ? { kind: hold.kind, by: hold.by, until: hold.kind === "pause" ? isoLocal(hold.untilMs, zone) : null }
+      : null,
+    loaded,
+    changes,
+    trend: trend ?? null,
+    notices,
   };
-  return { text: clip(text, STATUS_LIMIT), data };
+  return { text: withJournal(lines, entries, rig), data };
 }

@@ -3,12 +3,13 @@ import { messageOf } from "../../mcp/base/errors.ts";
 import type { Profile } from "../../mcp/model/profile.ts";
 import type { Twilight } from "../../mcp/model/target.ts";
 import type { Gathered } from "../../mcp/observatory/evidence.ts";
+import { wishlistDigest } from "../../mcp/observatory/wishlist-digest.ts";
 import { type JournalEvent, recordEvent } from "../../mcp/store/events.ts";
 import { addEvidence, keepRig, recallRig, withRun } from "../../mcp/store/evidence.ts";
 import { readNightRecord } from "../../mcp/store/night-record.ts";
 import { sequenceIsChanging } from "../../mcp/store/sequence-lock.ts";
 import { changeState, type StateChange } from "../../mcp/store/state-changes.ts";
-import { inspectState, type StateFile, wishlistDigest } from "../../mcp/store/state.ts";
+import { inspectState, type StateFile } from "../../mcp/store/state.ts";
 import { keepMeasurements } from "../../mcp/store/statistics.ts";
 
 /** The observatory folder at one moment. Each part is absent if it could not be read, and `problems` says why. */

@@ -5,12 +5,13 @@ import type { Rig } from "../../model/rig.ts";
 import type { Position } from "../../model/target.ts";
 import { wheelFilters } from "../defaults.ts";
 import { countWishes } from "../planned-wishes.ts";
-import { DEFAULT_WISHLIST, readWishes } from "../wishes.ts";
+import { DEFAULT_WISHLIST } from "../wishes.ts";
+import { readWishesInForce } from "../changes.ts";
 
 /** The lines of PLAN.md that have all their lights or are marked as done, each with its panes' positions. */
 export function finishedTargets(context: Context, rig: Rig): { name: string; panes: Position[] }[] {
   if (!existsSync(resolve(context.projectDir, DEFAULT_WISHLIST))) return [];
-  const list = readWishes(context.projectDir, {}, wheelFilters(rig.profile), rig);
+  const list = readWishesInForce(context.projectDir, {}, wheelFilters(rig.profile), rig);
   return countWishes(context, rig, list).lines.flatMap(({ wish, name, target, panes }) => {
     const hasAll = target && !wish.endless && panes.flat().every(({ remaining }) => remaining.frames === 0);
     const pointings = target?.plan.pointings ?? [];

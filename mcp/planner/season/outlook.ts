@@ -12,7 +12,7 @@ import type { Note, Wish } from "../../wishlist/types.ts";
 import { wheelFilters } from "../defaults.ts";
 import { type Line, toLines } from "../lines.ts";
 import { countWishes } from "../planned-wishes.ts";
-import { readWishes } from "../wishes.ts";
+import { readWishesInForce } from "../changes.ts";
 import { findChances } from "./chances.ts";
 import { climateOf } from "./climate.ts";
 import { type Season, seasonOf, toPicture } from "./index.ts";
@@ -125,7 +125,7 @@ function adviceOf(
 
 /** It changes nothing. The first night is the one in progress, or the next. */
 export function seasonOutlook(context: Context, rig: Rig, request: SeasonRequest, forecast?: Forecast): SeasonOutlook {
-  const list = readWishes(context.projectDir, { wishlist: request.wishlist }, wheelFilters(rig.profile), rig);
+  const list = readWishesInForce(context.projectDir, { wishlist: request.wishlist }, wheelFilters(rig.profile), rig);
   const { rules } = list;
   const count = countWishes(context, rig, list);
   const placed = count.lines.flatMap((line) => (line.target ? [{ ...line, target: line.target }] : []));

@@ -1,7 +1,7 @@
 import { isoLocal } from "../../base/time.ts";
 import { describeMount, mountIsStowed } from "../../model/equipment.ts";
 import type { Rig } from "../../model/rig.ts";
-import { describeEquipment } from "../status.ts";
+import { describeEquipment } from "../status-text.ts";
 
 export interface FinalState {
   /** Read from N.I.N.A. just now. When false, nothing else is known. */

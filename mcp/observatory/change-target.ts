@@ -1,0 +1,190 @@
+// change_target: checks a change, stores it, and makes the night follow.
+import { UserError } from "../base/errors.ts";
+import { userPath } from "../base/paths.ts";
+import { quote } from "../base/quote.ts";
+import { clockTime, nightDate } from "../base/time.ts";
+import type { ToolContext } from "../context.ts";
+import type { CountingRig, Rig } from "../model/rig.ts";
+import { NinaError } from "../nina/client.ts";
+import { readRig } from "../nina/rig.ts";
+import { readWishesInForce, readWrittenList, withReadings, withTonightsLines } from "../planner/changes.ts";
+import { wheelFilters } from "../planner/defaults.ts";
+import type { NightPlan, NightRequest } from "../planner/index.ts";
+import { countWishes } from "../planner/planned-wishes.ts";
+import { planSteered, tonightOf } from "../planner/steered.ts";
+import { DEFAULT_WISHLIST } from "../planner/wishes.ts";
+import { changesFor } from "../store/decisions.ts";
+import { recordEvent } from "../store/events.ts";
+import { recallRig } from "../store/evidence.ts";
+import { applyChanges, changeState, type StateChange } from "../store/state-changes.ts";
+import { readStoredState } from "../store/state.ts";
+import { editedText, editList, type ListFile, openList } from "../wishlist/edit.ts";
+import { printWish } from "../wishlist/print.ts";
+import { tryToNote } from "./bookkeeping.ts";
+import type { NightRun } from "./follow-plan.ts";
+import { deciderOf, noticeEnding, readNightHold } from "./hold.ts";
+import { describeNightHold } from "./night-hold.ts";
+import { isBare, standingRequest } from "./night-request.ts";
+import { runNight } from "./run-night.ts";
+import { readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
+import { replan } from "./steer.ts";
+import { type ChangeRequest, type Effect, effectOf, type Situation } from "./target-change.ts";
+import { digestsOf, wishlistDigest } from "./wishlist-digest.ts";
+
+export interface ChangeCall extends Omit<ChangeRequest, "name"> {
+  /** Without one, the running target. */
+  name?: string | null;
+  only_if_another?: boolean | null;
+}
+
+export interface ChangeResult {
+  target: string;
+  /** `stored` when no night of ours runs that could follow it. */
+  outcome: NightRun["outcome"] | "stored";
+  summary: string;
+  plan?: NightPlan;
+}
+
+interface Live {
+  rig: Rig;
+  status: SequenceStatus;
+}
+
+/** The list can be changed while N.I.N.A. is off, against the rig as it was last seen. */
+async function look(context: ToolContext): Promise<{ rig: CountingRig; live?: Live }> {
+  try {
+    const [rig, status] = await Promise.all([readRig(context.nina), readSequenceStatus(context)]);
+    // A stop that nobody has noticed yet came before this edit, and must outlast it.
+    await noticeEnding(context, status, rig);
+    return { rig, live: { rig, status } };
+  } catch (error) {
+    const rig = error instanceof NinaError && recallRig(context.projectDir);
+    if (!rig) throw error;
+    context.log(`change_target: ${error.message}`);
+    return { rig };
+  }
+}
+
+function runningTarget(status: SequenceStatus | undefined): string {
+  const name = status?.state === "running" ? status.ours?.steps[status.stepIndex ?? 0]?.target : undefined;
+  if (name) return name;
+  throw new UserError("No target is running. Give its name.");
+}
+
+function situationOf(context: ToolContext, rig: CountingRig, request: NightRequest): Situation {
+  const { projectDir } = context;
+  const reading = { filters: wheelFilters(rig.profile), date: tonightOf(rig) };
+  const changes = changesFor(readStoredState(projectDir).changes, reading.date);
+  const written = readWrittenList(projectDir, reading.filters, rig);
+  const asked = isBare(request)
+    ? withReadings(written, changes, reading)
+    : readWishesInForce(projectDir, request, reading.filters, rig);
+  const tonights = withTonightsLines(asked, changes, reading);
+  return { by: deciderOf(context), nowMs: rig.nowMs, reading, written, tonights, changes };
+}
+
+/** How the line was understood. It throws for one that this rig would skip. */
+function checkLine(context: ToolContext, rig: CountingRig, { line }: Effect, { written }: Situation): string[] {
+  if (!line) return [];
+  const { wish, replaces, notes } = line;
+  const others = written.wishes.filter((other) => other.line !== replaces?.line);
+  const count = countWishes(context, rig, { ...written, wishes: [...others, wish] });
+  const skip = count.lines.at(-1)?.skip;
+  if (skip) throw new UserError(`Nothing was changed, because that line would be skipped. ${skip}`);
+  return [`Understood as ${quote(printWish(wish))}.`, ...notes];
+}
+
+function editPlan({ projectDir }: ToolContext, rig: CountingRig, file: ListFile, { edits }: Effect): void {
+  edits.reduce((before, edit) => {
+    const [from, to] = [wishlistDigest(projectDir), digestsOf(editedText(before.text, edit))];
+    changeState(projectDir, { kind: "editing", date: nightDate(rig.nowMs, rig.zone), from, to });
+    return editList(before, edit);
+  }, file);
+}
+
+const reasonFor = ({ skipped }: NightPlan, name: string): string =>
+  skipped.find(({ target }) => target === name || target.startsWith(`${name} - `))?.reason ?? "";
+
+function describeTime(plan: NightPlan, name: string): string {
+  const blocks = plan.blocks.filter(({ target }) => target.name === name);
+  const spans = blocks.map(({ startMs, endMs }) => `${clockTime(startMs, plan.zone)}-${clockTime(endMs, plan.zone)}`);
+  return spans.length > 0
+    ? `Tonight it gets ${spans.join(", ")}.`
+    : `It gets no time tonight. ${reasonFor(plan, name)}`.trim();
+}
+
+export async function changeTarget(call: ChangeCall, stopCount: number, context: ToolContext): Promise<ChangeResult> {
+  const { projectDir } = context;
+  const { rig, live } = await look(context);
+  const request = (): NightRequest =>
+    standingRequest(readStoredState(projectDir), nightDate(rig.nowMs, rig.zone), wishlistDigest(projectDir));
+  const preview = (on: Rig, ...changes: StateChange[]): NightPlan =>
+    planSteered(context, on, request(), applyChanges(readStoredState(projectDir), changes)).plan;
+
+  if (!call.name && call.action !== "skip") throw new UserError(`${call.action} needs the target's name.`);
+  const file = openList(userPath(projectDir, DEFAULT_WISHLIST));
+  const situation = situationOf(context, rig, request());
+  const effect = effectOf({ ...call, name: call.name || runningTarget(live?.status) }, situation);
+  const { name: target, add } = effect;
+  const understood = checkLine(context, rig, effect, situation);
+  const lapsed = (readStoredState(projectDir).changes ?? []).filter(
+    ({ date }) => date && date < situation.reading.date,
+  );
+  const change = { kind: "targets-changed", drop: [...effect.drop, ...lapsed], add } as const satisfies StateChange;
+
+  if (live && call.action === "now" && effect.edits.length === 0) {
+    const { plan, first } = planSteered(context, live.rig, request(), {
+      changes: applyChanges(readStoredState(projectDir), [change]).changes,
+    });
+    if (!first)
+      throw new UserError(`Nothing was changed. ${quote(target)} cannot be imaged tonight. ${reasonFor(plan, target)}`);
+  }
+  if (live && call.only_if_another) {
+    const backMs = add[0]?.untilMs ?? Infinity;
+    const isUsed = preview(live.rig, change).blocks.some(
+      (block) => block.target.name !== target && block.startMs < backMs,
+    );
+    if (!isUsed)
+      return {
+        target,
+        outcome: "unchanged",
+        summary: `Nothing else could use the time, so ${quote(target)} keeps it.`,
+      };
+  }
+
+  editPlan(context, rig, file, effect);
+  changeState(projectDir, change);
+  const text = [effect.text, call.reason].filter(Boolean).join(" ");
+  const author = situation.by === "worker" ? "worker" : "console";
+  tryToNote(context, () => recordEvent(projectDir, { kind: "note", atMs: rig.nowMs, author, text }, rig.zone));
+
+  const result = (
+    outcome: ChangeResult["outcome"],
+    night: (string | false | undefined)[],
+    plan?: NightPlan,
+  ): ChangeResult => ({
+    target,
+    outcome,
+    summary: [[effect.text, ...understood].join(" "), ...night].filter(Boolean).join("\n"),
+    plan,
+  });
+  if (!live) return result("stored", ["N.I.N.A. is unreachable, so the night was not planned."]);
+  try {
+    const { state, ours } = live.status;
+    const run =
+      call.action === "now"
+        ? await runNight({}, { asks: "now", stopCount }, context)
+        : state === "running" && ours?.kind === "night" && (await replan(context));
+    const plan = (run && run.plan) || preview(live.rig);
+    const hold = !run && readNightHold(projectDir, rig);
+    const time = (call.action !== "skip" || call.minutes) && describeTime(plan, target);
+    return result(
+      run ? run.outcome : "stored",
+      [time || false, run && run.summary, hold && describeNightHold(hold, rig.zone)],
+      plan,
+    );
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return result("stored", [`That is kept, but the night could NOT follow it: ${error.message}`]);
+  }
+}

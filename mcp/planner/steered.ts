@@ -1,0 +1,139 @@
+// A night's plan under what was decided for it: skips, a target set aside, a target asked for now, and a pause.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { sumBy } from "es-toolkit";
+import type { Span } from "../base/spans.ts";
+import { clockTime, DAY_MS, MINUTE_MS, nightDate } from "../base/time.ts";
+import type { Context } from "../context.ts";
+import type { Forecast } from "../model/forecast.ts";
+import type { CountingRig, Rig } from "../model/rig.ts";
+import { findNight } from "../sky/ephemeris.ts";
+import type { TargetChange } from "../store/decisions.ts";
+import type { StoredState } from "../store/state.ts";
+import type { TimeLimit, Wish, Wishlist, WishTime } from "../wishlist/types.ts";
+import { nameOf, wishesNamed, withReadings, withTonightsLines } from "./changes.ts";
+import { wheelFilters } from "./defaults.ts";
+import { planNight } from "./index.ts";
+import type { NightRequest } from "./request.ts";
+import type { NightPlan } from "./types.ts";
+import { DEFAULT_WISHLIST, gatherWishes } from "./wishes.ts";
+
+/** Room for a stop at the meridian that the first estimate did not meet. */
+const NOW_SLACK_MS = 5 * MINUTE_MS;
+
+export type Decisions = Pick<StoredState, "changes" | "pause">;
+
+export interface SteeredPlan {
+  plan: NightPlan;
+  /** With the changes to its lines, but without the times that a pause or `now` leaves them. */
+  list: Wishlist;
+  /** The name of the target that was asked for now, if it gets any time. */
+  first?: string;
+}
+
+/** The current or coming night, as widely as any twilight rule draws it. */
+const darknessOf = ({ profile, nowMs }: CountingRig): Span | null => findNight(profile.site, nowMs, "nautical");
+
+/** After dawn, "tonight" is the coming night. */
+export const tonightOf = (rig: CountingRig): string => nightDate(darknessOf(rig)?.startMs ?? rig.nowMs, rig.zone);
+
+const timeOf = (atMs: number): WishTime => ({
+  minutesOfDay: Math.ceil(atMs / MINUTE_MS) % (DAY_MS / MINUTE_MS),
+  utc: true,
+});
+
+/** One of `either` must hold, beside the wish's own window. */
+const limited = (wish: Wish, ...either: TimeLimit[]): Wish => ({
+  ...wish,
+  window: (wish.window ?? [[]]).flatMap((limits) => either.map((limit) => [...limits, limit])),
+});
+
+const skipped = (wish: Wish, skip: string): Wish => (wish.skip ? wish : { ...wish, skip, skipCause: "on hold" });
+
+function notBefore(wish: Wish, untilMs: number, rig: Rig, why: string): Wish {
+  const night = darknessOf(rig);
+  if (!night || untilMs <= night.startMs) return wish;
+  return untilMs < night.endMs ? limited(wish, { from: timeOf(untilMs) }) : skipped(wish, why);
+}
+
+function withSkip(list: Wishlist, { name, untilMs, reason }: TargetChange, rig: Rig): Wishlist {
+  const named = wishesNamed(list.wishes, name);
+  const how = untilMs === undefined ? "Skipped for tonight." : `Set aside until ${clockTime(untilMs, rig.zone)}.`;
+  const why = reason ? `${how} ${reason}` : how;
+  const change = (wish: Wish): Wish =>
+    untilMs === undefined ? skipped(wish, why) : notBefore(wish, untilMs, rig, why);
+  return { ...list, wishes: list.wishes.map((wish) => (named.includes(wish) ? change(wish) : wish)) };
+}
+
+/** Its own times give way, and its limits of altitude and Moon do not. */
+const atAnyTime = (wish: Wish): Wish => ({
+  ...wish,
+  window: undefined,
+  nights: undefined,
+  nightlyCapSeconds: undefined,
+  filler: undefined,
+  finishFirst: true,
+});
+
+/** From the first moment that it can be shot, for as long as it takes alone. */
+function spanAlone({ blocks, span }: NightPlan): Span | undefined {
+  const [first, last] = [blocks[0], blocks.at(-1)];
+  if (!first || !last || !span) return undefined;
+  const startMs = Math.min(first.startMs, Math.max(first.window.startMs, span.startMs));
+  const isUnbroken = blocks.every(({ window }) => window.startMs === first.window.startMs);
+  const neededMs = sumBy(blocks, (block) => block.endMs - block.startMs);
+  return { startMs, endMs: isUnbroken ? Math.min(last.endMs, startMs + neededMs) : last.endMs };
+}
+
+/** Targets that were added for tonight need no PLAN.md. */
+function withSomeList(projectDir: string, request: NightRequest, changes: TargetChange[]): NightRequest {
+  const added = changes.filter(({ action }) => action === "add").map(({ name }) => ({ name }));
+  const hasList = request.wishlist || request.candidates?.length || existsSync(resolve(projectDir, DEFAULT_WISHLIST));
+  return hasList || added.length === 0 ? request : { ...request, candidates: added };
+}
+
+export function planSteered(
+  context: Context,
+  rig: Rig,
+  request: NightRequest,
+  { changes = [], pause }: Decisions,
+  forecast?: Forecast,
+): SteeredPlan {
+  const reading = { filters: wheelFilters(rig.profile), date: tonightOf(rig) };
+  const tonights = changes.filter(({ date }) => date === reading.date);
+  const given = gatherWishes(
+    context.projectDir,
+    withSomeList(context.projectDir, request, tonights),
+    reading.filters,
+    rig,
+  );
+  const list = tonights
+    .filter(({ action }) => action === "skip")
+    .reduce(
+      (before, skip) => withSkip(before, skip, rig),
+      withTonightsLines(withReadings(given, changes, reading), tonights, reading),
+    );
+
+  const untilMs = pause && pause.untilMs > rig.nowMs ? pause.untilMs : undefined;
+  const afterPause = (wish: Wish): Wish => (untilMs ? notBefore(wish, untilMs, rig, "The night is paused.") : wish);
+  const planWith = (change: (wish: Wish) => Wish, rules = list.rules): NightPlan =>
+    planNight(context, rig, request, forecast, { ...list, rules, wishes: list.wishes.map(change).map(afterPause) });
+
+  const now = tonights.findLast(({ action }) => action === "now");
+  const isAside = tonights.some(
+    ({ action, name, untilMs: backMs = 0 }) => action === "skip" && name === now?.name && backMs > rig.nowMs,
+  );
+  const urgent = now && !isAside ? wishesNamed(list.wishes, now.name).filter(({ skip }) => !skip) : [];
+  const [named] = urgent;
+  if (!named) return { list, plan: planWith((wish) => wish) };
+
+  const onlyIt = (wish: Wish): Wish => (urgent.includes(wish) ? atAnyTime(wish) : skipped(wish, "Not now."));
+  const own = spanAlone(planWith(onlyIt, { ...list.rules, look_ahead: false }));
+  const plan = planWith((wish) => {
+    if (!urgent.includes(wish)) {
+      return own ? limited(wish, { until: timeOf(own.startMs) }, { from: timeOf(own.endMs) }) : wish;
+    }
+    return own ? limited(atAnyTime(wish), { until: timeOf(own.endMs + NOW_SLACK_MS) }) : atAnyTime(wish);
+  });
+  return { list, plan, first: own && nameOf(named) };
+}

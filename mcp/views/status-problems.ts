@@ -1,0 +1,58 @@
+// What is wrong, the gravest first.
+import { quote } from "../base/quote.ts";
+import type { Context } from "../context.ts";
+import { mountIsStowed, shutterBlocksSky } from "../model/equipment.ts";
+import { DEVICES } from "../model/profile.ts";
+import type { Rig } from "../model/rig.ts";
+import { HOW_TO_RESUME } from "../observatory/ending.ts";
+import { readNightHold } from "../observatory/hold.ts";
+import { describeNightHold } from "../observatory/night-hold.ts";
+import type { SequenceStatus } from "../observatory/sequence-status.ts";
+import { wishlistDigest } from "../observatory/wishlist-digest.ts";
+import type { CountedWish } from "../planner/planned-wishes.ts";
+import { readStoredState, wantSame } from "../store/state.ts";
+import { clip } from "./status-text.ts";
+
+const sentences = (list: (string | false | undefined)[]): string[] => list.filter((text) => typeof text === "string");
+
+export function equipmentProblems({ profile, equipment }: Rig, status: SequenceStatus): string[] {
+  const missing = DEVICES.filter((device) => profile.has[device] && !equipment[device].connected);
+  const unsafe = profile.has.safety_monitor && !equipment.safety_monitor.safe;
+  const out = equipment.mount.connected && !mountIsStowed(equipment.mount);
+  return sentences([
+    out &&
+      status.state !== "running" &&
+      `The mount is not stowed and no sequence runs${unsafe ? ", in UNSAFE conditions" : ""}.`,
+    !unsafe && shutterBlocksSky(equipment.dome) && equipment.mount.tracking && "The mount tracks under a closed roof.",
+    missing.length > 0 && `Disconnected: ${missing.join(", ")}.`,
+  ]);
+}
+
+export function holdProblems({ projectDir }: Context, rig: Rig, status: SequenceStatus): string[] {
+  const { request } = readStoredState(projectDir);
+  const wishlist = wishlistDigest(projectDir);
+  const hold = readNightHold(projectDir, rig);
+  if (hold) return [describeNightHold(hold, rig.zone)];
+  const isRunning = status.state === "running";
+  return sentences([
+    status.state === "interrupted" &&
+      status.ours?.phase === "started" &&
+      `A person stopped the night. ${HOW_TO_RESUME}`,
+    isRunning && request?.deferred && "A change of plan is waiting for the running target to end.",
+    isRunning &&
+      request &&
+      wishlist !== "" &&
+      !wantSame(request.wishlist, wishlist) &&
+      "PLAN.md has changed since the last run_night.",
+  ]);
+}
+
+/** Lines that are never shot, although the owner has not put them to rest. */
+export function droppedLines(lines: CountedWish[]): string[] {
+  return lines
+    .filter(({ skip, wish }) => skip && wish.skipCause !== "done" && wish.skipCause !== "on hold")
+    .map(
+      ({ name, wish, skip = "" }) =>
+        `Dropped ${quote(name, 30)}${wish.line ? ` (line ${wish.line})` : ""}: ${clip(skip, 140)}`,
+    );
+}

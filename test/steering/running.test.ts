@@ -1,0 +1,193 @@
+// Decisions in the middle of a frame. No supervisor runs, so each test makes the guard's calls itself.
+import { describe, expect, test } from "vitest";
+import { advanceUntil, api, callsOf, expectCleanEnd, framesOf, loadAndStart } from "../support/nights.ts";
+import type { Observatory } from "../support/observatory.ts";
+import { at, heartPlan } from "../support/plans.ts";
+import { afterRestart, idle, lightsOn, LIST, moving, observing, planOf, RULES, WORKER } from "./support.ts";
+
+const cancelledFrames = (observatory: Observatory) =>
+  callsOf(observatory, "capture").filter(({ outcome }) => outcome === "cancelled");
+const parksAfter = (observatory: Observatory, sinceMs: number) =>
+  callsOf(observatory, "park").filter(({ atMs }) => atMs > sinceMs);
+const nowOf = ({ simulator }: Observatory) => simulator.clock.nowMs;
+
+async function replanAfterFrame(observatory: Observatory) {
+  await advanceUntil(observatory, () => framesOf(observatory).length === 3, 2);
+  await observatory.advance(15);
+  return moving(observatory, "run_night", WORKER);
+}
+
+test("skip ends the running target after its frame, with nobody there", async () => {
+  const observatory = await observing();
+  const { text } = await observatory.ok("change_target", { action: "skip", ...WORKER });
+  expect(text).toContain('"M31" ends when its frame does');
+  await expectCleanEnd(observatory);
+  expect([lightsOn(observatory, "M31").length, lightsOn(observatory, "M45").length]).toEqual([3, 10]);
+  expect(cancelledFrames(observatory)).toEqual([]);
+});
+
+test("skipping a later target leaves the running one alone", async () => {
+  const observatory = await observing();
+  await observatory.ok("change_target", { action: "skip", name: "M45", ...WORKER });
+  await expectCleanEnd(observatory);
+  expect([lightsOn(observatory, "M31").length, lightsOn(observatory, "M45").length]).toEqual([20, 0]);
+});
+
+test("now follows the frame without a park, and the rest of the list follows it", async () => {
+  const observatory = await observing();
+  const askedMs = nowOf(observatory);
+  await observatory.ok("change_target", { action: "now", name: "Heart Nebula", line: "Ha 120s x 5" });
+  await replanAfterFrame(observatory);
+  await expectCleanEnd(observatory);
+  const order = framesOf(observatory).map(({ targetName }) => targetName.slice(0, 3));
+  expect(order.slice(0, 9).join(" ")).toBe("M31 M31 M31 Hea Hea Hea Hea Hea M31");
+  expect(lightsOn(observatory, "M45")).toHaveLength(10);
+  expect(parksAfter(observatory, askedMs)[0].atMs).toBeGreaterThan(lightsOn(observatory, "Heart")[4].startMs);
+  expect([cancelledFrames(observatory), planOf(observatory)]).toEqual([[], LIST]);
+});
+
+test("a tool server with no supervisor beside it plans again by itself", async () => {
+  const observatory = await observing();
+  await observatory.ok("change_target", { action: "now", name: "M45" });
+  await advanceUntil(observatory, () => framesOf(observatory).length === 3, 2);
+  await observatory.advance(15);
+  observatory.served.setSpeed(5);
+  await expect
+    .poll(async () => (await afterRestart(observatory, "get_night_status")).text, { timeout: 60_000, interval: 1000 })
+    .toMatch(/Loaded: 20:\S+ "M45" \(running/);
+});
+
+test("a hand edit ends the running target only if its own line wants something else", async () => {
+  const observatory = await observing();
+  observatory.write("PLAN.md", `<!-- clear tonight -->\n${LIST.replace("x 10", "x 12").replace("M31  L", "M31 L")}`);
+  expect((await observatory.ok("run_night", WORKER)).text).toContain("takes effect at the next target");
+  observatory.write("PLAN.md", LIST.replace("L 120s x 20", "R 60s x 4"));
+  expect((await observatory.ok("run_night", WORKER)).text).toContain('"M31" ends when its frame does');
+  await replanAfterFrame(observatory);
+  await expectCleanEnd(observatory);
+  expect(
+    lightsOn(observatory, "M31")
+      .map(({ filter }) => filter)
+      .join(""),
+  ).toBe("LLLRRRR");
+});
+
+test("a target is set aside for an hour, but only if another can use the time", async () => {
+  const aside = { action: "skip", minutes: 60, only_if_another: true, ...WORKER };
+  const alone = await observing(`- M31  L 120s x 20\n${RULES}`);
+  expect((await alone.ok("change_target", aside)).text).toContain("keeps it");
+
+  const observatory = await observing(`- M31  L 120s x 20  "before 23:00"\n- M45  L 120s x 10 "after 20:50"\n${RULES}`);
+  const askedMs = nowOf(observatory);
+  await observatory.ok("change_target", aside);
+  await replanAfterFrame(observatory);
+  await expectCleanEnd(observatory);
+  expect(lightsOn(observatory, "M31")[3].startMs).toBeGreaterThan(askedMs + 3_600_000);
+});
+
+describe("a pause", () => {
+  test.each(["none", "controlled"] as const)(
+    "ends the frame, stows, and resumes by itself (roof: %s)",
+    async (roof) => {
+      const observatory = await (roof === "none"
+        ? observing()
+        : observing(
+            LIST,
+            { rig: { dome: true }, profile: { dome: { refuseUnsafeShutterMove: true } }, referee: { roof } },
+            { NINA_ROOF: roof },
+          ));
+      const askedMs = nowOf(observatory);
+      const { text } = await observatory.ok("pause_night", { minutes: 30 });
+      expect(text).toMatch(/paused the night until 20:4\d/);
+      expect((await replanAfterFrame(observatory)).data.outcome).toBe("held");
+      await observatory.advance(300);
+      const { data } = await afterRestart(observatory, "get_night_status");
+      expect(data).toMatchObject({ mount: { stowed: true }, held: { kind: "pause" } });
+      if (roof === "controlled") expect(callsOf(observatory, "closeShutter").at(-1)?.atMs).toBeGreaterThan(askedMs);
+      expect((await observatory.ok("run_night", { resume: true, ...WORKER })).data.outcome).toBe("held");
+      await expectCleanEnd(observatory);
+      const unparkMs = callsOf(observatory, "unpark").find(({ atMs }) => atMs > askedMs)!.atMs;
+      expect((unparkMs - askedMs) / 60_000).toSatisfy((minutes: number) => minutes >= 30 && minutes < 35);
+      expect([lightsOn(observatory, "M45").length, cancelledFrames(observatory)]).toEqual([10, []]);
+    },
+  );
+
+  test("holds with a PLAN.md that cannot be read, and nobody there", async () => {
+    const observatory = await observing();
+    observatory.write("PLAN.md", "\0");
+    await observatory.ok("pause_night", { until: "23:00", ...WORKER });
+    await expectCleanEnd(observatory);
+    expect(observatory.simulator.frames).toHaveLength(3);
+  });
+
+  test("is taken back by a person, and not shortened by the worker", async () => {
+    const observatory = await idle();
+    const { until } = (await observatory.ok("pause_night")).data;
+    expect(until).toBe("2026-11-10T12:00:00-06:00");
+    expect((await observatory.ok("pause_night", { minutes: 5, ...WORKER })).data.until).toBe(until);
+    expect([(await observatory.ok("run_night")).data.outcome, observatory.loaded]).toEqual(["held", []]);
+    expect((await observatory.ok("run_night", { resume: true })).data.outcome).toBe("started");
+    expect(await observatory.fails("pause_night", { minutes: 5, until: "23:00" })).toContain("only one");
+    expect(await observatory.fails("pause_night", { until: "soon" })).toContain("not a time");
+  });
+});
+
+describe("a person wins", () => {
+  test.each([
+    ["pause_night", 3],
+    ["stow", 2],
+  ])("only a person's resume lifts the lock of %s", async (tool, frames) => {
+    const observatory = await observing();
+    await moving(observatory, tool, { lock: "Working on the mount" });
+    await advanceUntil(observatory, () => !observatory.simulator.isSequenceRunning, 60);
+    expect(observatory.simulator.frames).toHaveLength(frames);
+    await observatory.runTo("2026-11-10T20:00:00-06:00");
+    observatory.write("PLAN.md", `- M33\n${LIST}`);
+    for (const input of [{}, WORKER, { resume: true, ...WORKER }]) {
+      expect((await observatory.ok("run_night", input)).text).toContain('locked the night ("Working on the mount")');
+    }
+    expect((await observatory.ok("change_target", { action: "now", name: "M45" })).data.outcome).toBe("held");
+    expect(await observatory.fails("start_sequence")).toContain("locked");
+    expect(observatory.loaded).toHaveLength(1);
+    expect((await observatory.ok("run_night", { resume: true })).data.outcome).toBe("started");
+  });
+
+  test.each([
+    ["stow", (observatory: Observatory) => moving(observatory, "stow")],
+    [
+      "N.I.N.A.'s Stop",
+      async (observatory: Observatory) => (await api(observatory, "sequence/stop"), observatory.advance(20)),
+    ],
+  ])("after %s, only a change to what is wanted starts it again", async (_name, stop) => {
+    const observatory = await observing();
+    await stop(observatory);
+    const outcome = async () => (await moving(observatory, "run_night", WORKER)).data.outcome;
+    await observatory.ok("change_target", { action: "add", name: "M33" });
+    expect(await outcome()).toBe("held");
+    const remarks = "# Autumn\n<!-- stowed for the wind -->\nStowed because of the wind.\n\n";
+    observatory.write("PLAN.md", `${remarks}${planOf(observatory).replaceAll("  ", "   ").replaceAll("\n", "\r\n")}`);
+    expect(await outcome()).toBe("held");
+    expect((await observatory.ok("change_target", { action: "now", name: "M33", ...WORKER })).data.outcome).toBe(
+      "held",
+    );
+    observatory.write("PLAN.md", planOf(observatory).replace("x 20", "x 21"));
+    expect(await outcome()).toBe("started");
+  });
+
+  test("now lifts an ordinary stop", async () => {
+    const observatory = await observing();
+    await moving(observatory, "stow");
+    expect((await moving(observatory, "change_target", { action: "now", name: "M45" })).data.outcome).toBe("started");
+  });
+
+  test("the worker stows over a person's sequence only once it is unsafe", async () => {
+    const observatory = await idle(LIST, { weather: { unsafe: [{ at: at("20:30") }] } });
+    await loadAndStart(observatory, heartPlan());
+    await observatory.advance(900);
+    expect(await observatory.fails("stow", WORKER)).toContain("weather is safe");
+    expect((await observatory.ok("pause_night", { minutes: 5, ...WORKER })).text).toContain("left alone");
+    await observatory.runTo(at("20:31"));
+    expect(framesOf(observatory).at(-1)!.startMs).toBeGreaterThan(Date.parse(at("20:22")));
+    expect((await moving(observatory, "stow", WORKER)).data.stowed).toBe(true);
+  });
+});
