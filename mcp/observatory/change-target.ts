@@ -118,8 +118,8 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
   const { rig, live } = await look(context);
   const request = (): NightRequest =>
     standingRequest(readStoredState(projectDir), nightDate(rig.nowMs, rig.zone), wishlistDigest(projectDir));
-  const preview = (on: Rig, ...changes: StateChange[]): NightPlan =>
-    planSteered(context, on, request(), applyChanges(readStoredState(projectDir), changes)).plan;
+  const preview = async (on: Rig, ...changes: StateChange[]): Promise<NightPlan> =>
+    (await planSteered(context, on, request(), applyChanges(readStoredState(projectDir), changes))).plan;
 
   if (!call.name && call.action !== "skip") throw new UserError(`${call.action} needs the target's name.`);
   const file = openList(userPath(projectDir, DEFAULT_WISHLIST));
@@ -133,7 +133,7 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
   const change = { kind: "targets-changed", drop: [...effect.drop, ...lapsed], add } as const satisfies StateChange;
 
   if (live && call.action === "now" && effect.edits.length === 0) {
-    const { plan, first } = planSteered(context, live.rig, request(), {
+    const { plan, first } = await planSteered(context, live.rig, request(), {
       changes: applyChanges(readStoredState(projectDir), [change]).changes,
     });
     if (!first)
@@ -141,7 +141,7 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
   }
   if (live && call.only_if_another) {
     const backMs = add[0]?.untilMs ?? Infinity;
-    const isUsed = preview(live.rig, change).blocks.some(
+    const isUsed = (await preview(live.rig, change)).blocks.some(
       (block) => block.target.name !== target && block.startMs < backMs,
     );
     if (!isUsed)
@@ -175,7 +175,7 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
       call.action === "now"
         ? await runNight({}, { asks: "now", stopCount }, context)
         : state === "running" && ours?.kind === "night" && (await replan(context));
-    const plan = (run && run.plan) || preview(live.rig);
+    const plan = (run && run.plan) || (await preview(live.rig));
     const hold = !run && readNightHold(projectDir, rig);
     const time = (call.action !== "skip" || call.minutes) && describeTime(plan, target);
     return result(

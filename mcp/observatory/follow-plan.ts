@@ -1,5 +1,6 @@
 // Loads and starts a night's plan, or rests when it holds nothing.
 import { messageOf, UserError } from "../base/errors.ts";
+import { noonToNoon } from "../base/spans.ts";
 import { clockTime, nightDate } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { mountIsStowed } from "../model/equipment.ts";
@@ -7,6 +8,7 @@ import { countFrames } from "../model/exposure.ts";
 import type { Rig } from "../model/rig.ts";
 import { interlockObjection, shutterObjection } from "../model/roof.ts";
 import { checkNeedsNoHands } from "../plan/checks.ts";
+import type { CloudWait } from "../planner/cloud.ts";
 import type { NightPlan } from "../planner/index.ts";
 import { saveTarget } from "../planner/saving.ts";
 import type { SteeredPlan } from "../planner/steered.ts";
@@ -15,11 +17,12 @@ import { capabilitiesOf } from "../sequence/capabilities.ts";
 import { stepTitle } from "../sequence/compile.ts";
 import { needsSky, type Step } from "../sequence/step.ts";
 import { findNight } from "../sky/ephemeris.ts";
-import { recordEvent } from "../store/events.ts";
+import { readNightEvents, recordEvent } from "../store/events.ts";
 import { rememberRig } from "../store/evidence.ts";
 import { changeState } from "../store/state-changes.ts";
 import { readStoredState } from "../store/state.ts";
 import { tryToNote } from "./bookkeeping.ts";
+import { stowOurNight } from "./halt.ts";
 import { type PlanningInputs, termsOf } from "./keep-running.ts";
 import { load, prepare } from "./load.ts";
 import { recordNight } from "./record-night.ts";
@@ -122,6 +125,24 @@ function checkIsTonight({ blocks, twilight }: NightPlan, { profile, nowMs, zone 
   if (blocks.some((block) => nightDate(block.startMs, zone) !== date)) {
     throw new UserError("run_night runs only the current or coming night. Leave out start and end, or use plan_night.");
   }
+}
+
+/** The night is not settled, so that the guard tries again in case the forecast improves. */
+export async function waitForClearSky(
+  { reason, isBlind }: CloudWait,
+  status: SequenceStatus,
+  { nowMs, zone }: Rig,
+  context: ToolContext,
+): Promise<NightRun> {
+  const { projectDir, log } = context;
+  const summary = `${reason} ${await stowOurNight(context, status)}`.trim();
+  if (isBlind) throw new UserError(summary);
+  tryToNote(context, () => {
+    const events = readNightEvents(projectDir, noonToNoon(nightDate(nowMs, zone), zone), zone, log);
+    if (events.some(({ kind }) => kind === "cloud-wait")) return;
+    recordEvent(projectDir, { kind: "cloud-wait", atMs: nowMs, author: "auto", text: summary }, zone);
+  });
+  return { outcome: "nothing", summary };
 }
 
 /** With nothing viable. Unattended code stows only a night of its own: otherwise a person may be using the mount. */

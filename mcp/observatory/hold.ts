@@ -8,11 +8,11 @@ import { readWasAborted } from "../nina/log-findings.ts";
 import type { Decider } from "../store/decisions.ts";
 import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
-import { type Hold, holdInForce, inspectState, readStoredState } from "../store/state.ts";
+import { type Hold, holdInForce, inspectState, readStoredState, wantSame } from "../store/state.ts";
 import { endedEvent, findEnding, HOW_TO_RESUME, isRunningUnnoticed } from "./ending.ts";
 import { describeNightHold, type NightHold, nightHold } from "./night-hold.ts";
 import { isForeign, type SequenceStatus } from "./sequence-status.ts";
-import { wishlistDigest } from "./wishlist-digest.ts";
+import { textDigest, wishlistDigest } from "./wishlist-digest.ts";
 
 export const describeHold = ({ doubt }: Hold): string => `${doubt ?? "A person stopped the night."} ${HOW_TO_RESUME}`;
 
@@ -72,12 +72,20 @@ export function noteStopRequest(context: ToolContext, time: NinaTime, interrupte
   const { projectDir, log } = context;
   let wishlist: string | undefined;
   try {
-    wishlist = wishlistDigest(projectDir);
+    wishlist = textDigest(projectDir);
+    const known = readStoredState(projectDir).request?.wishlist;
+    if (known && wantSame(known, wishlist)) wishlist = known;
   } catch (error) {
     log(`stop: ${messageOf(error)}`);
   }
   const by = deciderOf(context);
   changeState(projectDir, { kind: "stop-asked", by, interrupted, date: nightDate(time.nowMs, time.zone), wishlist });
+}
+
+/** Once the equipment has its orders: gives a hold the digest by which it outlasts a comment. */
+export function completeHold({ projectDir }: Context, { nowMs, zone }: NinaTime): void {
+  const wishlist = wishlistDigest(projectDir);
+  changeState(projectDir, { kind: "editing", date: nightDate(nowMs, zone), from: wishlist, to: wishlist });
 }
 
 /**

@@ -1,18 +1,21 @@
 // Whether the running sequence still is what a fresh plan asks for.
 import { sumBy } from "es-toolkit";
 import { digest } from "../base/files.ts";
+import { isWithin, type Span } from "../base/spans.ts";
 import { MINUTE_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import { CONTAINER } from "../model/container-names.ts";
 import type { Rig } from "../model/rig.ts";
 import { wishesNamed } from "../planner/changes.ts";
+import { clearEnough } from "../planner/cloud.ts";
 import { countLights } from "../planner/groups.ts";
-import type { NightPlan, NightRequest, PlannedTarget } from "../planner/index.ts";
+import type { NightRequest, PlannedTarget } from "../planner/index.ts";
 import type { Decisions, SteeredPlan } from "../planner/steered.ts";
 import { readNightRecord } from "../store/night-record.ts";
 import type { Loaded } from "../store/state.ts";
+import type { Wish } from "../wishlist/types.ts";
+import { wantedBy } from "../wishlist/wanted.ts";
 import { isObserving, type SequenceStatus } from "./sequence-status.ts";
-import { essenceOf } from "./wishlist-digest.ts";
 
 // N.I.N.A. may drop a block that the planner thinks viable. Planning again at once would only load the same block.
 const REPLAN_REST_MS = 5 * MINUTE_MS;
@@ -20,6 +23,8 @@ const REPLAN_REST_MS = 5 * MINUTE_MS;
 const LEAST_GAIN_SECONDS = 15 * 60;
 
 export type PlanningInputs = NonNullable<Loaded["basis"]>;
+
+const essenceOf = (wish: Wish): unknown[] => [wantedBy(wish), wish.skipCause];
 
 export function planningInputsOf(
   { plan, list }: SteeredPlan,
@@ -57,22 +62,31 @@ export function outdatedSteps({ ours, stepIndex = 0 }: SequenceStatus, { plan, l
   });
 }
 
+const positionOf = ({ stepIndex, tree, ours }: SequenceStatus): number =>
+  stepIndex ?? (tree.areas[1]?.status === "FINISHED" ? (ours?.steps.length ?? 0) : 0);
+
+const hasLightsAhead = (status: SequenceStatus): boolean =>
+  (status.ours?.steps ?? []).slice(positionOf(status)).some((step) => step.lights);
+
 export function reasonToKeepRunning(
   status: SequenceStatus,
-  plan: NightPlan,
+  { plan, list }: SteeredPlan,
   basis: PlanningInputs,
   projectDir: string,
 ): { why: string; deferred: boolean } | undefined {
   const { steps = [], basis: loaded } = status.ours ?? {};
-  const sameInputs = loaded?.inputs === basis.inputs;
+  const position = positionOf(status);
+  const blocks = readNightRecord(projectDir, basis.date)?.schedules.at(-1)?.blocks ?? [];
+  const clear = clearEnough(list.rules, plan.forecast);
+  const isCloudedOut = (block: Span): boolean =>
+    !clear?.some((span) => isWithin(span, (block.startMs + block.endMs) / 2));
+  const sameInputs = loaded?.inputs === basis.inputs && !(clear && blocks.slice(position).some(isCloudedOut));
   if (isObserving(status)) {
     const why = `An observation is under way${sameInputs ? "" : "; the change takes effect at the next target"}.`;
     return { why, deferred: !sameInputs };
   }
   if (loaded?.date !== basis.date) return { why: "The night is over, and its sequence is finishing.", deferred: false };
 
-  const position = status.stepIndex ?? (status.tree.areas[1]?.status === "FINISHED" ? steps.length : 0);
-  const blocks = readNightRecord(projectDir, basis.date)?.schedules.at(-1)?.blocks ?? [];
   const allowed = sumBy(steps.slice(0, position), (step) => (step.lights ? step.frames : 0));
   const promised = allowed - sumBy(blocks.slice(0, position), (block) => block.spareFrames ?? 0);
   const taken = loaded.missingLights - basis.missingLights;
@@ -94,6 +108,7 @@ export function reasonToKeepRunning(
   if (sameInputs && isFresh && loaded.missingLights === basis.missingLights) {
     return { why: "The night was planned moments ago, from the same frames and wishes.", deferred: false };
   }
-  const lightsAhead = steps.slice(position).some((step) => step.lights);
-  return lightsAhead || plan.blocks.length > 0 ? undefined : { why: "No more lights can be taken.", deferred: false };
+  return hasLightsAhead(status) || plan.blocks.length > 0
+    ? undefined
+    : { why: "No more lights can be taken.", deferred: false };
 }

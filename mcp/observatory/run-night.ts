@@ -5,15 +5,17 @@ import { fetchArchive } from "../frames/archive.ts";
 import { CONTAINER } from "../model/container-names.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
+import { cloudWait } from "../planner/cloud.ts";
 import type { NightRequest } from "../planner/index.ts";
 import { planSteered, type SteeredPlan } from "../planner/steered.ts";
+import { rememberDates } from "../planner/wishes.ts";
 import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
 import { readStoredState } from "../store/state.ts";
 import { tryToNote } from "./bookkeeping.ts";
 import { readConnectedRig } from "./connect.ts";
 import { endLights } from "./end-after-frame.ts";
-import { follow, type NightRun } from "./follow-plan.ts";
+import { follow, type NightRun, waitForClearSky } from "./follow-plan.ts";
 import { halt, stowOurNight } from "./halt.ts";
 import { noticeEnding, readNightHold, reasonToKeepOff } from "./hold.ts";
 import { outdatedSteps, planningInputsOf, reasonToKeepRunning } from "./keep-running.ts";
@@ -113,8 +115,9 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
   // It gives lights that are known only by their headers their statistics.
   await fetchArchive(context, rig);
   const decisions = readStoredState(projectDir);
-  const steered = planSteered(context, rig, request, decisions);
+  const steered = await planSteered(context, rig, request, decisions);
   const { plan } = steered;
+  tryToNote(context, () => rememberDates(projectDir, request, rig));
   const date = plan.night ? nightDate(plan.night.startMs, rig.zone) : today;
   const hold = readNightHold(projectDir, rig);
   const pause = hold?.kind === "pause" ? hold : undefined;
@@ -136,10 +139,10 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
   }
 
   // Planning takes a moment, in which a block may have begun.
-  const mayReplace = status.state === "running" && !reasonToKeepRunning(status, plan, basis, projectDir);
+  const mayReplace = status.state === "running" && !reasonToKeepRunning(status, steered, basis, projectDir);
   const now = mayReplace ? await readSequenceStatus(context) : status;
   if (now.state === "running") {
-    const kept = reasonToKeepRunning(now, plan, basis, projectDir);
+    const kept = reasonToKeepRunning(now, steered, basis, projectDir);
     const ending = kept?.deferred && isObserving(now) ? await endOutdated(context, now, steered) : undefined;
     note(request, date, kept?.deferred ?? false, decisions.decisionCount);
     if (kept)
@@ -159,5 +162,7 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
   if (date !== today && caller === "unattended" && now.state !== "running") {
     return { outcome: "nothing", summary: "The night is over. The next one is planned this afternoon." };
   }
+  const wait = plan.span && cloudWait(steered.list.rules, plan.forecast, plan.span);
+  if (wait) return answer(await waitForClearSky(wait, now, rig, context));
   return answer({ ...(await follow(steered, basis, now, rig, context, options.stopCount)), plan });
 }

@@ -24,16 +24,17 @@ const watched = new Set<string>();
 export function replanAfterTarget(context: ToolContext): void {
   const { projectDir, caller, log } = context;
   if (caller !== "client" || watched.has(projectDir)) return;
+  const isDeferred = (): boolean => readStoredState(projectDir).request?.deferred === true;
   let stepIndex: number | undefined;
 
   async function isStillWaiting(): Promise<boolean> {
-    if (!readStoredState(projectDir).request?.deferred) return false;
+    if (!isDeferred()) return false;
     const status = await readSequenceStatus(context);
     if (status.ours?.kind !== "night") return false;
     const isSameStep = status.state === "running" && status.stepIndex === (stepIndex ?? status.stepIndex);
     stepIndex = status.stepIndex;
     if (isSameStep && stepIndex !== undefined) return true;
-    await withSequenceLock(projectDir, log, () => replan(context));
+    await withSequenceLock(projectDir, log, async () => isDeferred() && replan(context));
     return status.state === "running";
   }
   function look(): void {

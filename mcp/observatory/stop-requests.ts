@@ -10,7 +10,7 @@ import { isRunning } from "../nina/sequence.ts";
 import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
 import { HOW_TO_RESUME } from "./ending.ts";
-import { deciderOf, noteLock, noteStopRequest } from "./hold.ts";
+import { completeHold, deciderOf, noteLock, noteStopRequest } from "./hold.ts";
 import { describeNightHold } from "./night-hold.ts";
 import { isForeign, readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
 import { stop } from "./stop.ts";
@@ -69,6 +69,7 @@ export async function stowOnRequest(context: ToolContext, lock?: string): Promis
       ? describeNightHold({ kind: "lock", by: deciderOf(context), reason: lock }, time.zone)
       : caller !== "unattended" && HOW_TO_RESUME;
   const summary = [result.summary, afterwards].filter(Boolean).join(" ");
+  tryToNote(context, () => completeHold(context, time));
   tryToNote(context, () => changeState(projectDir, { kind: "owe-stow", owed: !result.stowed }));
   const event = {
     kind: "stop-requested",
@@ -91,6 +92,7 @@ export async function stopOnRequest(context: ToolContext): Promise<string> {
     const text = `Stop requested by ${caller === "unattended" ? "the worker" : "a person"}.`;
     failure = tryToNote(context, () => {
       noteStopRequest(context, time, true);
+      completeHold(context, time);
       recordEvent(projectDir, { kind: "stop-requested", atMs: time.nowMs, author: "auto", text }, time.zone);
     });
   }

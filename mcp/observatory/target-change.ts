@@ -5,8 +5,8 @@ import { MINUTE_MS } from "../base/time.ts";
 import { lineText, nameOf, objectKey, readOneLine, type Reading, textOf, wishesNamed } from "../planner/changes.ts";
 import type { Decider, TargetChange } from "../store/decisions.ts";
 import type { ListEdit } from "../wishlist/edit.ts";
-import type { Wish, Wishlist } from "../wishlist/index.ts";
 import { printWish } from "../wishlist/print.ts";
+import { isMeantToRest, type Wish, type Wishlist } from "../wishlist/types.ts";
 
 const ON_HOLD = "(on hold)";
 const HOLD_MARK = /\s*\(on hold\)$/;
@@ -42,14 +42,12 @@ export interface Effect {
   text: string;
 }
 
-const isResting = ({ skipCause }: Wish): boolean => skipCause === "done" || skipCause === "on hold";
-
 /** Lines that rest count only where there is no other. */
 function linesOf({ wishes }: Wishlist, name: string): Wish[] {
   const number = /^line (\d+)$/i.exec(name)?.[1];
   if (number) return wishes.filter(({ line }) => line === Number(number));
   const active = wishesNamed(
-    wishes.filter((wish) => !isResting(wish)),
+    wishes.filter((wish) => !isMeantToRest(wish)),
     name,
   );
   return active.length > 0 ? active : wishesNamed(wishes, name);
@@ -88,7 +86,7 @@ function writeLine({ action, name, line, until }: ChangeRequest, situation: Situ
   const text = lineText(title, words);
   const { wish, notes } = readOneLine(text, written, reading);
   if (wish.skip) throw new UserError(`Nothing was changed, because ${quote(text)} would be skipped. ${wish.skip}`);
-  if (action === "add" && old && !isResting(old) && printWish(old) !== printWish(wish)) {
+  if (action === "add" && old && !isMeantToRest(old) && printWish(old) !== printWish(wish)) {
     throw new UserError(`It is on the list already, as ${quote(wordsOf(old))}. Use set to rewrite that line.`);
   }
   const effect = { name: nameOf(wish), line: { wish, replaces: old, notes } };
@@ -115,7 +113,7 @@ function skip(request: ChangeRequest, situation: Situation, own: TargetChange[])
   const { by, nowMs, reading, written, tonights } = situation;
   const inFile = linesOf(written, name);
   if (until === "always" && inFile.length > 0) {
-    const active = inFile.filter((wish) => !isResting(wish));
+    const active = inFile.filter((wish) => !isMeantToRest(wish));
     const edits = active
       .toReversed()
       .map((wish) => ({ replace: firstLineOf(wish), text: `${wordsOf(wish)}   ${ON_HOLD}` }));
@@ -169,7 +167,7 @@ function checkWorkerMay({ action, until }: ChangeRequest, { drop }: Effect, line
   if (until === "always") throw new UserError("Only a person may edit PLAN.md. Leave out until.");
   const theirs = drop.find((change) => change.by === "person" && !(action === "skip" && change.action === "skip"));
   if (theirs) throw new UserError(`A person decided about ${quote(theirs.name)}, and that stands.`);
-  if (line && isResting(line) && action !== "restore")
+  if (line && isMeantToRest(line) && action !== "restore")
     throw new UserError(`The owner does not want it now. ${line.skip}`);
 }
 

@@ -10,7 +10,7 @@ import { exactMatches } from "../sky/catalogue.ts";
 import type { TargetChange } from "../store/decisions.ts";
 import { readStoredState } from "../store/state.ts";
 import { parseWishlist } from "../wishlist/index.ts";
-import { emptyWishlist, type Wish, type Wishlist } from "../wishlist/types.ts";
+import { emptyWishlist, isMeantToRest, type Wish, type Wishlist } from "../wishlist/types.ts";
 import type { NightRequest } from "./request.ts";
 import { DEFAULT_WISHLIST, readWishes } from "./wishes.ts";
 
@@ -36,15 +36,20 @@ export function wishesNamed(wishes: Wish[], name: string): Wish[] {
   return wishes.filter((wish) => [nameOf(wish), ...(wish.target.synonyms ?? [])].map(objectKey).includes(key));
 }
 
-export const lineText = (name: string, words = ""): string => `${name}   ${words}`.trim();
+/** A name that the reader would not take whole, such as a loose description, is put in quotation marks. */
+export function lineText(name: string, words = ""): string {
+  const isWhole = parseWishlist(`- ${name}   ${words}`).wishes[0]?.target.name === name;
+  const isLoose = !isWhole && name.includes(" ") && parseWishlist(`- ${name}`).wishes[0]?.target.name === name;
+  return `${isLoose ? `"${name}"` : name}   ${words}`.trim();
+}
 
 /** Spacing does not count. */
 export const textOf = ({ text = "" }: Wish): string => text.replace(/\s+/g, " ").trim();
 
 /** A line by itself, among the list's own filters, with what was not acted on in it. */
-export function readOneLine(text: string, list: Wishlist, { filters }: Reading): { wish: Wish; notes: string[] } {
+export function readOneLine(text: string, list: Wishlist, { filters, date }: Reading): { wish: Wish; notes: string[] } {
   const own = [...list.filters.flatMap(({ name, is }) => [name, is]), list.rig.fitted].flatMap((name) => name ?? []);
-  const { wishes, notes } = parseWishlist(`- ${text}`, [...filters, ...own]);
+  const { wishes, notes } = parseWishlist(`- ${text}`, [...filters, ...own], () => date);
   const [wish, other] = wishes;
   if (wish && !other) return { wish: { ...wish, line: undefined }, notes: notes.map((note) => note.text) };
   throw new UserError(`${quote(text)} is not read as one target. Write it like: M31 L 120s x 30.`);
@@ -65,11 +70,9 @@ function withLine(list: Wishlist, change: TargetChange, old: Wish | undefined, r
   return { ...list, notes, wishes: list.wishes.map((one) => (one === old ? changed : one)) };
 }
 
-const isResting = ({ skipCause }: Wish): boolean => skipCause === "done" || skipCause === "on hold";
-
 /** The line that a reading is of, unless it has been edited, or moved to where it rests. */
 export const lineReadBy = ({ reads }: TargetChange, wishes: Wish[]): Wish | undefined =>
-  reads === undefined ? undefined : wishes.find((wish) => textOf(wish) === reads && !isResting(wish));
+  reads === undefined ? undefined : wishes.find((wish) => textOf(wish) === reads && !isMeantToRest(wish));
 
 /** The worker's readings of loose lines. They hold for every count and every night. */
 export function withReadings(list: Wishlist, changes: TargetChange[], reading: Reading): Wishlist {

@@ -5,13 +5,13 @@ import { sumBy } from "es-toolkit";
 import type { Span } from "../base/spans.ts";
 import { clockTime, DAY_MS, MINUTE_MS, nightDate } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import type { Forecast } from "../model/forecast.ts";
 import type { CountingRig, Rig } from "../model/rig.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import type { TargetChange } from "../store/decisions.ts";
 import type { StoredState } from "../store/state.ts";
 import type { TimeLimit, Wish, Wishlist, WishTime } from "../wishlist/types.ts";
 import { nameOf, wishesNamed, withReadings, withTonightsLines } from "./changes.ts";
+import { fetchForecast, forecastProblem } from "./cloud.ts";
 import { wheelFilters } from "./defaults.ts";
 import { planNight } from "./index.ts";
 import type { NightRequest } from "./request.ts";
@@ -92,13 +92,12 @@ function withSomeList(projectDir: string, request: NightRequest, changes: Target
   return hasList || added.length === 0 ? request : { ...request, candidates: added };
 }
 
-export function planSteered(
+export async function planSteered(
   context: Context,
   rig: Rig,
   request: NightRequest,
   { changes = [], pause }: Decisions,
-  forecast?: Forecast,
-): SteeredPlan {
+): Promise<SteeredPlan> {
   const reading = { filters: wheelFilters(rig.profile), date: tonightOf(rig) };
   const tonights = changes.filter(({ date }) => date === reading.date);
   const given = gatherWishes(
@@ -116,8 +115,13 @@ export function planSteered(
 
   const untilMs = pause && pause.untilMs > rig.nowMs ? pause.untilMs : undefined;
   const afterPause = (wish: Wish): Wish => (untilMs ? notBefore(wish, untilMs, rig, "The night is paused.") : wish);
-  const planWith = (change: (wish: Wish) => Wish, rules = list.rules): NightPlan =>
-    planNight(context, rig, request, forecast, { ...list, rules, wishes: list.wishes.map(change).map(afterPause) });
+  const cloud = await fetchForecast(context, rig, list.rules);
+  const planWith = (change: (wish: Wish) => Wish, rules = list.rules): NightPlan => {
+    const wishes = list.wishes.map(change).map(afterPause);
+    const plan = planNight(context, rig, request, cloud.forecast, { ...list, rules, wishes });
+    const text = forecastProblem(cloud);
+    return text ? { ...plan, notes: [{ text }, ...plan.notes] } : plan;
+  };
 
   const now = tonights.findLast(({ action }) => action === "now");
   const isAside = tonights.some(

@@ -14,7 +14,9 @@ const happeningSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("stow"), stowed: z.boolean(), problems: z.array(z.string()) }),
   z.object({ kind: z.literal("alert"), alert: z.enum(ALERT_KINDS).optional().catch(undefined) }),
   // A remedy is anything else that the guard did about a fault.
-  z.object({ kind: z.literal(["stop-requested", "night-closed", "nina-started", "nina-stopped", "remedy", "note"]) }),
+  z.object({
+    kind: z.literal(["stop-requested", "night-closed", "nina-started", "nina-stopped", "remedy", "cloud-wait", "note"]),
+  }),
 ]);
 
 const entrySchema = z.object({ atMs: z.number(), author: z.string(), text: z.string() });

@@ -78,7 +78,8 @@ function stopAsked(state: StoredState, { by, interrupted, date, wishlist }: Chan
 function editing(state: StoredState, { date, from, to }: ChangeOf<"editing">): StoredState {
   const hold = holdInForce(state, date, from);
   const { wishlist, wanted = [] } = splitDigests(to);
-  return { hold: hold && { ...hold, wishlist, wanted: [...wanted, ...from.split(" ")] } };
+  const digests = new Set([...wanted, ...from.split(" ").filter((part) => part !== wishlist)]);
+  return hold ? { hold: { ...hold, wishlist, wanted: [...digests] } } : {};
 }
 
 /** A night that had nothing more to do may have again. */

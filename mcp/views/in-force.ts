@@ -2,6 +2,7 @@
 import { quote } from "../base/quote.ts";
 import { clockTime, isoLocal } from "../base/time.ts";
 import type { Context } from "../context.ts";
+import { CONTAINER } from "../model/container-names.ts";
 import type { Rig } from "../model/rig.ts";
 import { framesTaken, stepsOf } from "../model/sequence-tree.ts";
 import type { SequenceStatus } from "../observatory/sequence-status.ts";
@@ -41,7 +42,9 @@ export function loadedBlocks({ projectDir }: Context, { zone }: Rig, status: Seq
   return (schedule?.blocks ?? []).flatMap(({ target, startMs, endMs, frames }, index) => {
     const step = stepsOf(status.tree)[index];
     if (!step || step.status === "SKIPPED") return [];
-    const state = step.status === "RUNNING" ? "running" : step.status === "CREATED" ? "waiting" : "done";
+    const isOnTarget = step.status === "RUNNING" && status.path.includes(CONTAINER.onTarget);
+    const isAhead = step.status === "CREATED" || (step.status === "RUNNING" && framesTaken(step) === 0);
+    const state = isOnTarget ? "running" : isAhead ? "waiting" : "done";
     const count = frames.reduce((sum, group) => sum + group.count, 0);
     const times = { start: isoLocal(startMs, zone), end: isoLocal(endMs, zone) };
     return { target, ...times, frames: count, taken: framesTaken(step), state };

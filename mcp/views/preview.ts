@@ -41,7 +41,7 @@ export async function previewNight(asked: NightRequest, context: ToolContext): P
   const request = isBare(asked) ? standing() : asked;
   // A question about other targets or another night is answered as it was asked.
   const isOfTonight = !replacesList(projectDir, asked) && !/^\d{4}/.test(asked.start ?? "");
-  const { plan } = planSteered(context, rig, request, isOfTonight ? stored : {});
+  const { plan } = await planSteered(context, rig, request, isOfTonight ? stored : {});
   const schedule = describeNight(plan);
 
   const loaded = isOfTonight ? await readLoaded(context, rig) : { blocks: [] };

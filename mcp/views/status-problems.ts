@@ -11,6 +11,7 @@ import type { SequenceStatus } from "../observatory/sequence-status.ts";
 import { wishlistDigest } from "../observatory/wishlist-digest.ts";
 import type { CountedWish } from "../planner/planned-wishes.ts";
 import { readStoredState, wantSame } from "../store/state.ts";
+import { isMeantToRest, type Note } from "../wishlist/types.ts";
 import { clip } from "./status-text.ts";
 
 const sentences = (list: (string | false | undefined)[]): string[] => list.filter((text) => typeof text === "string");
@@ -47,12 +48,22 @@ export function holdProblems({ projectDir }: Context, rig: Rig, status: Sequence
   ]);
 }
 
-/** Lines that are never shot, although the owner has not put them to rest. */
-export function droppedLines(lines: CountedWish[]): string[] {
-  return lines
-    .filter(({ skip, wish }) => skip && wish.skipCause !== "done" && wish.skipCause !== "on hold")
-    .map(
-      ({ name, wish, skip = "" }) =>
-        `Dropped ${quote(name, 30)}${wish.line ? ` (line ${wish.line})` : ""}: ${clip(skip, 140)}`,
-    );
+export interface Dropped {
+  line?: number;
+  target: string;
+  reason: string;
+}
+
+/** Lines that are never shot although the owner has not put them to rest, and words that were not acted on. */
+export function droppedLines(lines: CountedWish[], notes: Note[]): Dropped[] {
+  const skipped = lines.flatMap(({ name, wish, skip }) =>
+    skip && !isMeantToRest(wish) ? { line: wish.line, target: name, reason: skip } : [],
+  );
+  const unread = notes.filter(({ cause, line }) => cause === "unread" && !skipped.some((other) => other.line === line));
+  return [...skipped, ...unread.map(({ line, text }) => ({ line, target: "", reason: text }))];
+}
+
+export function describeDropped({ line, target, reason }: Dropped): string {
+  const what = target ? `Dropped ${quote(target, 30)}` : "Not acted on";
+  return `${what}${line ? ` (line ${line})` : ""}: ${clip(reason, 140)}`;
 }

@@ -3,6 +3,7 @@ import { HOUR_MS, nightDate, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import { fetchArchive } from "../frames/archive.ts";
 import { addTallies } from "../frames/tally.ts";
+import type { Rules } from "../model/rules.ts";
 import type { Rig } from "../model/rig.ts";
 import { standingRequest } from "../observatory/night-request.ts";
 import { wishlistDigest } from "../observatory/wishlist-digest.ts";
@@ -14,7 +15,7 @@ import { tonightOf } from "../planner/steered.ts";
 import { readOwnersList } from "../planner/wish-lines.ts";
 import { History } from "../store/ledger-history.ts";
 import { readStoredState } from "../store/state.ts";
-import { droppedLines } from "./status-problems.ts";
+import { type Dropped, droppedLines } from "./status-problems.ts";
 
 export interface TargetProgress {
   target: string;
@@ -29,6 +30,9 @@ export interface TargetProgress {
 export interface Progress {
   targets: TargetProgress[];
   problems: string[];
+  dropped: Dropped[];
+  /** Those of the list that tonight follows. */
+  rules: Rules;
   /** What a count has lately found: an archived folder, an edit's cost, a filter set aside. */
   notices: string[];
 }
@@ -56,7 +60,10 @@ export async function readProgress(context: Context, rig: Rig): Promise<Progress
   const unread = owners.unreadLimits.map(
     ({ line, text }) => `No night starts${line ? `, for line ${line}` : ""}: ${text}`,
   );
-  if (tonights.every(({ wishes }) => wishes.length === 0)) return { targets: [], problems: unread, notices: [] };
+  const { rules, notes: remarks } = tonights[0] ?? owners;
+  if (tonights.every(({ wishes }) => wishes.length === 0)) {
+    return { targets: [], problems: unread, dropped: droppedLines([], remarks), rules, notices: [] };
+  }
 
   const archive = await fetchArchive(context, rig);
   const [first, second] = tonights
@@ -68,7 +75,9 @@ export async function readProgress(context: Context, rig: Rig): Promise<Progress
   const notes = [...(first?.notes ?? []), ...(second?.notes ?? [])].map(({ text }) => text);
   return {
     targets: lines.flatMap(progressOf),
-    problems: [...unread, ...droppedLines(lines)],
+    problems: unread,
+    dropped: droppedLines(lines, remarks),
+    rules,
     notices: [...new Set(notes)].filter((text) => known.has(text)),
   };
 }

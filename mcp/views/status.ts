@@ -1,7 +1,7 @@
 import { sumBy } from "es-toolkit";
 import { messageOf } from "../base/errors.ts";
 import { quote } from "../base/quote.ts";
-import { clockTime, hostZone, isoLocal, nightDate } from "../base/time.ts";
+import { clockTime, hostZone, HOUR_MS, isoLocal, nightDate } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import type { Answer } from "../model/answer.ts";
 import { describeMount, mountIsStowed } from "../model/equipment.ts";
@@ -15,19 +15,22 @@ import { readNightHold } from "../observatory/hold.ts";
 import { describeNightHold } from "../observatory/night-hold.ts";
 import { summarise } from "../observatory/outline.ts";
 import { readSequence, type SequenceReading, withOwner } from "../observatory/sequence-status.ts";
+import { fetchForecast, forecastProblem } from "../planner/cloud.ts";
+import { cloudAhead } from "../planner/describe.ts";
 import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
 import { type JournalEntry, readJournal } from "../store/journal.ts";
 import { readStoredState, readWishlistText } from "../store/state.ts";
 import { changesInForce, describeBlock, loadedBlocks } from "./in-force.ts";
-import { equipmentProblems, holdProblems } from "./status-problems.ts";
+import { describeDropped, equipmentProblems, holdProblems } from "./status-problems.ts";
 import { readProgress, type TargetProgress } from "./status-progress.ts";
 import { clip, describeEquipment, describeFrame, listWithin } from "./status-text.ts";
 
 const STATUS_LIMIT = 1990;
 const JOURNAL_LINES = 3;
+const FORECAST_MS = 4 * HOUR_MS;
 const LEAST_JOURNAL_ROOM = 120;
-/** With the lines that are always there, these leave the journal at least a little. */
-const ROOM = { sequence: 200, loaded: 170, changes: 170, lights: 220, problems: 450, notices: 160, trend: 200 };
+/** All down to the problems always fits. What follows them is left out, from the end, if it does not. */
+const ROOM = { sequence: 200, loaded: 170, changes: 170, lights: 220, problems: 450, notices: 160 };
 
 /** A part that cannot be read is a problem, and costs no other part. */
 class Failures {
@@ -52,7 +55,9 @@ function withJournal(
   entries: JournalEntry[],
   { nowMs, zone }: NinaTime,
 ): string {
-  const head = lines.filter(Boolean).join("\n");
+  const kept = lines.filter(Boolean);
+  while (kept.length > 1 && kept.join("\n").length > STATUS_LIMIT) kept.pop();
+  const head = kept.join("\n");
   const time = (atMs: number): string =>
     nightDate(atMs, zone) === nightDate(nowMs, zone) ? clockTime(atMs, zone) : isoLocal(atMs, zone).slice(0, 16);
   const rows = entries.map((entry) => journalRow(entry, time));
@@ -109,6 +114,9 @@ export async function nightStatus(context: Context): Promise<Answer> {
   const loaded = (await failures.of(() => loadedBlocks(context, rig, status))) ?? [];
   const changes = (await failures.of(() => changesInForce(context, rig))) ?? [];
   const entries = (await failures.of(() => readJournal(projectDir, zone).slice(-JOURNAL_LINES))) ?? [];
+  const { targets = [], notices = [], dropped = [], rules = {} } = progress ?? {};
+  const cloud = (await failures.of(() => fetchForecast(context, rig, rules))) ?? {};
+  const noForecast = forecastProblem(cloud);
   const troubles = findTroubles({ nowMs, events, frames, hasGuider: profile.has.guider });
   const problems = [
     ...equipmentProblems(rig, status),
@@ -116,6 +124,8 @@ export async function nightStatus(context: Context): Promise<Answer> {
     ...troubles.map(({ text }) => text),
     ...failures.texts,
     ...(progress?.problems ?? []),
+    ...dropped.map(describeDropped),
+    ...(noForecast ? [noForecast] : []),
   ];
 
   const sunDeg = Number(sunAltitudeDeg(profile.site, nowMs).toFixed(1));
@@ -127,7 +137,8 @@ export async function nightStatus(context: Context): Promise<Answer> {
   const image = frames.at(-1);
   const trend = describeTrend(frames);
   const ahead = loaded.filter(({ state }) => state !== "done");
-  const { targets = [], notices = [] } = progress ?? {};
+  const fromMs = Math.max(nowMs, night?.startMs ?? nowMs);
+  const forecast = cloud.forecast && cloudAhead(cloud.forecast, { startMs: fromMs, endMs: fromMs + FORECAST_MS }, zone);
   const isAhead = ({ target }: TargetProgress): number => Number(ahead.some((block) => block.target === target));
   const counts = targets.toSorted((a, b) => isAhead(b) - isAhead(a)).map(describeCount);
   const listed = (title: string, items: string[], room: number): string | false =>
@@ -143,9 +154,10 @@ export async function nightStatus(context: Context): Promise<Answer> {
       ROOM.changes,
     ),
     `Last frame: ${image ? describeFrame(image, nowMs) : "none"}.`,
-    trend && clip(trend, ROOM.trend),
     listed("Lights", counts, ROOM.lights),
     describeProblems(problems),
+    forecast,
+    trend,
     notices.length > 0 && `Notices: ${listWithin(notices, ROOM.notices, " ")}`,
   ];
 
@@ -168,6 +180,8 @@ export async function nightStatus(context: Context): Promise<Answer> {
     loaded,
     changes,
     trend: trend ?? null,
+    forecast: forecast ?? null,
+    dropped,
     notices,
   };
   return { text: withJournal(lines, entries, rig), data };

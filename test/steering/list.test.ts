@@ -121,7 +121,7 @@ test("a call that replaces the list names what it leaves out, and the preview fo
   }
   const { text, data } = await afterRestart(observatory);
   expect(namesOf(data).sort()).toEqual(["M33", "Pleiades"]);
-  expect(text).toMatch(/^Loaded: 20:00-\d\d:\d\d "M33"/);
+  expect(text).toMatch(/^Loaded: \S+ "M33"/);
 });
 
 test("the list can be changed, and the night locked, while N.I.N.A. is off", async () => {

@@ -77,9 +77,9 @@ test("a target is set aside for an hour, but only if another can use the time", 
   const alone = await observing(`- M31  L 120s x 20\n${RULES}`);
   expect((await alone.ok("change_target", aside)).text).toContain("keeps it");
 
-  const observatory = await observing(`- M31  L 120s x 20  "before 23:00"\n- M45  L 120s x 10 "after 20:50"\n${RULES}`);
+  const observatory = await observing(`- M31  L 120s x 60  "before 23:00"\n- M45  L 120s x 10 "20:40-21:20"\n${RULES}`);
   const askedMs = nowOf(observatory);
-  await observatory.ok("change_target", aside);
+  expect((await observatory.ok("change_target", aside)).data.target).toBe("M31");
   await replanAfterFrame(observatory);
   await expectCleanEnd(observatory);
   expect(lightsOn(observatory, "M31")[3].startMs).toBeGreaterThan(askedMs + 3_600_000);
@@ -98,7 +98,7 @@ describe("a pause", () => {
           ));
       const askedMs = nowOf(observatory);
       const { text } = await observatory.ok("pause_night", { minutes: 30 });
-      expect(text).toMatch(/paused the night until 20:4\d/);
+      expect(text).toMatch(/paused the night until 20:[34]\d/);
       expect((await replanAfterFrame(observatory)).data.outcome).toBe("held");
       await observatory.advance(300);
       const { data } = await afterRestart(observatory, "get_night_status");

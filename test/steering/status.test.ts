@@ -40,7 +40,10 @@ test.each(["PLAN.md", "PROGRESS.md", ".nina-planner/state.json", ".nina-planner/
 );
 
 test("it keeps its size and its problems with a long list", async () => {
-  const lines = Array.from({ length: 60 }, (_, index) => `- M${index + 31}  L 120s x 5\n- Zzyzx${"z".repeat(index)}\n`);
+  const lines = Array.from(
+    { length: 60 },
+    (_, index) => `- NGC ${index + 1}  L 120s x 5\n- Zzyzx${"z".repeat(index)}\n`,
+  );
   const observatory = await idle(lines.join("") + RULES);
   await observatory.ok("log_progress", { entry: "long ".repeat(500) });
   const { text, data } = await observatory.ok("get_night_status");

@@ -7,7 +7,7 @@ import { connectTools, type Observatory, startObservatory } from "../support/obs
 import { at } from "../support/plans.ts";
 
 export const RULES = "\nRules:\n- look_ahead: false\n- reject: off\n";
-export const LIST = `- M31  L 120s x 20  prio 1  "before 21:30"\n- M45  L 120s x 10  "after 21:00"\n${RULES}`;
+export const LIST = `- M31  L 120s x 20  prio 1  "before 21:00"\n- M45  L 120s x 10  "21:00-21:40"\n${RULES}`;
 export const WORKER = { unattended: true };
 
 export const planOf = ({ dir }: { dir: string }) => readFileSync(join(dir, "PLAN.md"), "utf8");

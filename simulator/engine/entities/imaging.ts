@@ -39,7 +39,8 @@ function limitsAround(exposure: Item): FrameLabel["limits"] {
   const targetContainer = exposure.ancestors().find((container) => container.behaviour.target);
   return {
     owner: exposure,
-    count: counts.length > 0 ? counts.reduce((product, count) => product * count) : undefined,
+    // A loop that is edited to no passes still ends the pass that is under way.
+    count: counts.length > 0 ? counts.reduce((product, count) => product * Math.max(1, count), 1) : undefined,
     minAltitudeDeg: offsetOf(altitudeCondition),
     horizonOffsetDeg: offsetOf(horizonCondition),
     isRunning: () => targetContainer?.status === "RUNNING",
