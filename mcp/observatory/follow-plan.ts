@@ -38,6 +38,8 @@ const MAX_CALIBRATION_LOADS = 2;
 export interface NightRun {
   outcome: "started" | "unchanged" | "held" | "nothing";
   summary: string;
+  /** Why nothing runs although something could be imaged. */
+  waiting?: "cloud";
   /** Absent when nothing was planned. */
   plan?: NightPlan;
 }
@@ -142,7 +144,7 @@ export async function waitForClearSky(
     if (events.some(({ kind }) => kind === "cloud-wait")) return;
     recordEvent(projectDir, { kind: "cloud-wait", atMs: nowMs, author: "auto", text: summary }, zone);
   });
-  return { outcome: "nothing", summary };
+  return { outcome: "nothing", summary, waiting: "cloud" };
 }
 
 /** With nothing viable. Unattended code stows only a night of its own: otherwise a person may be using the mount. */

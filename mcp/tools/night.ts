@@ -45,11 +45,11 @@ export const nightTools: Tool[] = [
       const { runNight } = await import("../observatory/run-night.ts");
       const run = await withSequenceLock(context.projectDir, context.log, () => runNight(request, options, context));
       (await import("../observatory/steer.ts")).replanAfterTarget(context);
-      const { outcome, summary, plan } = run;
+      const { outcome, summary, waiting, plan } = run;
       const preview = plan && describeNight(plan);
       const text = [summary, preview?.text].filter(Boolean).join("\n").slice(0, ANSWER_LIMIT);
       const picture = request.chart && plan ? await chartNight(plan) : undefined;
-      return { text, data: { outcome, summary, ...preview?.data }, picture };
+      return { text, data: { outcome, summary, waiting, ...preview?.data }, picture };
     },
   }),
   defineTool({

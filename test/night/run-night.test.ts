@@ -36,7 +36,7 @@ test("five names yield what the preview promised, and the next night takes only 
     await observatory.runTo(evening);
     if ((await observatory.ok("run_night")).data.outcome === "started") await expectCleanEnd(observatory);
   }
-  const plans = readdirSync(observatory.dir).filter((name) => name.endsWith(".json"));
+  const plans = readdirSync(join(observatory.dir, "plans")).map((name) => `plans/${name}`);
   expect(plans).toHaveLength(5);
   for (const file_path of plans) {
     const { data } = await observatory.ok("get_plan_progress", { file_path });

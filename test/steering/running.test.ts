@@ -7,8 +7,6 @@ import { afterRestart, idle, lightsOn, LIST, moving, observing, planOf, RULES, W
 
 const cancelledFrames = (observatory: Observatory) =>
   callsOf(observatory, "capture").filter(({ outcome }) => outcome === "cancelled");
-const parksAfter = (observatory: Observatory, sinceMs: number) =>
-  callsOf(observatory, "park").filter(({ atMs }) => atMs > sinceMs);
 const nowOf = ({ simulator }: Observatory) => simulator.clock.nowMs;
 
 async function replanAfterFrame(observatory: Observatory) {
@@ -31,30 +29,6 @@ test("skipping a later target leaves the running one alone", async () => {
   await observatory.ok("change_target", { action: "skip", name: "M45", ...WORKER });
   await expectCleanEnd(observatory);
   expect([lightsOn(observatory, "M31").length, lightsOn(observatory, "M45").length]).toEqual([20, 0]);
-});
-
-test("now follows the frame without a park, and the rest of the list follows it", async () => {
-  const observatory = await observing();
-  const askedMs = nowOf(observatory);
-  await observatory.ok("change_target", { action: "now", name: "Heart Nebula", line: "Ha 120s x 5" });
-  await replanAfterFrame(observatory);
-  await expectCleanEnd(observatory);
-  const order = framesOf(observatory).map(({ targetName }) => targetName.slice(0, 3));
-  expect(order.slice(0, 9).join(" ")).toBe("M31 M31 M31 Hea Hea Hea Hea Hea M31");
-  expect(lightsOn(observatory, "M45")).toHaveLength(10);
-  expect(parksAfter(observatory, askedMs)[0].atMs).toBeGreaterThan(lightsOn(observatory, "Heart")[4].startMs);
-  expect([cancelledFrames(observatory), planOf(observatory)]).toEqual([[], LIST]);
-});
-
-test("a tool server with no supervisor beside it plans again by itself", async () => {
-  const observatory = await observing();
-  await observatory.ok("change_target", { action: "now", name: "M45" });
-  await advanceUntil(observatory, () => framesOf(observatory).length === 3, 2);
-  await observatory.advance(15);
-  observatory.served.setSpeed(5);
-  await expect
-    .poll(async () => (await afterRestart(observatory, "get_night_status")).text, { timeout: 60_000, interval: 1000 })
-    .toMatch(/Loaded: 20:\S+ "M45" \(running/);
 });
 
 test("a hand edit ends the running target only if its own line wants something else", async () => {

@@ -42,7 +42,8 @@ test.each(["PLAN.md", "PROGRESS.md", ".nina-planner/state.json", ".nina-planner/
 test("it keeps its size and its problems with a long list", async () => {
   const lines = Array.from(
     { length: 60 },
-    (_, index) => `- NGC ${index + 1}  L 120s x 5\n- Zzyzx${"z".repeat(index)}\n`,
+    (_, index) =>
+      `- Field ${index}  RA ${index % 24}h${index}m Dec +${20 + index}  L 120s x 5\n- Zzyzx${"z".repeat(index)}\n`,
   );
   const observatory = await idle(lines.join("") + RULES);
   await observatory.ok("log_progress", { entry: "long ".repeat(500) });
