@@ -95,9 +95,11 @@ export function frameRow({ light, name, line }: Listed, zone: Zone): Record<stri
     camera: frame.optics?.camera ?? null,
     hfr: frame.hfr,
     stars: frame.stars,
+    guiding_rms_arcsec: frame.guidingRmsArcsec,
     verdict: rejection ? "rejected" : "kept",
     reason: rejection ?? (isKeptByHand ? `kept by hand${verdict.reason ? `: ${verdict.reason}` : ""}` : null),
     ...(frame.type === "light" && { counts: Boolean(line) && !rejection }),
+    ...(verdict && verdict.verdict !== "auto" && { by_hand: true }),
     ...(file === "archived" && { archived: true }),
   };
 }

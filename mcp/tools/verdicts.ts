@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
+import { nightDate } from "../base/time.ts";
 import { type Light, newLight } from "../frames/lights.ts";
+import { framesByNight } from "../planner/frames-by-night.ts";
 import { countNow, frameRow, type Listed, listLights, ofFiles, within } from "../planner/listing.ts";
 import { args } from "../model/args.ts";
 import { FRAME_TYPES } from "../model/plan.ts";
@@ -28,6 +30,11 @@ export const verdictsTools: Tool[] = [
         .pipe(z.enum(["kept", "rejected"]))
         .nullish()
         .describe("kept or rejected"),
+      night: z
+        .string()
+        .regex(/^\d{4}-\d\d-\d\d$/, "expected the evening's YYYY-MM-DD")
+        .nullish(),
+      by_night: z.boolean().nullish().describe("Add counts"),
       last,
       ...pagingArgs,
     }),
@@ -44,11 +51,12 @@ export const verdictsTools: Tool[] = [
               .map((frame) => ({ light: newLight(frame, undefined, "present") }));
       const listed = all
         .filter(({ light }) => !input.verdict || (input.verdict === "rejected") === Boolean(light.rejection))
+        .filter(({ light }) => !input.night || nightDate(light.frame.startMs, rig.zone) === input.night)
         .slice(-(input.last ?? Infinity));
       // Rows outside the page are only counted.
       const end = input.offset + (input.limit ?? Infinity);
       const rows = listed.map((entry, index) => index >= input.offset && index < end && frameRow(entry, rig.zone));
-      return tableAnswer("frames", rows, input);
+      return tableAnswer("frames", rows, input, input.by_night ? { nights: framesByNight(listed, rig.zone) } : {});
     },
   }),
 
