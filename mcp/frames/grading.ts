@@ -12,6 +12,8 @@ const AUTO = { hfr_percent: 30, stars_percent: 50, background_percent: 100, min_
 /** With no guiding to measure, swollen stars are the only sign of drift. */
 const UNGUIDED_HFR_PERCENT = 20;
 const FEWEST_OTHERS = 5;
+/** Ruined lights may outnumber the sound ones, and then set the median. No seeing or Moon parts lights this far from the best. */
+const OF_THE_BEST = { stars: 0.25, hfr: 1.8 };
 
 type Limits = typeof AUTO & RejectLimits;
 type Compared = "stars" | "hfr" | "background";
@@ -25,18 +27,36 @@ function outright({ stars, hfr, guidingRmsArcsec: rms }: Statistics, limits: Lim
   return undefined;
 }
 
-/** The median of the others, for a value that is one of the frames'. NaN while there are too few. */
-function usualOf(frames: Statistics[], field: Compared): (own: number | null) => number {
+function sortedValues(frames: Statistics[], field: Compared): Float64Array {
   const all = new Float64Array(frames.length);
   let count = 0;
   for (const frame of frames) {
     const value = frame[field];
     if (value !== null) all[count++] = value;
   }
-  const sorted = all.subarray(0, count).sort();
+  return all.subarray(0, count).sort();
+}
+
+/** The lights that are anywhere near the five best. */
+function soundest(frames: Statistics[]): Statistics[] {
+  const fewestStars = (sortedValues(frames, "stars").at(-FEWEST_OTHERS) ?? 0) * OF_THE_BEST.stars;
+  const starry = frames.filter(({ stars }) => stars === null || stars >= fewestStars);
+  const widestHfr = (sortedValues(starry, "hfr")[FEWEST_OTHERS - 1] ?? Infinity) * OF_THE_BEST.hfr;
+  return starry.filter(({ hfr }) => hfr === null || hfr <= widestHfr);
+}
+
+/** The median of the frames' values, less one's own if it is among them. NaN while there are too few. */
+function usualOf(frames: Statistics[], field: Compared): (own: number | null) => number {
+  const sorted = sortedValues(frames, field);
+  const count = sorted.length;
   const other = (index: number, own: number): number => sorted[(sorted[index] ?? NaN) < own ? index : index + 1] ?? NaN;
-  return (own) =>
-    own === null || count <= FEWEST_OTHERS ? NaN : (other((count - 2) >> 1, own) + other((count - 1) >> 1, own)) / 2;
+  return (own) => {
+    const isAmong = own !== null && own >= (sorted[0] ?? NaN) && own <= (sorted[count - 1] ?? NaN);
+    const others = isAmong ? count - 1 : count;
+    if (own === null || others < FEWEST_OTHERS) return NaN;
+    const skipped = isAmong ? own : Infinity;
+    return (other((others - 1) >> 1, skipped) + other(others >> 1, skipped)) / 2;
+  };
 }
 
 /** Why each of a series of alike lights is ruined, if it is. */
@@ -45,7 +65,7 @@ export function gradeSeries(frames: Statistics[], rule: Rules["reject"]): (strin
   const own = typeof rule === "object" ? rule : undefined;
   const limits: Limits = Object.assign({ ...AUTO }, own);
   const reasons = frames.map((frame) => outright(frame, limits));
-  const passed = frames.filter((_, index) => reasons[index] === undefined);
+  const passed = soundest(frames.filter((_, index) => reasons[index] === undefined));
   const usual = {
     stars: usualOf(passed, "stars"),
     hfr: usualOf(passed, "hfr"),

@@ -5,10 +5,12 @@ import { quote } from "../base/quote.ts";
 import { DAY_MS, isoLocal, type Zone } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import type { CountingRig, NinaTime } from "../model/rig.ts";
+import { isFault } from "../nina/client.ts";
+import { recallRig } from "../store/evidence.ts";
 import { readInstant } from "./hours.ts";
 import { findLines, namedBy, unknownTarget } from "./plan-lookup.ts";
 import { type CountedWish, countOwnersList, type WishCount } from "./planned-wishes.ts";
-import { type Archive, fetchArchive } from "../frames/archive.ts";
+import { type Archive, fetchArchive, readArchive } from "../frames/archive.ts";
 import { foldPath } from "../frames/folders.ts";
 import type { Light } from "../frames/lights.ts";
 import { readCountingRig } from "../frames/rig.ts";
@@ -21,9 +23,20 @@ export interface Listed {
   line?: CountedWish;
 }
 
+/** Owners sift their frames by day, with N.I.N.A. closed. Its profile is then the one that was last seen. */
+async function openArchive(context: Context): Promise<{ rig: CountingRig; archive: Archive }> {
+  try {
+    const rig = await readCountingRig(context.nina);
+    return { rig, archive: await fetchArchive(context, rig) };
+  } catch (error) {
+    const rig = isFault(error, "down") && recallRig(context.projectDir);
+    if (!rig) throw error;
+    return { rig, archive: readArchive(context, rig) };
+  }
+}
+
 export async function countNow(context: Context): Promise<{ rig: CountingRig; archive: Archive; count: WishCount }> {
-  const rig = await readCountingRig(context.nina);
-  const archive = await fetchArchive(context, rig);
+  const { rig, archive } = await openArchive(context);
   return { rig, archive, count: countOwnersList(context, rig, { archive }) };
 }
 

@@ -6,6 +6,7 @@ import { quote } from "../base/quote.ts";
 import { DAY_MS, nightDate } from "../base/time.ts";
 import type { Unused } from "../frames/count.ts";
 import type { Optics } from "../frames/frame.ts";
+import { FILE_MISSING } from "../frames/grading.ts";
 import type { Light } from "../frames/lights.ts";
 import { rigDifference } from "../frames/optics.ts";
 import { carriesToken, isSameSky, LEAST_SHARE, type Pane, shareOf } from "../frames/serving.ts";
@@ -21,10 +22,19 @@ const SHOWN_MS = 7 * DAY_MS;
 /** Less overlap than this makes a light a neighbour's, and not this target's from before a move. */
 const RELATED_SHARE = 0.3;
 
+/** Every archive has a few test frames, and an import must not send an alert for each target's. */
+const SLIGHT_SECONDS = 2 * 3600;
+const MOST_KINDS = 4;
+const OTHER_SETTINGS = "a goal in frames takes only its own length and settings. To count them, give the goal in hours.";
+
+export interface Loss extends Notice {
+  /** It is worth a note, but no alert. */
+  isSlight?: boolean;
+}
+
 /** As much of a line as its notices need. */
 export interface Subject {
   name: string;
-  line?: number;
   panes: Pane[];
   lights: Light[];
 }
@@ -38,15 +48,17 @@ const amountText = (lights: Light[]): string =>
   `${hoursText(secondsOf(lights))} (${lights.length} light${lights.length === 1 ? "" : "s"})`;
 
 /** A notice is raised once, for an alert, and stays among the notes for a week. */
-export function raise(history: History, { id, text }: Notice, nowMs: number, folders?: string[]): boolean {
+export function raise(history: History, { id, text, isSlight }: Loss, nowMs: number, folders?: string[]): boolean {
+  if (isSlight && !history.told.has(id)) history.add({ kind: "told", id });
   if (!history.notices.has(id)) history.add({ kind: "notice", id, text, atMs: nowMs, folders });
   return nowMs - (history.notices.get(id)?.atMs ?? nowMs) < SHOWN_MS;
 }
 
 const objectKey = (name: string): string => exactMatches(name)[0]?.name ?? nameKey(name);
 
-function subjectOf({ origin, pane }: Unused, subjects: Subject[], optics: Optics): Subject | undefined {
-  const withPane = (test: (pane: Pane) => boolean): Subject | undefined =>
+/** The line that lights which count for nothing were meant for. Those of a target that has left the list have none. */
+export function subjectOf<Line extends Subject>({ origin, pane }: Unused, subjects: Line[], optics: Optics): Line | undefined {
+  const withPane = (test: (pane: Pane) => boolean): Line | undefined =>
     subjects.find(({ panes }) => panes.some(test));
   if (pane) return withPane((own) => own === pane);
   const key = origin.name && objectKey(origin.name);
@@ -82,37 +94,49 @@ function whyNoGoal({ frame, filter }: Light, { goals, freshMs }: Pane): string {
   if (frame.startMs < freshMs) return 'they are from before its "fresh since" date. To count them, take that out.';
   const ofFilter = goals.some(({ exposure }) => !filter || (exposure.filter ?? filter) === filter);
   if (!ofFilter) return `the line asks for no ${quote(filter ?? "")}. To count them, add that filter to it.`;
-  const { seconds, gain } = frame.exposure;
-  const taken = `${filter ? `${filter} ` : ""}${Math.round(seconds * 10) / 10} s${gain === undefined ? "" : ` at gain ${gain}`}`;
-  return `they are ${taken}, and a goal in frames takes only its own length and settings. To count them, give the goal in hours.`;
+  return OTHER_SETTINGS;
 }
 
-/** For each line, its lights that count towards nothing. Those of a target that has left the list are nobody's loss. */
-export function unusedNotices(
-  unused: Unused[],
-  subjects: Subject[],
-  optics: Optics,
-): (Notice & { subject: Subject })[] {
+function describeExposure({ frame, filter }: Light): string {
+  const { seconds, gain } = frame.exposure;
+  return `${filter ? `${filter} ` : ""}${Math.round(seconds * 10) / 10} s${gain === undefined ? "" : ` at gain ${gain}`}`;
+}
+
+/** For one line, its lights that count towards nothing. */
+export function unusedNotices(unused: Unused[], subject: Subject, optics: Optics, hasHave: boolean): Loss[] {
   const losses = unused.flatMap((source) => {
     const kept = source.lights.filter(({ rejection }) => !rejection);
-    const subject = kept.length > 0 ? subjectOf(source, subjects, optics) : undefined;
-    if (!subject) return [];
-    const { pane } = source;
-    if (!pane) return [{ subject, lights: kept, why: whyNoPane(source, subject, optics) }];
-    const kinds = groupsInOrder(
-      kept,
-      ({ frame, filter }) => `${frame.startMs < pane.freshMs} ${filter} ${Math.round(frame.exposure.seconds)}`,
-    );
-    return kinds.map((lights) => ({ subject, lights, why: whyNoGoal(itemAt(lights, 0), pane) }));
+    const { pane, origin } = source;
+    // "have" is the remedy for lights with no position, so a line that has it has heard.
+    if (kept.length === 0 || (hasHave && !pane && !origin.at)) return [];
+    if (!pane) return [{ lights: kept, why: whyNoPane(source, subject, optics) }];
+    const kinds = groupsInOrder(kept, (light) => `${light.frame.startMs < pane.freshMs} ${describeExposure(light)}`);
+    return kinds.map((lights) => ({ lights, why: whyNoGoal(itemAt(lights, 0), pane) }));
   });
   // Sources that differ only in their figures share a notice.
-  return groupsInOrder(
-    losses,
-    ({ subject, why }) => `${subject.line} ${subject.name} ${why.replace(/[\d.]+/g, "")}`,
-  ).map((same) => {
-    const { subject, why } = itemAt(same, 0);
-    const text = `${amountText(same.flatMap(({ lights }) => lights))} of ${quote(subject.name)} do not count: ${why}`;
-    return { subject, id: `unused-${digest(text)}`, text };
+  return groupsInOrder(losses, ({ why }) => why.replace(/[\d.]+/g, "")).map((same) => {
+    const { why } = itemAt(same, 0);
+    const lights = same.flatMap((loss) => loss.lights);
+    const kinds = uniq(same.map((loss) => describeExposure(itemAt(loss.lights, 0))));
+    const taken = `they are ${kinds.slice(0, MOST_KINDS).join(", ")}${kinds.length > MOST_KINDS ? " and others" : ""}, and `;
+    const text = `${amountText(lights)} of ${quote(subject.name)} do not count: ${why === OTHER_SETTINGS ? taken : ""}${why}`;
+    const isSlight = secondsOf(lights) < SLIGHT_SECONDS && lights.every(({ token }) => !token);
+    return { id: `unused-${digest(text)}`, text, isSlight };
+  });
+}
+
+/** Files that were moved out of their folder may have been archived too, but they count as rejected. */
+export function emptiedNotices({ name, lights }: Subject, { zone }: NinaTime): Notice[] {
+  const missing = lights.filter(({ rejection }) => rejection === FILE_MISSING);
+  if (missing.length < 2) return [];
+  const inUse = new Set(lights.flatMap(({ file, frame }) => (file === "missing" ? [] : frame.series.dir)));
+  return groupsInOrder(missing, ({ frame }) => frame.series.dir).flatMap((own) => {
+    const { series, startMs } = itemAt(own, 0).frame;
+    if (own.length < 2 || inUse.has(series.dir)) return [];
+    const text =
+      `${amountText(own)} of ${quote(name)} have left ${series.dir}, and count as rejected. If you archived them: ` +
+      `nina-planner keep ${name} --night ${nightDate(startMs, zone)}`;
+    return [{ id: `emptied-${digest(series.dir)}`, text }];
   });
 }
 

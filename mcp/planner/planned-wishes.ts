@@ -18,12 +18,12 @@ import type { CountingRig } from "../model/rig.ts";
 import { planIdIn } from "../model/target-name.ts";
 import type { PlanFile } from "../plan/files.ts";
 import { withLedger } from "../store/ledger-file.ts";
-import { History, type Notice } from "../store/ledger-history.ts";
+import { History } from "../store/ledger-history.ts";
 import { readVerdicts } from "../store/ledger-verdicts.ts";
 import type { Note, Wish, Wishlist } from "../wishlist/types.ts";
 import { filterNotes } from "./wheel.ts";
 import type { Located } from "./locate.ts";
-import { archivedNotes, raise, type Subject, termsNotice, unusedNotices } from "./notices.ts";
+import { archivedNotes, emptiedNotices, type Loss, raise, type Subject, subjectOf, termsNotice, unusedNotices } from "./notices.ts";
 import { PlanResolver, type ResolvedPlan } from "./resolve.ts";
 import { placeTokens, type TargetToSave, tieTokens } from "./saving.ts";
 import { filterNamer, holdFailing, holdUnfitted, tallyPanes } from "./wish-goals.ts";
@@ -73,6 +73,8 @@ export interface Entry extends WishLine, Subject {
   isOwn: boolean;
 }
 
+type Stray = Unused & { entry?: Entry };
+
 const wishKey = ({ target, goals, planPath, id, have, freshSince }: Wish): string =>
   JSON.stringify([target, goals, planPath, id, have, freshSince]);
 
@@ -87,14 +89,14 @@ function ownersListIfReadable(context: Context, rig: CountingRig): Wishlist | un
   }
 }
 
-/** What counts for no line is held only to its own plan file's limits, and to what a person has said. */
-function judgeOthers(unused: Unused[], lights: Light[], files: PlanFile[], judging: Judging): WishCount["others"] {
+/** What was meant for no line is held only to its own plan file's limits, and to what a person has said. */
+function judgeOthers(unused: Stray[], lights: Light[], files: PlanFile[], judging: Judging): WishCount["others"] {
   const foreign = lights.filter((light) => !mayCount(light));
   const others: WishCount["others"] = [];
-  for (const source of [...unused, { origin: undefined, lights: foreign }]) {
+  for (const source of [...unused, { origin: undefined, entry: undefined, lights: foreign }]) {
     const id = planIdIn(source.origin?.token ?? "");
-    const plan = files.findLast((file) => file.plan.plan_id === id)?.plan;
-    judgeLights(source.lights, { ...judging, rule: "off", thresholds: plan ? thresholdsFor(plan) : {} });
+    const plan = source.entry?.resolved.plan ?? files.findLast((file) => file.plan.plan_id === id)?.plan;
+    judgeLights(source.lights, { ...judging, rule: source.entry ? judging.rule : "off", thresholds: plan ? thresholdsFor(plan) : {} });
     for (const light of source.lights) others.push({ light, name: source.origin?.name ?? light.frame.objectName });
   }
   return others;
@@ -138,7 +140,7 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
     if (!resolved || isPlain(wish)) return [];
     const freshMs = wish.freshSince ? parseTime(`${wish.freshSince}T12:00`, rig.zone) : -Infinity;
     const panes = panesOf({ ...resolved, comet: resolved.located?.comet, freshMs }, history);
-    return [Object.assign(line, { resolved, panes, lights: [], line: wish.line, isOwn: ownKeys.has(wishKey(wish)) })];
+    return [Object.assign(line, { resolved, panes, lights: [], isOwn: ownKeys.has(wishKey(wish)) })];
   });
 
   const plans = [...resolver.files, ...entries.map(({ resolved }) => resolved)].map(({ plan }) => plan);
@@ -170,13 +172,13 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
       want,
     }));
   }
-  const unused = serveLights(lights, counting);
+  const unused = serveLights(lights, counting).map((source) => ({ ...source, entry: subjectOf(source, entries, optics) }));
   serveCounters(archive.counters, counting);
   const judging: Judging = { rule: list.rules.reject, thresholds, verdictOf: readVerdicts(projectDir) };
   const others = judgeOthers(unused, lights, resolver.files, judging);
 
   const notes: Note[] = filterNotes(rig.profile, list);
-  const tell = ({ line, isOwn }: Entry, notice: Notice): void => {
+  const tell = ({ wish: { line }, isOwn }: Entry, notice: Loss): void => {
     if (!isOwn || raise(history, notice, rig.nowMs)) notes.push({ line, text: notice.text });
   };
   const calibration = archive.frames.filter(({ type }) => type !== "light");
@@ -218,10 +220,11 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
     return result;
   });
 
-  for (const { subject, ...notice } of unusedNotices(unused, entries, optics)) {
-    const entry = entries.find((known) => known === subject);
-    // A request for one filter is not meant to count the others.
-    if (entry && !entry.wish.skip && entry.line !== undefined) tell(entry, notice);
+  // A request for one filter is not meant to count the others.
+  for (const entry of entries.filter(({ wish }) => !wish.skip && wish.line !== undefined)) {
+    const own = unused.filter((source) => source.entry === entry);
+    const losses = [...unusedNotices(own, entry, optics, Boolean(entry.wish.have)), ...emptiedNotices(entry, rig)];
+    for (const loss of losses) tell(entry, loss);
   }
   notes.push(
     ...archivedNotes(

@@ -1,24 +1,29 @@
 // What an import found, for programs and for people.
 import { countBy, round, sumBy } from "es-toolkit";
+import { quote } from "../base/quote.ts";
 import type { Imported } from "../frames/import/index.ts";
 import type { FoundTarget } from "../frames/import/survey.ts";
 import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
 import { printFilterSettings, printWish } from "../wishlist/print.ts";
 
-const hoursOf = ({ goals }: FoundTarget): number =>
-  sumBy(goals, ({ accepted, exposure }) => accepted * exposure.seconds) / 3600;
+const FOLDER_HINT =
+  "Each goal is what you have. Raise it to get more. Lights from another camera or focal length do not count towards it.";
 
-function describeTarget({ wish, goals }: FoundTarget): object {
+const hoursOf = ({ goals }: FoundTarget): number =>
+  sumBy(goals, ({ counted, exposure }) => counted * exposure.seconds) / 3600;
+
+function describeTarget({ name, wish, goals }: FoundTarget): object {
   return {
-    name: wish.target.name,
+    name,
     ra_hours: wish.target.at ? round(wish.target.at.raHours, 6) : null,
     dec_deg: wish.target.at ? round(wish.target.at.decDeg, 5) : null,
     priority: wish.priority ?? null,
-    goals: goals.map(({ exposure, desired, accepted }) => ({
+    goals: goals.map(({ exposure, desired, accepted, counted }) => ({
       filter_name: exposure.filter ?? null,
       exposure_time_seconds: exposure.seconds,
       desired,
       accepted,
+      ...(counted !== accepted && { acquired: counted }),
     })),
     line: printWish(wish),
   };
@@ -41,6 +46,12 @@ function ignoredLines(ignored: Imported["ignored"], mostNamed: number): string[]
   ];
 }
 
+function renamedLines(targets: FoundTarget[]): string[] {
+  const names = targets.flatMap(({ name, wish }) => (name === wish.target.name ? [] : quote(wish.target.name)));
+  const some = `${names.slice(0, 5).join(", ")}${names.length > 5 ? " and others" : ""}`;
+  return names.length > 0 ? [`Renamed, since the name alone means another place: ${some}.`] : [];
+}
+
 /** `added` is how many lines went into PLAN.md, if that was asked for. The text is cut to a model's budget unless `isWhole`. */
 export function importAnswer(imported: Imported, added: number | undefined, isWhole: boolean): Answer {
   const { source, frames, lights, newFrames, ignored, targets, filters, notes, kept } = imported;
@@ -52,13 +63,14 @@ export function importAnswer(imported: Imported, added: number | undefined, isWh
       : `${source}: ${frames} frames (${lights} lights), and ${round(sumBy(targets, hoursOf), 1)} h on ${targets.length} target(s).${fresh}`,
     ...ignoredLines(ignored, isWhole ? Infinity : 10),
     ...notes,
+    ...renamedLines(targets),
     ...(isEmpty ? [] : [`They count from now on. To undo that, delete ${kept}.`]),
   ];
   const outcome =
     added === undefined
       ? "Lines for PLAN.md, which was not changed (add puts them in):"
       : `${added} line(s) were added to PLAN.md. A target or filter that was there already was left alone.`;
-  const hint = newFrames === undefined ? [] : ["Each goal is what you have. Raise it to get more."];
+  const hint = newFrames === undefined ? [] : [FOLDER_HINT];
   const lines = [
     ...head,
     ...(targets.length > 0 ? ["", ...hint, outcome, ""] : []),

@@ -175,6 +175,19 @@ describe("the ledger", () => {
     expect(untoldNotices(dir)).toEqual([]);
   });
 
+  it("says so when every light has left a folder that is still there, and lets them be kept", async () => {
+    const { count, shoot, ok } = await startOwner();
+    count("- M33 L 300s 5h");
+    const paths = shoot("2026-11-01", 3);
+    count();
+    for (const path of paths.slice(1)) rmSync(path);
+    expect(count()).toMatchObject({ minutes: [5], said: "" });
+    rmSync(paths[0]!);
+    expect(count()).toMatchObject({ minutes: [0], said: expect.stringMatching(/15 min.*keep M33 --night 2026-11-01/) });
+    await ok("mark_frames", { verdict: "keep", target: "M33", from: "2026-11-01", to: "2026-11-01" });
+    expect(count()).toMatchObject({ minutes: [15], said: "" });
+  });
+
   it("costs only a note when it cannot be written", async () => {
     const { count, shoot, dir } = await startOwner();
     count("- M33 L 300s 5h");
@@ -216,6 +229,27 @@ describe("grading", () => {
     expect(await reasons()).toEqual(graded);
     expect(await fails("mark_frames", { verdict: "reject", target: "M33" })).toMatch(/Say which/);
     expect(await fails("mark_frames", { verdict: "reject", files: ["no.fits"] })).toMatch(/No light/);
+  });
+
+  it.each([{ stars: 10 }, { stars: 160 }, { hfr: 4 }])("is not outvoted by a majority of lights with %o", async (bad) => {
+    const { count, shoot } = await startOwner();
+    count("- M33 L 300s 5h");
+    shoot("2026-11-01", 12, bad);
+    expect(count().minutes).toEqual([60]);
+    shoot("2026-11-01", 5);
+    expect(count().minutes).toEqual([25]);
+    // A move costs what was kept, and no more.
+    expect(count("- M33 RA 1.6h Dec 32.5 L 300s 5h").said).toContain("25 min (5 lights)");
+  });
+
+  it("lists and marks lights while N.I.N.A. is closed", async () => {
+    const { count, shoot, ok, served } = await startOwner();
+    count("- M33 L 300s 5h");
+    shoot("2026-11-01", 3);
+    await ok("write_report");
+    await served.close();
+    await ok("mark_frames", { verdict: "reject", target: "M33", last: 1 });
+    expect((await ok("list_frames", { verdict: "kept" })).data.total).toBe(2);
   });
 
   it("sets a filter aside after two bad nights, until a person has looked", async () => {

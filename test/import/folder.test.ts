@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -50,6 +51,26 @@ it("finds the targets by position, and names what it skips", async () => {
   ]);
   expect(text).toContain("cut.fits is cut short");
   expect(existsSync(join(dir, "PLAN.md"))).toBe(false);
+});
+
+it("prints lines that count all that was found, also under a namesake's name or with no position", async () => {
+  const { ok } = await startImporting();
+  const path = tempDir();
+  put(join(path, "0.fits"), fits({ ...SUB, ...startOf(0), OBJECT: "M42" }));
+  put(join(path, "1.fits"), fits({ ...SUB, ...startOf(1), ...M33, OBJCTRA: undefined, OBJCTDEC: undefined }));
+  const { data, text } = await ok("import_history", { path, add: true });
+  expect(data.targets.map(({ name }: any) => name)).toEqual(["M33", "M42"]);
+  expect(text).toContain('another place: "M42 field"');
+  const season = (await ok("get_season")).data;
+  expect(season).toMatchObject({ targets: [{ finished: true }, { finished: true }], notes: [] });
+});
+
+it.skipIf(process.platform === "win32")("does not wait for a pipe with an image's name", async () => {
+  const { ok } = await startImporting();
+  const path = oldArchive();
+  execFileSync("mkfifo", [join(path, "pipe.fits")]);
+  const { data } = await ok("import_history", { path });
+  expect(data).toMatchObject({ frames: 6, ignored: [{ path: join(path, "pipe.fits") }] });
 });
 
 it("changes nothing the second time, follows single files, and outlasts its disk", async () => {

@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { sumBy } from "es-toolkit";
 import sqlite from "node-sqlite3-wasm";
 import { expect, it } from "vitest";
 import { fits, put, startOf, SUB } from "../headers/files.ts";
@@ -53,7 +54,7 @@ it("carries over goals, priorities, limits and Moon settings, and leaves the dat
     `"My 'Soul' P1"   RA 2h54m00s Dec +60d30m00s   PA 90   Ha 600s x 20 gain 200 bin 1   prio 3   (on hold)`,
   ]);
   expect(data.filters).toEqual(["L   moon 120° 14d", "Ha   moon 0°"]);
-  expect(data.targets[1].goals).toEqual([{ filter_name: "Ha", exposure_time_seconds: 600, desired: 20, accepted: 7 }]);
+  expect(data.targets[1].goals).toEqual([{ filter_name: "Ha", exposure_time_seconds: 600, desired: 20, accepted: 0, acquired: 7 }]);
   expect([readdirSync(dirname(path)), readFileSync(path).equals(before)]).toEqual([["schedulerdb.sqlite"], true]);
 });
 
@@ -72,6 +73,24 @@ it.each([true, false])("does not add its counters to the same frames on disk (da
   expect(counters.map(({ name, frames }) => [name, frames])).toEqual([
     ["M31", 5],
     ['My "Soul" P1', 7],
+  ]);
+});
+
+it("counts two plans of one exposure, and two targets of one name, each by its own counter", async () => {
+  const { ok } = await startImporting();
+  const path = database(`
+    DELETE FROM acquiredimage;
+    INSERT INTO target VALUES (3, 1, 'M31', 1, 0.8, 43, 2, 0);
+    INSERT INTO exposureplan VALUES (3, 1, 360, 10, 0, 4, 1), (3, 1, 360, 20, 0, 6, 1);`);
+  await ok("import_history", { path, add: true });
+  const { targets } = (await ok("get_season")).data;
+  const hours = (key: string) => sumBy(targets[2].goals, (goal: any) => goal[key]);
+  expect(targets[0].goals).toMatchObject([{ hours_kept: 0.333 }]);
+  expect([targets[2].name, targets[2].skipped, hours("hours_wanted"), hours("hours_kept")]).toEqual([
+    "M31 field 2",
+    undefined,
+    3,
+    1,
   ]);
 });
 

@@ -105,7 +105,7 @@ test("a monitor that drops out for good is a fault, not weather", async () => {
 
 test("a rig that hangs without a word is a fault", async () => {
   const night = await beginNight(
-    { faults: [{ kind: "slowPark", at: at("20:00"), seconds: 6 * 3600 }] },
+    { profile: { flip: { autofocusAfterFlip: true } }, faults: [{ kind: "autofocusHangsAtFlip" }] },
     "- M31 L 300s x 100",
   );
   await night.runTo(at("01:00"));

@@ -1,5 +1,5 @@
 // The keywords of FITS, compressed FITS and XISF files. Pixels are never read.
-import { closeSync, openSync } from "node:fs";
+import { closeSync, constants, openSync } from "node:fs";
 import { type Keywords, Opening, UnreadableHeader } from "./opening.ts";
 import { readXisf } from "./xisf.ts";
 
@@ -10,7 +10,8 @@ const CARD_BYTES = 80;
 export function keywordReader(wanted: readonly string[]): (path: string) => Keywords {
   const names = new Map([...wanted, ...STRUCTURE].map((name) => [nameCode(Buffer.from(name.padEnd(8)), 0), name]));
   return (path) => {
-    const descriptor = openSync(path, "r");
+    // A pipe with an image's name would otherwise wait for a writer for ever.
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       const opening = new Opening(descriptor);
       const signature = opening.bytes.toString("latin1", 0, 8);
@@ -76,7 +77,8 @@ function readUnit(opening: Opening, start: number, names: Map<number, string>): 
 
 function readFits(opening: Opening, names: Map<number, string>): Keywords {
   let [keywords, dataStart] = readUnit(opening, 0, names);
-  if (keywords.values.get("NAXIS") === "0" && opening.size > dataStart) {
+  const mayExtend = keywords.values.get("NAXIS") === "0" && opening.size > dataStart;
+  if (mayExtend && opening.need(dataStart + 8).toString("latin1", dataStart, dataStart + 8) === "XTENSION") {
     const primary = keywords;
     [keywords, dataStart] = readUnit(opening, dataStart, names);
     for (const [name, value] of primary.values) if (!keywords.values.has(name)) keywords.values.set(name, value);

@@ -56,8 +56,8 @@ function toPlanned(plan: Row<"exposureplan">, template: Row<"exposuretemplate">,
       binning: template.bin > 0 ? template.bin : undefined,
     },
     desired: plan.enabled ? plan.desired : 0,
-    // With its grader off, the plugin goes by what it has taken.
-    accepted: project.enablegrader ? plan.accepted : Math.max(plan.accepted, plan.acquired),
+    accepted: plan.accepted,
+    counted: project.enablegrader ? plan.accepted : Math.max(plan.accepted, plan.acquired),
     moon: moonLimitOf(template),
   };
 }
@@ -124,8 +124,8 @@ export function readProfileProjects(
     savedMs,
   );
   const counters = own.flatMap(({ target: { name, at, angleDeg }, plans }) =>
-    plans.flatMap(({ exposure, accepted }) =>
-      at && accepted > 0 ? [{ name, at, angleDeg, exposure, frames: accepted, untilMs }] : [],
+    plans.flatMap(({ exposure, counted }) =>
+      at && counted > 0 ? [{ name, at, angleDeg, exposure, frames: counted, untilMs }] : [],
     ),
   );
 
@@ -137,7 +137,7 @@ export function readProfileProjects(
     const isUniform = uniq(plans.map(moonKey)).length === 1;
     if (!isUsual && !isUniform) mixed.push(target.name);
     const moon = !isUsual && isUniform ? plans[0]?.moon : undefined;
-    return { wish: wishFor({ target, moon, ...limitsOf(row, project) }, plans), goals: plans };
+    return { name: target.name, wish: wishFor({ target, moon, ...limitsOf(row, project) }, plans), goals: plans };
   });
   if (mixed.length > 0) {
     notes.push(
@@ -149,7 +149,7 @@ export function readProfileProjects(
   );
   if (horizon)
     notes.push(
-      `A horizon offset of ${horizon.horizonoffset}° was not carried over. Set horizon_offset_degrees under Rules.`,
+      `A horizon offset of ${horizon.horizonoffset}° was not carried over. For all targets, horizon_offset_degrees under Rules takes up to 10°; for one, raise its "above".`,
     );
 
   const frames = sumBy(folders, ({ names }) => names.length);

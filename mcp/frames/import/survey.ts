@@ -1,8 +1,11 @@
 // What a folder's frames add up to: which targets, and how much of each.
 import { groupBy, maxBy, sumBy, uniq } from "es-toolkit";
+import { itemAt } from "../../base/lists.ts";
 import type { TimedExposure } from "../../model/goal.ts";
 import type { Position } from "../../model/target.ts";
-import type { Wish } from "../../wishlist/types.ts";
+import { nameKey } from "../../sky/catalogue-names.ts";
+import { exactMatches } from "../../sky/catalogue.ts";
+import type { Had, Wish } from "../../wishlist/types.ts";
 import type { Frame, Series } from "../frame.ts";
 import { Exposures } from "../merge.ts";
 import { separationDeg } from "./counters.ts";
@@ -12,10 +15,14 @@ export interface FoundGoal {
   exposure: TimedExposure;
   desired: number;
   accepted: number;
+  /** With its grader off, Target Scheduler accepts nothing, and goes by what it has taken. */
+  counted: number;
 }
 
 /** The wish has no goals of its own that `goals` lacks. */
 export interface FoundTarget {
+  /** As the source has it. Its line may need another. */
+  name: string;
   wish: Wish;
   goals: FoundGoal[];
 }
@@ -31,6 +38,7 @@ export interface Found {
 // Frames this far apart, as a share of the field's shorter side, still overlap almost wholly.
 const SAME_FIELD_SHARE = 0.1;
 const SAME_FIELD_DEG = 0.1;
+const NAMESAKE_DEG = 3;
 const TOKEN = / ?[(_]plan-[0-9a-f]{12}-\d+[)_]/;
 
 interface Field {
@@ -42,10 +50,7 @@ interface Field {
 
 /** `OBJECT` is free text, and many names stand for one target. */
 const titleOf = ({ objectName = "" }: Series): string => objectName.replace(TOKEN, "").trim();
-const nameKey = (series: Series): string =>
-  titleOf(series)
-    .toLowerCase()
-    .replace(/[\s_-]/g, "");
+const titleKey = (series: Series): string => nameKey(titleOf(series));
 
 function groupByField(bySeries: Map<Series, Map<TimedExposure, number>>): Field[] {
   const fields: Field[] = [];
@@ -57,7 +62,7 @@ function groupByField(bySeries: Map<Series, Map<TimedExposure, number>>): Field[
         ? other.at &&
           Math.abs(at.decDeg - other.at.decDeg) <= other.reachDeg &&
           separationDeg(at, other.at) <= other.reachDeg
-        : other.lights.some((light) => nameKey(light.series) === nameKey(series)) && (nameKey(series) || !other.at),
+        : other.lights.some((light) => titleKey(light.series) === titleKey(series)) && (titleKey(series) || !other.at),
     );
     const reachDeg = optics?.fieldDeg ? SAME_FIELD_SHARE * Math.min(...optics.fieldDeg) : SAME_FIELD_DEG;
     if (!field) fields.push((field = { at, reachDeg, lights: [] }));
@@ -87,11 +92,18 @@ function toTarget(field: Field): FoundTarget {
       exposure: { filter: shared("filter"), seconds: shared("seconds") ?? 0, ...settings },
       desired: accepted,
       accepted,
+      counted: accepted,
     };
   });
   const name = commonest(field, (series) => titleOf(series) || undefined) ?? "Unnamed";
   const target = { name, at: commonest(field, ({ at }) => at), angleDeg: commonest(field, ({ angleDeg }) => angleDeg) };
-  return { wish: wishFor({ target }, goals), goals };
+  // A light with no position serves no pane, so its line has to vouch for it.
+  const have = Object.values(groups).flatMap((group): Had[] => {
+    const { filter, seconds } = itemAt(group, 0).exposure;
+    const frames = sumBy(group, ({ series, count }) => (series.at ? 0 : count));
+    return frames > 0 && seconds > 0 ? [{ exposure: { filter, seconds }, amount: { frames } }] : [];
+  });
+  return { name, wish: wishFor({ target, ...(have.length > 0 && { have }) }, goals), goals };
 }
 
 /** A line with no goal would be given the planner's own, so it is put on hold. */
@@ -104,14 +116,21 @@ export function wishFor(rest: Omit<Wish, "goals">, goals: FoundGoal[]): Wish {
   };
 }
 
+/** A line whose name the catalogue places far from its position is taken for a slip, and skipped. */
+function isNamesake({ name, at }: Wish["target"]): boolean {
+  const objects = exactMatches(name);
+  return objects.length > 0 && objects.every((object) => at && separationDeg(at, object) > NAMESAKE_DEG);
+}
+
 /** Lines are told apart by their names. */
 export function withOwnNames(targets: FoundTarget[]): FoundTarget[] {
   const seen = new Map<string, number>();
   for (const { wish } of targets) {
-    const key = wish.target.name.toLowerCase();
+    const key = nameKey(wish.target.name);
     const count = (seen.get(key) ?? 0) + 1;
     seen.set(key, count);
     if (count > 1) wish.target.name += ` field ${count}`;
+    else if (isNamesake(wish.target)) wish.target.name += " field";
   }
   return targets;
 }

@@ -161,12 +161,12 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
   const unknownImages = countUnknownImages(tonight, withoutRows, day, zone);
   if (unknownImages > 0) {
     caveats.push(
-      `${unknownImages} image(s) of this night have no metadata row and are left out; check_setup says why.`,
+      `${unknownImages} image(s) of this night have no header or metadata row that can be read, and are left out; check_setup says why.`,
     );
   }
   if (withoutRows.length > 0) {
     caveats.push(
-      `${withoutRows.length} frame(s) are known only from N.I.N.A.'s history. Without a metadata row they do not ` +
+      `${withoutRows.length} frame(s) are known only from N.I.N.A.'s history. With no header or metadata row that can be read, they do not ` +
         "count towards a plan; check_setup says what to change.",
     );
     tonight.frames.push(...withoutRows);
@@ -187,7 +187,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
             { archive, lines: [] },
           ),
         caveats,
-      )
+      ).map((one) => ({ ...one, tallies: lines.find(({ target }) => target?.plan === one.plan)?.panes.flat() }))
     : [];
   const thumbnails = await chooseThumbnails(nina, history, lights, readEvidence(projectDir, date).thumbnails, zone);
   const evidence = addEvidence(projectDir, date, ({ runs, notes }) => ({

@@ -1,4 +1,5 @@
 // What the journal, the night record and N.I.N.A.'s events say happened.
+import { itemAt } from "../../base/lists.ts";
 import { mergeSpans, type Span } from "../../base/spans.ts";
 import { FAILURES } from "../../model/event-kinds.ts";
 import type { NightEvent, NinaRun } from "../../store/evidence.ts";
@@ -49,9 +50,9 @@ export function listFailures(runs: NinaRun[]): Failure[] {
     .filter((event, index) => !isEcho(event, index))
     .map(({ name, atMs, text }) => ({ atMs, text: text ?? FAILURES.get(name)! }));
   return groupBy(failures, ({ text }) => text).map((same) => ({
-    text: same[0]!.text,
+    text: itemAt(same, 0).text,
     count: same.length,
-    firstMs: same[0]!.atMs,
-    lastMs: same.at(-1)!.atMs,
+    firstMs: itemAt(same, 0).atMs,
+    lastMs: itemAt(same, -1).atMs,
   }));
 }

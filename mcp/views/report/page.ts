@@ -22,7 +22,7 @@ function render(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(render).join("");
   if (content === false || content == null) return "";
-  return String(content).replace(/[&<>"]/g, (character) => ESCAPES[character]!);
+  return String(content).replace(/[&<>"]/g, (character) => ESCAPES[character] ?? "");
 }
 
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
@@ -108,7 +108,7 @@ function darkTime(figures: Figures): Markup {
   const parts = time && USES.map((use) => tag`<span style="flex:${time[use]};background:${USE_COLOURS[use]}"></span>`);
   return card(wording.darkTimeSection(figures), {
     above: parts && tag`<div class="bar">${parts}</div>`,
-    colourOf: (label) => USE_COLOURS[USES.find((use) => use === label.toLowerCase())!],
+    colourOf: (label) => USE_COLOURS[USES.find((use) => use === label.toLowerCase()) ?? "idle"],
   });
 }
 

@@ -1,8 +1,10 @@
 // Counts: planned against taken tonight, and what each plan still lacks.
+import { partition } from "es-toolkit";
 import { UserError } from "../../base/errors.ts";
 import { itemAt } from "../../base/lists.ts";
 import type { Frame } from "../../frames/frame.ts";
 import type { PlanProgress } from "../../frames/progress.ts";
+import { addTallies, type Tally } from "../../frames/tally.ts";
 import type { CalibrationType, FrameGroup } from "../../model/plan.ts";
 import { countLights } from "../../planner/groups.ts";
 import type { NightRecord } from "../../store/night-record.ts";
@@ -27,6 +29,11 @@ export interface Remaining {
   taken: number;
   wanted: number;
   hours_left: number;
+  /** Over all nights, as the season has them. Only a line of PLAN.md has these. */
+  hours_kept?: number;
+  hours_wanted?: number;
+  /** Why a filter that still lacks lights is not being shot. */
+  held?: string;
   groups: { filter_name: string | null; exposure_time_seconds: number; count: number }[];
 }
 
@@ -55,7 +62,8 @@ export function tallyTargets(lights: Light[], targets: Target[], record: NightRe
     count: light.frame.startMs < (last?.loadedAtMs ?? 0) ? 1 : 0,
     light,
   }));
-  const byTarget = groupBy([...promised, ...shot], ({ target }) => target);
+  const [before, after] = partition(shot, ({ count }) => count > 0);
+  const byTarget = groupBy([...before, ...promised, ...after], ({ target }) => target);
   return byTarget
     .flatMap((entries) => groupBy(entries, ({ filter }) => filter))
     .map((entries) => {
@@ -76,6 +84,8 @@ export function tallyTargets(lights: Light[], targets: Target[], record: NightRe
 
 export interface Counted extends Target {
   progress: PlanProgress;
+  /** For a line of PLAN.md. */
+  tallies?: Tally[];
 }
 
 /** A plan that cannot be counted truthfully is left out, and `caveats` gets the reason. */
@@ -97,7 +107,7 @@ export function countPlans(
   });
 }
 
-export function tallyRemaining({ name, progress }: Counted): Remaining {
+export function tallyRemaining({ name, progress, tallies }: Counted): Remaining {
   const lacking = progress.pointings
     .flatMap(({ frame_types }) => frame_types.light)
     .filter((group) => group.remaining_count > 0);
@@ -107,7 +117,16 @@ export function tallyRemaining({ name, progress }: Counted): Remaining {
     count: sum(same.map((group) => group.remaining_count)),
   }));
   const secondsLeft = sum(groups.map((group) => group.count * group.exposure_time_seconds));
-  return { target: name, ...countLights(progress), hours_left: toHours(secondsLeft), groups };
+  const total = tallies && addTallies(tallies);
+  const held = lacking.find((group) => group.held)?.held;
+  return {
+    target: name,
+    ...countLights(progress),
+    hours_left: toHours(secondsLeft),
+    ...(total && { hours_kept: toHours(total.kept.seconds), hours_wanted: toHours(total.wanted.seconds) }),
+    ...(held && { held }),
+    groups,
+  };
 }
 
 const kindOf = (type: CalibrationType, filter: string | undefined, exposureSeconds: number | undefined): string =>

@@ -1,4 +1,6 @@
 // What the report says, as plain text in sections. The Markdown and the page only lay it out.
+import { round } from "es-toolkit";
+import { itemAt } from "../../base/lists.ts";
 import { USES } from "./dark-time.ts";
 import type { DarkSeconds, Entry, Figures, FrameRemark } from "./figures.ts";
 import { groupBy } from "./outliers.ts";
@@ -13,6 +15,8 @@ export interface Section {
 }
 
 const MAX_ITEMS = 40;
+/** More than a night of 60 s frames. */
+const MAX_REJECTED = 1000;
 const MAX_ITEM_CHARACTERS = 600;
 const MAX_SUMMARY_TARGETS = 6;
 
@@ -32,14 +36,14 @@ export const share = (seconds: number, { total }: DarkSeconds): string =>
   `${Math.round((100 * seconds) / (total || 1))} %`;
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-function bounded(items: NonNullable<Section["items"]>): Section["items"] {
-  const more = items.length - MAX_ITEMS;
-  const shown = items.slice(0, MAX_ITEMS).map(({ lead, text }) => ({ lead, text: clip(text, MAX_ITEM_CHARACTERS) }));
+function bounded(items: NonNullable<Section["items"]>, most = MAX_ITEMS): Section["items"] {
+  const more = items.length - most;
+  const shown = items.slice(0, most).map(({ lead, text }) => ({ lead, text: clip(text, MAX_ITEM_CHARACTERS) }));
   return more > 0 ? [...shown, { lead: "…", text: `and ${more} more` }] : shown;
 }
 
-const listOr = (title: string, items: NonNullable<Section["items"]>, none: string): Section =>
-  items.length > 0 ? { title, items: bounded(items) } : { title, text: none };
+const listOr = (title: string, items: NonNullable<Section["items"]>, none: string, most?: number): Section =>
+  items.length > 0 ? { title, items: bounded(items, most) } : { title, text: none };
 
 function againstPlan({ planned, taken }: { planned: number | null; taken: number }): string {
   if (!planned) return "";
@@ -126,12 +130,16 @@ function calibrationSection({ calibration, lights }: Figures): Section {
 }
 
 function remainingSection({ remaining, skipped }: Figures): Section {
-  const items = remaining.map(({ target, taken, wanted, hours_left, groups }) => {
+  const items = remaining.map(({ target, taken, wanted, hours_left, hours_kept, hours_wanted, held, groups }) => {
+    const kept = hours_kept === undefined ? "" : `${round(hours_kept, 1)}`;
+    // A line that is never complete wants no hours of its own.
+    if (hours_wanted === 0) return { lead: String(taken), text: `${target}: ${kept} h, with no goal.` };
     const lacking = groups.map((group) =>
       `${group.filter_name ?? ""} ${group.count} × ${group.exposure_time_seconds} s`.trim(),
     );
     const rest = groups.length === 0 ? "complete." : `${duration(hours_left * 3600)} to go (${lacking.join(", ")}).`;
-    return { lead: `${taken}/${wanted}`, text: `${target}: ${rest}` };
+    const sofar = hours_wanted ? `${kept} of ${round(hours_wanted, 1)} h, ` : "";
+    return { lead: `${taken}/${wanted}`, text: `${target}: ${sofar}${rest}${held ? `\n${held}` : ""}` };
   });
   const leftOut = skipped.map(({ target, reason }) => ({ lead: "skipped", text: `${target}: ${reason}` }));
   return listOr("What remains", [...items, ...leftOut], "No plan could be counted for this night.");
@@ -147,7 +155,7 @@ export function detailSections(figures: Figures): Section[] {
   return [
     remainingSection(figures),
     calibrationSection(figures),
-    listOr("Rejected frames", frameItems(figures.rejected), noFrames),
+    listOr("Rejected frames", frameItems(figures.rejected), noFrames, MAX_REJECTED),
     listOr("Frames that stand out", frameItems(figures.outliers), noFrames),
     listOr("Interventions", entryItems(figures.interventions), "None."),
     listOr("Failures", failures, "None was recorded."),
@@ -172,11 +180,11 @@ export function summaryLines(figures: Figures): string[] {
     figures.targets.filter(({ taken }) => taken > 0),
     ({ target }) => target,
   ).map(
-    (rows) => `${JSON.stringify(clip(rows[0]!.target, 40))} ${duration(sum(rows.map(({ hours }) => hours)) * 3600)}`,
+    (rows) => `${JSON.stringify(clip(itemAt(rows, 0).target, 40))} ${duration(sum(rows.map(({ hours }) => hours)) * 3600)}`,
   );
   const more = imaged.length > MAX_SUMMARY_TARGETS ? ` and ${imaged.length - MAX_SUMMARY_TARGETS} more` : "";
   const owed = sum(calibration.map((row) => row.owed));
-  const left = sum(remaining.map(({ wanted, taken }) => wanted - taken));
+  const left = sum(remaining.map(({ wanted, taken, hours_wanted }) => (hours_wanted === 0 ? 0 : wanted - taken)));
   const counts = [
     interventions.length > 0 && plural(interventions.length, "intervention"),
     failures.length > 0 && plural(sum(failures.map(({ count }) => count)), "failure"),
