@@ -8,11 +8,8 @@ import { withSiteZone } from "../nina/site-zone.ts";
 
 /** Only the profile is essential. The host's clock stands in for N.I.N.A.'s, and the frames speak for the camera. */
 export async function readCountingRig(nina: NinaClient): Promise<CountingRig> {
-  const [profile, time, camera] = await Promise.all([
-    readProfile(nina),
-    readTime(nina).catch(logNinaError),
-    readCamera(nina).catch(logNinaError),
-  ]);
+  const profile = await readProfile(nina);
+  const [time, camera] = await Promise.all([readTime(nina).catch(logNinaError), readCamera(nina).catch(logNinaError)]);
   const clock = time ? withSiteZone(time, profile.site) : { nowMs: Date.now(), zone: hostZone };
   return { profile, ...clock, equipment: camera && { camera } };
 }

@@ -25,7 +25,8 @@ const RELATED_SHARE = 0.3;
 /** Every archive has a few test frames, and an import must not send an alert for each target's. */
 const SLIGHT_SECONDS = 2 * 3600;
 const MOST_KINDS = 4;
-const OTHER_SETTINGS = "a goal in frames takes only its own length and settings. To count them, give the goal in hours.";
+const OTHER_SETTINGS =
+  "a goal in frames takes only its own length and settings. To count them, give the goal in hours.";
 
 export interface Loss extends Notice {
   /** It is worth a note, but no alert. */
@@ -57,9 +58,12 @@ export function raise(history: History, { id, text, isSlight }: Loss, nowMs: num
 const objectKey = (name: string): string => exactMatches(name)[0]?.name ?? nameKey(name);
 
 /** The line that lights which count for nothing were meant for. Those of a target that has left the list have none. */
-export function subjectOf<Line extends Subject>({ origin, pane }: Unused, subjects: Line[], optics: Optics): Line | undefined {
-  const withPane = (test: (pane: Pane) => boolean): Line | undefined =>
-    subjects.find(({ panes }) => panes.some(test));
+export function subjectOf<Line extends Subject>(
+  { origin, pane }: Unused,
+  subjects: Line[],
+  optics: Optics,
+): Line | undefined {
+  const withPane = (test: (pane: Pane) => boolean): Line | undefined => subjects.find(({ panes }) => panes.some(test));
   if (pane) return withPane((own) => own === pane);
   const key = origin.name && objectKey(origin.name);
   return (

@@ -23,7 +23,16 @@ import { readVerdicts } from "../store/ledger-verdicts.ts";
 import type { Note, Wish, Wishlist } from "../wishlist/types.ts";
 import { filterNotes } from "./wheel.ts";
 import type { Located } from "./locate.ts";
-import { archivedNotes, emptiedNotices, type Loss, raise, type Subject, subjectOf, termsNotice, unusedNotices } from "./notices.ts";
+import {
+  archivedNotes,
+  emptiedNotices,
+  type Loss,
+  raise,
+  type Subject,
+  subjectOf,
+  termsNotice,
+  unusedNotices,
+} from "./notices.ts";
 import { PlanResolver, type ResolvedPlan } from "./resolve.ts";
 import { placeTokens, type TargetToSave, tieTokens } from "./saving.ts";
 import { filterNamer, holdFailing, holdUnfitted, tallyPanes } from "./wish-goals.ts";
@@ -96,7 +105,11 @@ function judgeOthers(unused: Stray[], lights: Light[], files: PlanFile[], judgin
   for (const source of [...unused, { origin: undefined, entry: undefined, lights: foreign }]) {
     const id = planIdIn(source.origin?.token ?? "");
     const plan = source.entry?.resolved.plan ?? files.findLast((file) => file.plan.plan_id === id)?.plan;
-    judgeLights(source.lights, { ...judging, rule: source.entry ? judging.rule : "off", thresholds: plan ? thresholdsFor(plan) : {} });
+    judgeLights(source.lights, {
+      ...judging,
+      rule: source.entry ? judging.rule : "off",
+      thresholds: plan ? thresholdsFor(plan) : {},
+    });
     for (const light of source.lights) others.push({ light, name: source.origin?.name ?? light.frame.objectName });
   }
   return others;
@@ -172,7 +185,10 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
       want,
     }));
   }
-  const unused = serveLights(lights, counting).map((source) => ({ ...source, entry: subjectOf(source, entries, optics) }));
+  const unused = serveLights(lights, counting).map((source) => ({
+    ...source,
+    entry: subjectOf(source, entries, optics),
+  }));
   serveCounters(archive.counters, counting);
   const judging: Judging = { rule: list.rules.reject, thresholds, verdictOf: readVerdicts(projectDir) };
   const others = judgeOthers(unused, lights, resolver.files, judging);

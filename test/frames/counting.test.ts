@@ -231,16 +231,19 @@ describe("grading", () => {
     expect(await fails("mark_frames", { verdict: "reject", files: ["no.fits"] })).toMatch(/No light/);
   });
 
-  it.each([{ stars: 10 }, { stars: 160 }, { hfr: 4 }])("is not outvoted by a majority of lights with %o", async (bad) => {
-    const { count, shoot } = await startOwner();
-    count("- M33 L 300s 5h");
-    shoot("2026-11-01", 12, bad);
-    expect(count().minutes).toEqual([60]);
-    shoot("2026-11-01", 5);
-    expect(count().minutes).toEqual([25]);
-    // A move costs what was kept, and no more.
-    expect(count("- M33 RA 1.6h Dec 32.5 L 300s 5h").said).toContain("25 min (5 lights)");
-  });
+  it.each([{ stars: 10 }, { stars: 160 }, { hfr: 4 }])(
+    "is not outvoted by a majority of lights with %o",
+    async (bad) => {
+      const { count, shoot } = await startOwner();
+      count("- M33 L 300s 5h");
+      shoot("2026-11-01", 12, bad);
+      expect(count().minutes).toEqual([60]);
+      shoot("2026-11-01", 5);
+      expect(count().minutes).toEqual([25]);
+      // A move costs what was kept, and no more.
+      expect(count("- M33 RA 1.6h Dec 32.5 L 300s 5h").said).toContain("25 min (5 lights)");
+    },
+  );
 
   it("lists and marks lights while N.I.N.A. is closed", async () => {
     const { count, shoot, ok, served } = await startOwner();

@@ -54,7 +54,9 @@ it("carries over goals, priorities, limits and Moon settings, and leaves the dat
     `"My 'Soul' P1"   RA 2h54m00s Dec +60d30m00s   PA 90   Ha 600s x 20 gain 200 bin 1   prio 3   (on hold)`,
   ]);
   expect(data.filters).toEqual(["L   moon 120° 14d", "Ha   moon 0°"]);
-  expect(data.targets[1].goals).toEqual([{ filter_name: "Ha", exposure_time_seconds: 600, desired: 20, accepted: 0, acquired: 7 }]);
+  expect(data.targets[1].goals).toEqual([
+    { filter_name: "Ha", exposure_time_seconds: 600, desired: 20, accepted: 0, acquired: 7 },
+  ]);
   expect([readdirSync(dirname(path)), readFileSync(path).equals(before)]).toEqual([["schedulerdb.sqlite"], true]);
 });
 

@@ -104,13 +104,10 @@ test("a monitor that drops out for good is a fault, not weather", async () => {
 });
 
 test("a rig that hangs without a word is a fault", async () => {
-  const night = await beginNight(
-    { profile: { flip: { autofocusAfterFlip: true } }, faults: [{ kind: "autofocusHangsAtFlip" }] },
-    "- M31 L 300s x 100",
-  );
-  await night.runTo(at("01:00"));
+  const night = await beginNight({ durations: { dither: 6 * 3600 } }, "- M31 L 300s x 100");
+  await night.runTo(at("21:30"));
   const last = lightsOf(night).at(-1)!;
-  const silence = (Date.parse(at("01:00")) - last.savedMs) / 1000;
+  const silence = (Date.parse(at("21:30")) - last.savedMs) / 1000;
   expect(silence).toBeGreaterThan(60 * MINUTE);
   expectNear((await compare(night)).time.faults, silence, MINUTE);
 });

@@ -180,7 +180,8 @@ export function summaryLines(figures: Figures): string[] {
     figures.targets.filter(({ taken }) => taken > 0),
     ({ target }) => target,
   ).map(
-    (rows) => `${JSON.stringify(clip(itemAt(rows, 0).target, 40))} ${duration(sum(rows.map(({ hours }) => hours)) * 3600)}`,
+    (rows) =>
+      `${JSON.stringify(clip(itemAt(rows, 0).target, 40))} ${duration(sum(rows.map(({ hours }) => hours)) * 3600)}`,
   );
   const more = imaged.length > MAX_SUMMARY_TARGETS ? ` and ${imaged.length - MAX_SUMMARY_TARGETS} more` : "";
   const owed = sum(calibration.map((row) => row.owed));
