@@ -21,7 +21,7 @@ const PROGRESS_LIMIT_MS = 30 * MINUTE_MS;
 const LOG_WAIT_MS = SECOND_MS;
 
 const INSTRUCTIONS =
-  "Runs an astrophotography night through N.I.N.A. Begin with get_night_status. run_night images what PLAN.md lists. " +
+  "Runs an astrophotography night through N.I.N.A. Begin with get_night_status. run_night images what PLAN.md lists; change_target changes one target. " +
   "Never recall a coordinate or compute an altitude: use find_targets and get_visibility.";
 
 export function createServer(context: Context): Server {

@@ -2,6 +2,24 @@ import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { Tool } from "./tool.ts";
 
+const nullableSchema = z.looseObject({
+  anyOf: z.tuple([
+    z.looseObject({ type: z.string(), enum: z.never().optional(), const: z.never().optional() }),
+    z.strictObject({ type: z.literal("null") }),
+  ]),
+});
+
+/** `type: ["number", "null"]` says what an `anyOf` of the two does, and every prompt carries each character. */
+function withShortNull(value: unknown): unknown {
+  const nullable = nullableSchema.safeParse(value).data;
+  if (!nullable) return value;
+  const {
+    anyOf: [inner],
+    ...rest
+  } = nullable;
+  return { ...inner, ...rest, type: [inner.type, "null"] };
+}
+
 /**
  * Schemas are published open: opencode silently drops the keys that a closed schema does not name, and a misspelt
  * argument has to reach us to be reported.
@@ -16,7 +34,9 @@ function publishedSchema(input: z.ZodObject): ListedTool["inputSchema"] {
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
   });
-  return schema as ListedTool["inputSchema"];
+  return JSON.parse(JSON.stringify(schema), (_key, value: unknown) =>
+    withShortNull(value),
+  ) as ListedTool["inputSchema"];
 }
 
 export function listed(tool: Tool): ListedTool {

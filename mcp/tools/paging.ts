@@ -2,8 +2,8 @@ import { z } from "zod";
 import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
 
 export const pagingArgs = {
-  limit: z.int().min(1).nullish().describe("Most rows to return"),
-  offset: z.int().min(0).default(0).describe("Rows to skip"),
+  limit: z.int().min(1).nullish(),
+  offset: z.int().min(0).default(0),
 };
 
 export interface Paging {
@@ -27,4 +27,31 @@ export function tableAnswer(key: string, rows: readonly unknown[], paging: Pagin
   let room = ANSWER_LIMIT - JSON.stringify(page(0)).length - 40;
   const overflow = rows.slice(paging.offset).findIndex((row) => (room -= JSON.stringify(row).length + 1) < 0);
   return overflow < 0 ? { data } : { data, text: JSON.stringify(page(Math.max(overflow, 1))) };
+}
+
+/**
+ * The same for rows in order of time. A model that names no page is shown the newest that fit, still oldest first,
+ * with the `offset` of the first. `shown` puts a row into the form that suits it best.
+ */
+export function historyAnswer<Row>(
+  key: string,
+  rows: readonly Row[],
+  paging: Paging,
+  { rest = {}, shown = (row) => row }: { rest?: object; shown?: (row: Row) => unknown } = {},
+): Answer {
+  const { data } = tableAnswer(key, rows, paging, rest);
+  const shownRows = rows.map(shown);
+  const asked = tableAnswer(key, shownRows, paging, rest);
+  if (!asked.text || paging.offset > 0) return { data, text: asked.text ?? JSON.stringify(asked.data) };
+
+  const newest = (offset: number): object => ({
+    ...rest,
+    total: rows.length,
+    offset,
+    note: "These are the newest rows. For earlier ones, give limit and offset.",
+    [key]: shownRows.slice(offset),
+  });
+  let room = ANSWER_LIMIT - JSON.stringify(newest(rows.length)).length;
+  const lastLeftOut = shownRows.findLastIndex((row) => (room -= JSON.stringify(row).length + 1) < 0);
+  return { data, text: JSON.stringify(newest(Math.min(lastLeftOut + 1, rows.length - 1))) };
 }

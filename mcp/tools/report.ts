@@ -15,10 +15,10 @@ const eveningDate = z
 export const reportTools: Tool[] = [
   defineTool({
     name: "write_report",
-    description: "Write report.md and report.html for a night, from its frames, events and journal. Safe to repeat.",
+    description: "Write report.md and report.html for a night. Safe to repeat.",
     effect: "writes",
     input: args({
-      date: eveningDate.nullish().describe("The evening's YYYY-MM-DD; default the night in progress or just past"),
+      date: eveningDate.nullish().describe("The evening's YYYY-MM-DD; default the latest night"),
       notes: z
         .string()
         .max(MAX_NOTES_CHARACTERS)
@@ -32,12 +32,15 @@ export const reportTools: Tool[] = [
   }),
   defineTool({
     name: "get_latest_image",
-    description: "The last saved frame as a small picture, with its statistics.",
+    description: "The last saved frame, or another since N.I.N.A. started, as a small picture with statistics.",
     effect: "reads",
-    input: args({}),
-    async run(_input, { nina }) {
-      const { latestImage } = await import("../views/report/pictures.ts");
-      return latestImage(nina);
+    input: args({
+      file: z.string().trim().nullish(),
+      back: z.int().min(0).nullish().describe("Frames before the last"),
+    }),
+    async run(which, { nina }) {
+      const { framePicture } = await import("../views/frame-picture.ts");
+      return framePicture(nina, which);
     },
   }),
 ];

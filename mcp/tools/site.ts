@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { hostZone, isoUtc, isoZoneless, SECOND_MS } from "../base/time.ts";
+import { hostZone, isoLocal, isoUtc, isoZoneless, SECOND_MS, type Zone } from "../base/time.ts";
 import { args } from "../model/args.ts";
 import { captureDashboard, readLogs, readTime } from "../nina/application.ts";
 import { equipmentReport, profileReport } from "../nina/equipment-report.ts";
@@ -13,15 +13,20 @@ import { listProfiles, readProfile, switchProfile } from "../nina/profile.ts";
 import { isRunning } from "../nina/sequence.ts";
 import { snakeCaseKeys } from "../nina/wire.ts";
 import { connectDevices } from "../observatory/connect.ts";
-import { pagingArgs, tableAnswer } from "./paging.ts";
+import { historyAnswer, pagingArgs } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
 import { readRig } from "../nina/rig.ts";
 import { rememberRig } from "../store/evidence.ts";
 
 const recentArgs = args({
-  since: z.number().min(0).default(300).describe("Seconds back, on N.I.N.A.'s clock"),
+  since: z.number().min(0).default(300).describe("Seconds back"),
   ...pagingArgs,
 });
+
+/** Programs get UTC. A model reads the observatory's own time everywhere else. */
+const inLocalTime =
+  (zone: Zone) =>
+  (row: { timestamp: string }): object => ({ ...row, timestamp: isoLocal(Date.parse(row.timestamp), zone) });
 
 function saveScreenshot(bytes: Uint8Array): string {
   const folder = join(tmpdir(), "nina_screenshots");
@@ -36,7 +41,7 @@ function saveScreenshot(bytes: Uint8Array): string {
 export const siteTools: Tool[] = [
   defineTool({
     name: "get_site_equipment_status",
-    description: "Live readings of every device. Connects any that the profile names but that is disconnected.",
+    description: "Live readings of every device. Connects any that is disconnected.",
     effect: "writes",
     input: args({}),
     async run(_input, { nina }) {
@@ -89,13 +94,13 @@ export const siteTools: Tool[] = [
       const rows = (await readEventHistory(nina, zone))
         .filter(({ atMs }) => atMs >= nowMs - since * SECOND_MS)
         .sort((a, b) => a.atMs - b.atMs)
-        .map(({ name, payload, atMs }) => snakeCaseKeys({ timestamp: isoUtc(atMs), event: name, ...payload }));
-      return tableAnswer("result", rows, paging);
+        .map(({ name, payload, atMs }) => ({ timestamp: isoUtc(atMs), event: name, ...(snakeCaseKeys(payload) as object) }));
+      return historyAnswer("result", rows, paging, { shown: inLocalTime(zone) });
     },
   }),
   defineTool({
     name: "get_logs",
-    description: "N.I.N.A.'s recent log lines, oldest first. They explain a failure or a halt.",
+    description: "N.I.N.A.'s recent log lines, oldest first.",
     effect: "reads",
     input: args({
       ...recentArgs.shape,
@@ -106,13 +111,12 @@ export const siteTools: Tool[] = [
       const rows = (await readLogs(nina, nowMs - since * SECOND_MS, zone))
         .filter(({ level }) => !problems_only || /WARN|ERROR|FATAL/.test(level))
         .map(({ atMs, level, message }) => ({ timestamp: isoUtc(atMs), level, message }));
-      return tableAnswer("result", rows, paging);
+      return historyAnswer("result", rows, paging, { shown: inLocalTime(zone) });
     },
   }),
   defineTool({
     name: "screenshot_dashboard",
-    description:
-      "Switch N.I.N.A. to its Imaging tab and capture the whole desktop. Returns the file's path and the image.",
+    description: "Show N.I.N.A.'s Imaging tab and capture the whole desktop.",
     effect: "writes",
     input: args({}),
     async run(_input, { nina }) {

@@ -1,11 +1,8 @@
-import { UserError } from "../../base/errors.ts";
-import { clockTime, isoLocal, type Zone } from "../../base/time.ts";
+import { clockTime, type Zone } from "../../base/time.ts";
 import { fold } from "../../frames/folders.ts";
-import type { Answer, Picture } from "../../model/answer.ts";
-import { readTime } from "../../nina/application.ts";
+import type { Picture } from "../../model/answer.ts";
 import { type NinaClient, NinaError } from "../../nina/client.ts";
-import { readImageHistory, readThumbnail, type SavedImage } from "../../nina/images.ts";
-import { readShrunkImage } from "../../nina/shrunk-image.ts";
+import { readThumbnail, type SavedImage } from "../../nina/images.ts";
 import type { Thumbnail } from "../../store/evidence.ts";
 import { fileNameOf, type Light } from "./lights.ts";
 import { groupBy } from "./outliers.ts";
@@ -21,7 +18,7 @@ export function unlessNinaFails<T>(work: Promise<T>): Promise<T | undefined> {
   });
 }
 
-async function pictureIfAny(request: Promise<Picture>): Promise<Picture | undefined> {
+export async function pictureIfAny(request: Promise<Picture>): Promise<Picture | undefined> {
   const picture = await unlessNinaFails(request);
   return picture?.bytes.length ? picture : undefined;
 }
@@ -66,42 +63,4 @@ export async function chooseThumbnails(
   const longest = byTarget.toSorted((a, b) => b.length - a.length).slice(0, MAX_THUMBNAILS);
   const chosen = await Promise.all(byTarget.filter((ofTarget) => longest.includes(ofTarget)).map(choose));
   return chosen.filter((thumbnail) => thumbnail !== undefined);
-}
-
-/** Without thumbnails, N.I.N.A. reads the frame from disk and shrinks it. */
-async function smallPicture(nina: NinaClient, index: number): Promise<Picture | undefined> {
-  return (await pictureIfAny(readThumbnail(nina, index))) ?? pictureIfAny(readShrunkImage(nina, index));
-}
-
-/** get_latest_image. The whole history is read so that the picture and the statistics are of the same frame. */
-export async function latestImage(nina: NinaClient): Promise<Answer> {
-  const [history, { zone }] = await Promise.all([readImageHistory(nina), readTime(nina)]);
-  const image = history.at(-1);
-  if (!image) {
-    throw new UserError(
-      "No image has been saved since N.I.N.A. started. For earlier frames, use get_imaging_metadata.",
-    );
-  }
-  const picture = await smallPicture(nina, history.length - 1);
-  const data = {
-    image_type: image.imageType,
-    target: image.targetName,
-    filter_name: image.filterName,
-    exposure_time_seconds: image.exposureSeconds,
-    saved_at: isoLocal(image.savedAtMs, zone),
-    file_name: image.fileName,
-    hfr: image.hfr,
-    stars: image.stars,
-    guiding_rms_arcsec: image.guidingRmsArcsec,
-    mean_adu: image.meanAdu,
-    median_adu: image.medianAdu,
-    st_dev_adu: image.stDevAdu,
-    gain: image.gain,
-    offset: image.offset,
-    temperature_celsius: image.temperatureC,
-    ...(!picture && {
-      warning: 'N.I.N.A. has no picture of it. Turn on Plugins > Advanced API > "Create Thumbnails".',
-    }),
-  };
-  return { data, picture };
 }
