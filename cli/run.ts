@@ -8,6 +8,7 @@ import { openConsole } from "./console.ts";
 interface RunFlags {
   endpoint?: string;
   notifyUrl?: string;
+  alerts?: string;
   log?: string;
 }
 
@@ -49,7 +50,7 @@ async function run(flags: RunFlags): Promise<void> {
   const { hasPlan } = await import("../plugin/plan-file.ts");
   const { supervise } = await import("../plugin/supervisor.ts");
   // Routine checks are for a model. The guard polls by itself.
-  const given = { ninaEndpoint: flags.endpoint, intervalCheck: 0, notifyUrl: flags.notifyUrl };
+  const given = { ninaEndpoint: flags.endpoint, intervalCheck: 0, notifyUrl: flags.notifyUrl, alerts: flags.alerts };
   const options = parseOptions(given, process.env);
   const projectDir = process.cwd();
 
@@ -83,6 +84,7 @@ export function addRunCommand(program: Command): void {
     .description("supervise the observatory from PLAN.md, with no opencode and no model")
     .option("--endpoint <host:port>", "N.I.N.A.'s Advanced API (default: NINA_ENDPOINT)")
     .option("--notify-url <url>", "where alerts go: ntfy, Discord or a webhook (default: NINA_NOTIFY_URL)")
+    .option("--alerts <level>", "how much is sent: urgent, problems or all (default: NINA_ALERTS, else all)")
     .option("--log <file>", "append the output to this file as well")
     .action(run);
 }

@@ -66,5 +66,8 @@ export async function announceEnding(watching: Watching, ending: Ending): Promis
   const message =
     `nina-planner has stopped supervising N.I.N.A. at ${context.settings.endpoint}. ${ending.cause} A running sequence ` +
     "of its own carries on and stows by itself. Until it is started again, nothing else guards the mount and no night starts.";
-  await alertOnce(options, log, "supervisor-stopped", message);
+  const noting = watching
+    .files("noteSupervisorStopped")
+    .catch((error: unknown) => log(`supervisor: ${messageOf(error)}`));
+  await Promise.all([alertOnce(options, log, "supervisor-stopped", message), within(noting, LOOK_WAIT_MS)]);
 }

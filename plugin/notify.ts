@@ -1,11 +1,16 @@
 import { unescape } from "node:querystring";
 import { SECOND_MS } from "../mcp/base/time.ts";
-import { type AlertKind, titleOf } from "../mcp/model/alerts.ts";
+import { type AlertKind, natureOf, titleOf } from "../mcp/model/alerts.ts";
 
 const SEND_TIMEOUT_MS = 15 * SECOND_MS;
 const DISCORD_LIMIT = 2000;
 /** With `/slack` at its end, such an address takes the plain webhook's form. */
 const DISCORD_PATH = /^\/api(\/v\d+)?\/webhooks\/(?!.*\/slack\/?$)/;
+
+function priorityOf(kind: AlertKind): string {
+  if (kind === "recovered" || natureOf(kind) === "notice") return "default";
+  return natureOf(kind) === "alarm" ? "high" : "low";
+}
 
 function requestFor(url: URL, kind: AlertKind, message: string): { headers: Record<string, string>; body: string } {
   const title = `nina-planner: ${titleOf(kind)}`;
@@ -16,7 +21,7 @@ function requestFor(url: URL, kind: AlertKind, message: string): { headers: Reco
     const payload = { content: text.slice(0, DISCORD_LIMIT), allowed_mentions: { parse: [] } };
     return { headers: json, body: JSON.stringify(payload) };
   }
-  const ntfy = { Title: title, Priority: kind === "night-ended" ? "low" : "high" };
+  const ntfy = { Title: title, Priority: priorityOf(kind) };
   if (/ntfy/i.test(url.hostname + url.pathname + url.hash)) return { headers: ntfy, body: message };
   // Any address may be an ntfy of the owner's own. These headers have it show the message in place of the JSON.
   const template = { "X-Template": "yes", "X-Message": "{{.message}}" };

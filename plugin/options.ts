@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { describeIssues, nearestName, UserError } from "../mcp/base/errors.ts";
 import { endpointSchema } from "../mcp/base/settings.ts";
+import { ALERT_LEVELS } from "../mcp/model/alerts.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -12,9 +13,10 @@ const numeric = (schema: z.ZodNumber): z.ZodType<number> =>
 
 const optionsSchema = z.object({
   ninaEndpoint: endpointSchema.optional(),
-  /** Minutes between routine checks; 0 or less is off. */
-  intervalCheck: numeric(z.number().max(DAY_MINUTES)).default(10),
-  wake: z.enum(["notable", "all"]).default("notable"),
+  /** Minutes between routine checks; 0 or less is off. Without it, they follow the state of the night. */
+  intervalCheck: numeric(z.number().max(DAY_MINUTES)).optional(),
+  wake: z.enum(["needed", "notable", "all"]).default("needed"),
+  alerts: z.string().trim().toLowerCase().pipe(z.enum(ALERT_LEVELS)).default("all"),
   workerDeadlineMinutes: numeric(z.number().positive().max(DAY_MINUTES)).default(5),
   maxRunsPerNight: numeric(z.number().int().min(0)).default(150),
   notifyUrl: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
@@ -32,7 +34,11 @@ const withoutBlanks = (values: Record<string, unknown>): Record<string, unknown>
 /** The plugin's options with their defaults. A blank value counts as unset. */
 export function parseOptions(given: Record<string, unknown> = {}, env: Environment = {}): Options {
   const parsed = optionsSchema.safeParse({
-    ...withoutBlanks({ intervalCheck: env.NINA_INTERVAL_MINUTES, notifyUrl: env.NINA_NOTIFY_URL }),
+    ...withoutBlanks({
+      intervalCheck: env.NINA_INTERVAL_MINUTES,
+      notifyUrl: env.NINA_NOTIFY_URL,
+      alerts: env.NINA_ALERTS,
+    }),
     ...withoutBlanks({ intervalCheck: given.intervalCheckMinutes }),
     ...withoutBlanks(given),
   });

@@ -67,7 +67,8 @@ export class ToolServer {
     const [command, ...args] = serverCommand();
     const { projectDir } = this.#launch;
     const env = environmentOf(this.#launch);
-    const transport = new StdioClientTransport({ command, args, cwd: projectDir, env, stderr: "pipe" });
+    // No `cwd`: a spawn into a share that has died would block this process, and the guard with it.
+    const transport = new StdioClientTransport({ command, args: [...args, "--dir", projectDir], env, stderr: "pipe" });
     transport.stderr?.on("data", (text: Buffer) => this.#log(`tools: ${String(text)}`));
 
     const client = new Client({ name: "nina-planner-supervisor", version: packageVersion() });

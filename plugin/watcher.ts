@@ -9,12 +9,13 @@ import type { NinaEvent } from "../mcp/nina/events.ts";
 import { isNamedLight, savedImageOf } from "../mcp/nina/images.ts";
 import { Batcher } from "./events/batcher.ts";
 import { type EventSocketClass, startFeed } from "./events/feed.ts";
-import { kindOf } from "./events/kinds.ts";
+import { kindOf, PLAN_EDITED, WORKER_RAN } from "./events/kinds.ts";
 import { type Files, filesInProcess } from "./files/index.ts";
 import { type Guard, startGuard } from "./guard/index.ts";
 import type { Options } from "./options.ts";
 import { watchPlan } from "./plan-file.ts";
 import { RunQueue } from "./worker/queue.ts";
+import { checkIsDue, eventWakes, PROBLEM_CHECK_MS, triggerFor } from "./worker/wakes.ts";
 import type { Worker } from "./worker/worker.ts";
 
 export interface WatcherSetup {
@@ -22,7 +23,7 @@ export interface WatcherSetup {
   /** From `parseOptions`. */
   options: Options;
   callTool: ToolCaller;
-  /** Without one, `run_night` is the worker. */
+  /** Without one, the guard runs the night alone. */
   worker?: Worker;
   /** By default the files are read in this process. */
   files?: Files;
@@ -44,12 +45,12 @@ export function startWatcher(setup: WatcherSetup): Watcher {
   const callTool: ToolCaller = (name, input) => setup.callTool(name, { ...input, unattended: true });
 
   const queue = new RunQueue({
-    files,
     options,
     callTool,
     worker,
     log,
     signal,
+    onRunEnded: () => guard.onEvent({ name: WORKER_RAN, payload: {} }),
     nightDate: () => guard.nightDate() ?? nightDate(Date.now(), hostZone),
   });
   const guard: Guard = startGuard({
@@ -58,9 +59,10 @@ export function startWatcher(setup: WatcherSetup): Watcher {
     files,
     notifyUrl: options.notifyUrl,
     log,
-    wake: (reason, need) => {
-      log(`trigger: ${reason}`);
-      queue.add({ kind: need === "run_night" ? "night-due" : "problem", reason });
+    alerts: options.alerts,
+    tell: (what, text) => {
+      const trigger = triggerFor(what, text, options.wake);
+      if (trigger) queue.add(trigger);
     },
   });
   const batcher = new Batcher((events) => {
@@ -77,14 +79,15 @@ export function startWatcher(setup: WatcherSetup): Watcher {
         log(`statistics were not kept: ${messageOf(error)}`),
       );
     }
-    const kind = kindOf(event);
-    if (kind === "routine" && options.wake !== "all") return queue.note(event);
+    if (!eventWakes(event, options.wake)) return queue.note(event);
     batcher.add(event);
-    if (kind === "safety") batcher.flush();
+    if (kindOf(event) === "safety") batcher.flush();
   }
 
   let checksUnanswered = 0;
   async function routineCheck(): Promise<void> {
+    const night = { isDark: guard.isDark(), hasProblem: guard.hasProblem() };
+    if (options.intervalCheck === undefined && !checkIsDue(queue.sinceLastPromptMs, night)) return;
     if (guard.isQuietDay() && !queue.hasNews) return log("check: skipped on a quiet day");
     checksUnanswered = await readTime(nina).then(
       () => 0,
@@ -102,9 +105,14 @@ export function startWatcher(setup: WatcherSetup): Watcher {
   startFeed({ nina, onEvent, log, signal, WebSocket });
   void watchPlan(files, log, signal, (exists) => {
     log(`trigger: PLAN.md was ${exists ? "edited" : "removed"}`);
-    queue.add({ kind: exists ? "plan-edited" : "plan-removed" });
+    guard.onEvent({ name: PLAN_EDITED, payload: {} });
+    // The guard starts no N.I.N.A. that a person may have closed. After an edit, the worker may.
+    if (options.wake !== "needed" || (exists && guard.isUnreachable())) {
+      queue.add({ kind: exists ? "plan-edited" : "plan-removed" });
+    }
   });
-  if (options.intervalCheck > 0) void every(options.intervalCheck * MINUTE_MS, signal, routineCheck);
+  const checkEveryMs = options.intervalCheck === undefined ? PROBLEM_CHECK_MS : options.intervalCheck * MINUTE_MS;
+  if (worker && checkEveryMs > 0) void every(checkEveryMs, signal, routineCheck);
 
   return {
     async stop() {

@@ -26,6 +26,16 @@ type Findings = Record<string, boolean>;
 /** Alerts that tell the owner that the mount may be out. */
 const MOUNT_ALERTS = ["stow-failed", "unreachable", "mount-lost"];
 
+const ONCE_AN_HOUR = [
+  "mount-lost",
+  "stall",
+  "centring-failed",
+  "stars-lost",
+  "guiding-lost",
+  "focus-lost",
+  "sheltering",
+];
+
 function alertFindings({ night, simulator, stage, phone, harvest, possibleSeconds, stowed }: Evidence): Findings {
   const struck = Object.values(night.mishaps)
     .flat()
@@ -33,15 +43,25 @@ function alertFindings({ night, simulator, stage, phone, harvest, possibleSecond
   const sentOutMs = simulator.calls.findLast(({ call }) => call === "slew" || call === "unpark")?.atMs ?? 0;
   const warnedOfMount = (sinceMs: number): boolean =>
     phone.alerts.some(({ kind, atMs }) => MOUNT_ALERTS.includes(kind) && atMs >= sinceMs);
+  // One fault is not sent again within the hour.
+  const toldWithinHour = (fault: string, ofMs: number): boolean =>
+    phone.alerts.some(({ kind, atMs }) => kind === fault && atMs <= ofMs && ofMs - atMs < HOUR * 1000);
   const lostSeconds = possibleSeconds - harvest.seconds;
   const wasSupervised = !struck.some((mishap) => mishap.what === "kill" && mishap.victim === "supervisor");
   return {
     "not stowed, and no alert said so": !stowed && !warnedOfMount(sentOutMs),
     "a tracking mount dropped out for minutes, with no alert":
-      wasSupervised && stage.lostLinksMs.some((atMs) => !warnedOfMount(atMs)),
+      wasSupervised && stage.lostLinksMs.some((atMs) => !warnedOfMount(atMs) && !toldWithinHour("mount-lost", atMs)),
     "most of the night was lost, with no alert":
       wasSupervised && lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds && !phone.rangSince(0),
     "an alert on a night when nothing went wrong": struck.length === 0 && phone.rangSince(0),
+    "a fault was repeated within the hour": ONCE_AN_HOUR.some((fault) =>
+      phone.alerts
+        .filter(({ kind }) => kind === fault)
+        .some(
+          ({ atMs }, index, all) => wasSupervised && atMs - (all[index - 1]?.atMs ?? -Infinity) < (HOUR - 60) * 1000,
+        ),
+    ),
     "no word of the night's end": harvest.seconds > 0 && !night.isLoadedByHand && simulator.isUp && !phone.heardOfEnd,
   };
 }

@@ -3,10 +3,12 @@ import type { Simulator } from "../../simulator/index.ts";
 
 const alertSchema = z.object({ kind: z.string(), message: z.string() });
 
+export const NEWS = ["night-started", "night-ended", "sheltering", "resuming", "waiting", "recovered"];
+
 /** The owner's phone. It stands in for `fetch` until `restore`, so nothing leaves the process. */
 export class Phone {
   static readonly URL = "https://phone.invalid/alerts";
-  readonly alerts: { kind: string; atMs: number }[] = [];
+  readonly alerts: { kind: string; message: string; atMs: number }[] = [];
   readonly #realFetch = fetch;
 
   constructor({ clock }: Simulator, log: (line: string) => void) {
@@ -14,7 +16,7 @@ export class Phone {
       if (String(url) !== Phone.URL) throw new Error(`The soak has no network, and ${String(url)} was asked for.`);
       const { kind, message } = alertSchema.parse(JSON.parse(String(request?.body)));
       log(`PHONE: ${kind}: ${message}`);
-      this.alerts.push({ kind, atMs: clock.nowMs });
+      this.alerts.push({ kind, message, atMs: clock.nowMs });
       return new Response(null, { status: 204 });
     };
   }
@@ -23,9 +25,9 @@ export class Phone {
     return this.alerts.some(({ kind }) => kind === "night-ended");
   }
 
-  /** Whether any alert but the routine one at the night's end has come since then. */
+  /** Whether any alert that is more than news has come since then. */
   rangSince(sinceMs: number): boolean {
-    return this.alerts.some(({ kind, atMs }) => kind !== "night-ended" && atMs >= sinceMs);
+    return this.alerts.some(({ kind, atMs }) => !NEWS.includes(kind) && atMs >= sinceMs);
   }
 
   restore(): void {

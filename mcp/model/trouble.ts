@@ -31,6 +31,13 @@ const INTERRUPTIONS = new Set([
   "SEQUENCE-FINISHED",
 ]);
 const ON_TARGET = new Set(["IMAGE-SAVE", "AUTOFOCUS-STARTING", "GUIDER-START"]);
+
+/** Whether `findTroubles` takes any notice of an event. */
+export const isSignOfTrouble = (name: string): boolean =>
+  [TRIES, INTERRUPTIONS, ON_TARGET].some((names) => names.has(name)) ||
+  name === "AUTOFOCUS-FINISHED" ||
+  name === "SEQUENCE-ENTITY-FAILED";
+
 /** Two whole tries, of three minutes and a pause each. */
 const CENTRING_MS = 8 * MINUTE_MS;
 const BETWEEN_TRIES_MS = 6 * MINUTE_MS;
@@ -107,7 +114,14 @@ function autofocus({ events }: TroubleSigns): Trouble | undefined {
   }
   const [sinceMs, lastMs] = [failuresMs[0], failuresMs.at(-1)];
   if (sinceMs === undefined || lastMs === undefined || failuresMs.length < FAILED_AUTOFOCUSES) return undefined;
-  return { kind: "focus", sinceMs, lastMs, text: `Autofocus has failed ${failuresMs.length} times running.` };
+  // Every frame since has been taken with the focus that they left.
+  const lastFrameMs = events.findLast(({ name }) => name === "IMAGE-SAVE")?.atMs ?? 0;
+  return {
+    kind: "focus",
+    sinceMs,
+    lastMs: Math.max(lastMs, lastFrameMs),
+    text: `Autofocus has failed ${failuresMs.length} times running.`,
+  };
 }
 
 function softFocus(lights: TrendLight[]): Trouble | undefined {

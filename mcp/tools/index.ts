@@ -1,3 +1,4 @@
+import { alertTools } from "./alert.ts";
 import { frameTools } from "./frames.ts";
 import { nightTools } from "./night.ts";
 import { planningTools } from "./planning.ts";
@@ -33,6 +34,7 @@ export const tools: Tool[] = [
   ...sequenceTools,
   ...siteTools,
   ...reportTools,
+  ...alertTools,
   ...setupTools,
   ...processTools,
 ];

@@ -94,7 +94,11 @@ export const siteTools: Tool[] = [
       const rows = (await readEventHistory(nina, zone))
         .filter(({ atMs }) => atMs >= nowMs - since * SECOND_MS)
         .sort((a, b) => a.atMs - b.atMs)
-        .map(({ name, payload, atMs }) => ({ timestamp: isoUtc(atMs), event: name, ...(snakeCaseKeys(payload) as object) }));
+        .map(({ name, payload, atMs }) => ({
+          timestamp: isoUtc(atMs),
+          event: name,
+          ...(snakeCaseKeys(payload) as object),
+        }));
       return historyAnswer("result", rows, paging, { shown: inLocalTime(zone) });
     },
   }),

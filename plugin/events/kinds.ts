@@ -3,6 +3,9 @@ import { isExpectedFailure, type NinaEvent } from "../../mcp/nina/events.ts";
 
 /** Not N.I.N.A.'s own: the feed raises it when it reconnects to a new process. */
 export const NINA_RESTARTED = "NINA-RESTARTED";
+/** Nor are these, by which the watcher makes the guard look at the folder. */
+export const PLAN_EDITED = "PLAN-EDITED";
+export const WORKER_RAN = "WORKER-RAN";
 
 // What a healthy night does all the time. Parks, covers and shutters are here because every hold and stow moves them.
 const ROUTINE = [
@@ -18,7 +21,7 @@ const ROUTINE = [
   new RegExp(`^(SEQUENCE-STARTING|ADV-SEQ-START|${STEP_STARTING})$`),
 ];
 
-/** `safety` wakes the worker at once, `notable` with its batch, and `routine` never. An unknown event is notable. */
+/** An unknown event is notable. The option `wake` says which kinds reach the worker. */
 export function kindOf(event: NinaEvent): "safety" | "notable" | "routine" {
   const { name } = event;
   if (name.startsWith("SAFETY-")) return "safety";

@@ -1,16 +1,31 @@
 // All that the supervisor does on disk. Arguments and results are plain JSON, so another process can do it.
 import { messageOf } from "../../mcp/base/errors.ts";
+import { WORKER_NOTICE } from "../../mcp/model/alerts.ts";
 import type { Profile } from "../../mcp/model/profile.ts";
 import type { Twilight } from "../../mcp/model/target.ts";
 import type { Gathered } from "../../mcp/observatory/evidence.ts";
 import { wishlistDigest } from "../../mcp/observatory/wishlist-digest.ts";
 import { type JournalEvent, recordEvent } from "../../mcp/store/events.ts";
 import { addEvidence, keepRig, recallRig, withRun } from "../../mcp/store/evidence.ts";
+import { markTold, untoldNotices } from "../../mcp/store/ledger-history.ts";
 import { readNightRecord } from "../../mcp/store/night-record.ts";
 import { sequenceIsChanging } from "../../mcp/store/sequence-lock.ts";
 import { changeState, type StateChange } from "../../mcp/store/state-changes.ts";
 import { inspectState, type StateFile } from "../../mcp/store/state.ts";
 import { keepMeasurements } from "../../mcp/store/statistics.ts";
+import { readTold, type Told, writeTold } from "../../mcp/store/told.ts";
+
+export interface Block {
+  target: string;
+  startMs: number;
+  endMs: number;
+}
+
+export interface OwnerNotice {
+  id: string;
+  text: string;
+  byWorker: boolean;
+}
 
 /** The observatory folder at one moment. Each part is absent if it could not be read, and `problems` says why. */
 export interface Folder {
@@ -18,6 +33,8 @@ export interface Folder {
   /** PLAN.md's digest, which is empty without that file. */
   wishlist?: string;
   twilight?: Twilight;
+  blocks?: Block[];
+  told?: Told[];
   /** Some process is between stopping one sequence and starting the next. */
   changing?: boolean;
   problems: string[];
@@ -33,11 +50,14 @@ function readFolder(projectDir: string, date: string): Folder {
       return undefined;
     }
   };
+  const record = tryTo(() => readNightRecord(projectDir, date));
   return {
     changing: tryTo(() => sequenceIsChanging(projectDir)),
     stateFile: tryTo(() => inspectState(projectDir)),
     wishlist: tryTo(() => wishlistDigest(projectDir)),
-    twilight: tryTo(() => readNightRecord(projectDir, date)?.twilight),
+    twilight: record?.twilight,
+    blocks: record?.schedules.at(-1)?.blocks.map(({ target, startMs, endMs }) => ({ target, startMs, endMs })),
+    told: tryTo(() => readTold(projectDir)),
     problems,
   };
 }
@@ -55,6 +75,24 @@ export const operations = {
     keepMeasurements(projectDir, lights);
   },
   keepMeasurements,
+  writeTold,
+  /** The next supervisor owes the all-clear. */
+  noteSupervisorStopped(projectDir: string): void {
+    const others = readTold(projectDir).filter(({ kind }) => kind !== "supervisor-stopped");
+    writeTold(projectDir, [
+      ...others,
+      { kind: "supervisor-stopped", subject: "", message: "", date: "", phase: "open" },
+    ]);
+  },
+  takeNotices(projectDir: string): OwnerNotice[] {
+    const notices = untoldNotices(projectDir);
+    if (notices.length > 0)
+      markTold(
+        projectDir,
+        notices.map(({ id }) => id),
+      );
+    return notices.map((notice) => ({ ...notice, byWorker: notice.id.startsWith(WORKER_NOTICE) }));
+  },
 };
 
 export type Operation = keyof typeof operations;

@@ -1,12 +1,15 @@
 // What a decision can ask for, and what comes back.
 import type { AlertKind } from "../../mcp/model/alerts.ts";
 import type { Device } from "../../mcp/model/profile.ts";
+import type { Trouble } from "../../mcp/model/trouble.ts";
 import type { StowResult } from "../../mcp/observatory/stow.ts";
 import type { Happening } from "../../mcp/store/events.ts";
 import type { SeenSequence, StateChange } from "../../mcp/store/state-changes.ts";
+import type { Told } from "../../mcp/store/told.ts";
+import type { OwnerNotice } from "../files/operations.ts";
 
 export type Source =
-  "monitor" | "mount" | "dome" | "running" | "sequence" | "imageCount" | "time" | "profile" | "folder";
+  "monitor" | "mount" | "dome" | "running" | "sequence" | "imageCount" | "history" | "time" | "profile" | "folder";
 
 /** Devices that may be left cooled or lit. */
 export type Restless = "camera" | "flat_device";
@@ -22,11 +25,17 @@ export type Job =
   | { job: "connect-mount" }
   | { job: "connect-devices"; devices: Device[] }
   | { job: "rest-devices"; devices: Device[] }
-  | { job: "keep-evidence" };
+  | { job: "answer-trouble"; trouble: Trouble }
+  | { job: "review-lines" | "take-notices" | "keep-evidence" };
 
 export type Outcome =
   | { job: "stow"; result: StowResult }
-  | { job: "run-night"; outcome: "started" | "unchanged" | "held" | "nothing" | "failed"; text: string }
+  | { job: "run-night"; outcome: "started" | "unchanged" | "held" | "waiting" | "nothing" | "failed"; text: string }
+  /** `text` is the target that was set aside, or why nothing was done. */
+  | { job: "answer-trouble"; trouble: Trouble; did: "set aside" | "paused" | "nothing"; text: string }
+  /** `dropped` is absent if the lines could not be looked over. */
+  | { job: "review-lines"; dropped?: { target: string; text: string }[] }
+  | { job: "take-notices"; notices: OwnerNotice[] }
   | { job: "report"; date: string; written: boolean; text: string }
   /** `aborted` is absent if the log could not be read. */
   | { job: "read-ending"; seen: SeenSequence; aborted?: boolean }
@@ -41,6 +50,9 @@ export const SLOTS = {
   stow: "mount",
   "run-night": "night",
   report: "night",
+  "answer-trouble": "night",
+  "review-lines": "news",
+  "take-notices": "notices",
   "read-ending": "ending",
   "read-flip-log": "flip",
   "restart-nina": "link",
@@ -52,14 +64,26 @@ export const SLOTS = {
 
 export type Slot = (typeof SLOTS)[Job["job"]];
 
+/** An alert that a machine asks for. `decideAlerts` says whether and when it is sent. */
+export interface Raised {
+  kind: AlertKind;
+  message: string;
+  /** Tells faults of one kind apart. */
+  subject: string;
+}
+
 export type Action =
   | ({ do: "start" } & Job)
   /** For the next snapshot. */
   | { do: "read"; source: Source }
   | { do: "change"; change: StateChange }
   | { do: "record"; event: Happening }
-  | { do: "alert"; alert: AlertKind; message: string }
-  | { do: "wake"; reason: string }
+  | ({ do: "raise" } & Raised)
+  /** `about` is the alarm that a `recovered` ends. */
+  | { do: "alert"; alert: AlertKind; message: string; about?: AlertKind }
+  | { do: "keep-told"; told: Told[] }
+  /** For a worker that wants to hear of everything. */
+  | { do: "announce"; reason: string }
   | { do: "log"; line: string };
 
 export interface Decision<State> {
@@ -70,7 +94,12 @@ export interface Decision<State> {
 export const start = (job: Job): Action => ({ do: "start", ...job });
 export const read = (source: Source): Action => ({ do: "read", source });
 export const change = (made: StateChange): Action => ({ do: "change", change: made });
-export const alert = (kind: AlertKind, message: string): Action => ({ do: "alert", alert: kind, message });
+export const alert = (kind: AlertKind, message: string, subject = ""): Action => ({
+  do: "raise",
+  kind,
+  message,
+  subject,
+});
 export const remedy = (text: string): Action => ({ do: "record", event: { kind: "remedy", text } });
 
 /** Actions may hold `false` for what does not apply. */

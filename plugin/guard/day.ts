@@ -9,12 +9,15 @@ export function dayOf(date: string, site: Site, zone: Zone, twilight: Twilight):
   const noonMs = parseTime(`${date}T12:00`, zone);
   const crossingMs = (deg: number, way: "rising" | "setting"): number | null =>
     findSunCrossingMs(site, noonMs, deg, way, DAY_MS);
-  const risingThrough = (...degrees: number[]): number =>
-    degrees.reduce<number | null>((found, deg) => found ?? crossingMs(deg, "rising"), null) ?? noonMs + DAY_MS;
+  const firstCrossingMs = (way: "rising" | "setting", ...degrees: number[]): number | null =>
+    degrees.reduce<number | null>((found, deg) => found ?? crossingMs(deg, way), null);
+  const darkDeg = TWILIGHT_SUN_ALTITUDE_DEG[twilight];
+  const sunsetMs = sunAltitudeDeg(site, noonMs) < 0 ? noonMs : (crossingMs(0, "setting") ?? noonMs + DAY_MS);
   return {
     eveningMs: crossingMs(EVENING_SUN_DEG, "setting") ?? noonMs,
-    sunsetMs: sunAltitudeDeg(site, noonMs) < 0 ? noonMs : (crossingMs(0, "setting") ?? noonMs + DAY_MS),
-    dawnMs: risingThrough(TWILIGHT_SUN_ALTITUDE_DEG[twilight], -12, -6, 0),
-    sunriseMs: risingThrough(0),
+    sunsetMs,
+    duskMs: firstCrossingMs("setting", darkDeg, -12, -6) ?? sunsetMs,
+    dawnMs: firstCrossingMs("rising", darkDeg, -12, -6, 0) ?? noonMs + DAY_MS,
+    sunriseMs: crossingMs(0, "rising") ?? noonMs + DAY_MS,
   };
 }

@@ -1,5 +1,9 @@
 // The guard's whole judgement. It is pure: it reads no clock, no file and no device.
-import type { Decision } from "./actions.ts";
+import { messageOf } from "../../mcp/base/errors.ts";
+import { MINUTE_MS } from "../../mcp/base/time.ts";
+import { decided, type Decision, SLOTS } from "./actions.ts";
+import { ALERTS_AT_START, type AlertsState, decideAlerts, standingFaults } from "./machines/alerts.ts";
+import { allClearsOf } from "./machines/all-clears.ts";
 import {
   decideDevices,
   DEVICES_AT_START,
@@ -11,20 +15,25 @@ import { decideEnding, type EndingState } from "./machines/ending.ts";
 import { IMAGING_AT_START, type ImagingState, watchImaging } from "./machines/imaging.ts";
 import { decideLink, LINK_AT_START, type LinkState } from "./machines/link.ts";
 import { decideMount, MOUNT_AT_START, type MountState } from "./machines/mount.ts";
+import { decideNews, NEWS_AT_START, type NewsState } from "./machines/news.ts";
 import { decideNight, NIGHT_AT_START, type NightState } from "./machines/night.ts";
 import { decideRecords, RECORDS_AT_START, type RecordsState } from "./machines/records.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { decideTrouble, TROUBLE_AT_START, type TroubleState } from "./machines/trouble.ts";
+import { isDark, ourSequenceRuns, type Snapshot } from "./snapshot.ts";
 
-/** Three machines, and the watches and chores that serve them. None of it is stored: it is rebuilt after a restart. */
+/** Three machines, and the watches and chores that serve them. All but `alerts` is rebuilt after a restart. */
 export interface GuardState {
   mount: MountState;
   night: NightState;
   link: LinkState;
   ending: EndingState;
   imaging: ImagingState;
+  trouble: TroubleState;
   mountLink: MountLinkState;
   devices: DevicesState;
   records: RecordsState;
+  news: NewsState;
+  alerts: AlertsState;
 }
 
 export const GUARD_AT_START: GuardState = {
@@ -33,10 +42,22 @@ export const GUARD_AT_START: GuardState = {
   link: LINK_AT_START,
   ending: {},
   imaging: IMAGING_AT_START,
+  trouble: TROUBLE_AT_START,
   mountLink: {},
   devices: DEVICES_AT_START,
   records: RECORDS_AT_START,
+  news: NEWS_AT_START,
+  alerts: ALERTS_AT_START,
 };
+
+/** For a decision that puts stored values into words. One that makes no sense must not stop the others. */
+function harmlessly<State>(state: State, decision: () => Decision<State>): Decision<State> {
+  try {
+    return decision();
+  } catch (error) {
+    return decided(state, { do: "log", line: messageOf(error) });
+  }
+}
 
 /** The mount's actions come first, and nothing else feeds into them. */
 export function decide(state: GuardState, snapshot: Snapshot): Decision<GuardState> {
@@ -48,7 +69,17 @@ export function decide(state: GuardState, snapshot: Snapshot): Decision<GuardSta
   const devices = decideDevices(state.devices, snapshot, mount.state);
   const stowing = mount.state.phase === "stowing" || state.mount.phase === "stowing" || devices.state.resting;
   const night = decideNight(state.night, snapshot, { stowing, fault: imaging.state.fault?.reason });
+  const nightActs = night.actions.some((action) => action.do === "start" && SLOTS[action.job] === "night");
+  const isReplanning = nightActs || snapshot.busy.includes("night") || snapshot.changing;
+  const trouble = decideTrouble(state.trouble, snapshot, !stowing && !isReplanning);
   const records = decideRecords(state.records, snapshot);
+  const news = harmlessly(state.news, () => decideNews(state.news, snapshot));
+
+  const machines = [mount, mountLink, link, ending, imaging, devices, night, trouble, records, news];
+  const actions = machines.flatMap((machine) => machine.actions);
+  const raised = actions.filter((action) => action.do === "raise");
+  const allClears = allClearsOf(snapshot, { mount: mount.state, link: link.state, news: news.state });
+  const alerts = decideAlerts(state.alerts, snapshot, raised, allClears);
 
   // A fault is answered once. If the reload fails, the stow that it owes follows.
   const reloads = night.actions.some((action) => action.do === "start" && action.job === "run-night");
@@ -59,10 +90,27 @@ export function decide(state: GuardState, snapshot: Snapshot): Decision<GuardSta
       link: link.state,
       ending: ending.state,
       imaging: reloads ? { ...imaging.state, fault: undefined } : imaging.state,
+      trouble: trouble.state,
       mountLink: mountLink.state,
       devices: devices.state,
       records: records.state,
+      news: news.state,
+      alerts: alerts.state,
     },
-    actions: [mount, mountLink, link, ending, imaging, devices, night, records].flatMap(({ actions }) => actions),
+    actions: [...actions.filter((action) => action.do !== "raise"), ...alerts.actions],
   };
+}
+
+const RETRYING_MS = 5 * MINUTE_MS;
+
+/** Whether something is wrong that no remedy is taking care of, and that a model could usefully keep an eye on. */
+export function hasProblem({ alerts }: GuardState, snapshot: Snapshot): boolean {
+  const isImaging = ourSequenceRuns(snapshot) && isDark(snapshot);
+  return standingFaults(alerts).some((kind) => {
+    if (kind === "held" || kind === "line-dropped") return false;
+    if (kind === "centring-failed" || kind === "stars-lost") {
+      return isImaging && snapshot.troubles.some(({ lastMs }) => lastMs > snapshot.now.ninaMs - RETRYING_MS);
+    }
+    return isImaging || !["guiding-lost", "focus-lost", "stall"].includes(kind);
+  });
 }

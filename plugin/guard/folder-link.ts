@@ -5,6 +5,7 @@ import type { Profile } from "../../mcp/model/profile.ts";
 import type { JournalEvent } from "../../mcp/store/events.ts";
 import { applyChanges, type StateChange } from "../../mcp/store/state-changes.ts";
 import type { StoredState } from "../../mcp/store/state.ts";
+import type { Told } from "../../mcp/store/told.ts";
 import type { Files } from "../files/index.ts";
 import type { Folder } from "../files/operations.ts";
 import { latest, type Reading, type Snapshot } from "./snapshot.ts";
@@ -56,6 +57,10 @@ export class FolderLink {
     );
   }
 
+  keepTold(told: Told[]): void {
+    this.#files("writeTold", told).catch((error: unknown) => this.#log(messageOf(error)));
+  }
+
   /** Reads take turns with saves, so that a change is never applied twice or left out. */
   read(date: string): Promise<Folder> {
     const reading = this.save().then(async () => {
@@ -76,8 +81,10 @@ export class FolderLink {
     return this.#files("recallProfile").catch((error: unknown) => void this.#log(messageOf(error)));
   }
 
-  interpret(folder: Reading<Folder>): Pick<Snapshot, "stored" | "wishlist" | "storage" | "changing"> {
-    const { stateFile, wishlist, changing = false } = latest(folder) ?? {};
+  interpret(
+    folder: Reading<Folder>,
+  ): Pick<Snapshot, "stored" | "wishlist" | "blocks" | "told" | "storage" | "changing"> {
+    const { stateFile, wishlist, blocks = [], told, changing = false } = latest(folder) ?? {};
     const unread = folder.known ? folder.value.problems : folder.why ? [folder.why] : [];
     const part = <T>(isRead: boolean, value: T | undefined): Reading<T> =>
       folder.known && isRead && value !== undefined
@@ -87,6 +94,8 @@ export class FolderLink {
     return {
       stored: part(stateFile !== undefined, this.#state),
       wishlist: part(true, wishlist),
+      blocks,
+      told,
       storage: {
         problems: problems.filter((problem) => problem !== undefined),
         damaged: folder.known && (stateFile?.damagedKeys.length ?? 0) > 0,

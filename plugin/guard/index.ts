@@ -7,28 +7,33 @@ import type { ToolCaller } from "../../mcp/base/tool-caller.ts";
 import type { Context } from "../../mcp/context.ts";
 import { mountIsStowed } from "../../mcp/model/equipment.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
+import { PLAN_EDITED } from "../events/kinds.ts";
 import { type Files, filesInProcess } from "../files/index.ts";
 import type { Outcome, Source } from "./actions.ts";
-import { decide, GUARD_AT_START } from "./decide.ts";
+import { decide, GUARD_AT_START, hasProblem } from "./decide.ts";
 import { FolderLink } from "./folder-link.ts";
 import { Observer } from "./observe.ts";
 import { Performer, type PerformerSetup } from "./perform.ts";
-import { isRunning, latest, type Snapshot } from "./snapshot.ts";
+import { isDark, isRunning, latest, type Snapshot } from "./snapshot.ts";
 
 export interface GuardSetup {
   context: Context;
   callTool: ToolCaller;
   files?: Files;
   notifyUrl?: string;
+  alerts: PerformerSetup["alerts"];
   log: Log;
-  wake: PerformerSetup["wake"];
+  tell: PerformerSetup["tell"];
 }
 
 export interface Guard {
-  /** Events only make it look sooner. It would do the same without them. */
+  /** Events make it look sooner. It keeps the mount safe without them. */
   onEvent(event: NinaEvent): void;
   /** Daytime, with the mount stowed and nothing running, or with N.I.N.A. closed. */
   isQuietDay(): boolean;
+  isDark(): boolean;
+  isUnreachable(): boolean;
+  hasProblem(): boolean;
   nightDate(): string | undefined;
   stop(): Promise<void>;
 }
@@ -41,7 +46,9 @@ const SEQUENCE: Source[] = [...RIG, "running", "sequence", "folder"];
 
 /** What each of N.I.N.A.'s events puts in doubt. */
 const OUTDATED_BY_EVENT: [RegExp, Source[]][] = [
-  [/^(PROFILE-CHANGED|NINA-RESTARTED|SEQUENCE-STARTING)$/, [...SEQUENCE, "profile"]],
+  [/^NINA-RESTARTED$/, [...SEQUENCE, "profile", "history"]],
+  [new RegExp(`^${PLAN_EDITED}$`), ["folder"]],
+  [/^(PROFILE-CHANGED|SEQUENCE-STARTING)$/, [...SEQUENCE, "profile"]],
   [/^(SEQUENCE-FINISHED|ACQUISITION-|ADV-SEQ-)/, SEQUENCE],
   [/^(SAFETY-|MOUNT-(PARKED|UNPARKED|HOMED|AFTER-FLIP|CONNECTED|DISCONNECTED)|DOME-SHUTTER)/, RIG],
 ];
@@ -49,6 +56,7 @@ const OUTDATED_BY_EVENT: [RegExp, Source[]][] = [
 const OUTDATED_BY_JOB: Partial<Record<Outcome["job"], Source[]>> = {
   stow: SEQUENCE,
   "run-night": SEQUENCE,
+  "answer-trouble": SEQUENCE,
   report: ["mount"],
   "connect-mount": ["mount"],
   "rest-devices": RIG,
@@ -114,7 +122,9 @@ export function startGuard(setup: GuardSetup): Guard {
   const watching = watch();
 
   return {
-    onEvent({ name }) {
+    onEvent(event) {
+      const { name } = event;
+      observer.hear(event);
       events.push(name);
       const outdated = OUTDATED_BY_EVENT.find(([pattern]) => pattern.test(name));
       if (outdated) lookSoon(outdated[1]);
@@ -126,6 +136,9 @@ export function startGuard(setup: GuardSetup): Guard {
       if (now.ninaMs > day.sunsetMs && now.ninaMs < day.sunriseMs) return false;
       return state.link.phase !== "up" || !mount?.connected || mountIsStowed(mount);
     },
+    isDark: () => snapshot !== undefined && isDark(snapshot),
+    isUnreachable: () => state.link.phase !== "up",
+    hasProblem: () => snapshot !== undefined && hasProblem(state, snapshot),
     nightDate: () => snapshot?.day && snapshot.date,
     async stop() {
       stopping.abort();

@@ -1,4 +1,5 @@
 // The guard's slow work. A job never rejects: what went wrong is in its outcome or in the log.
+import { z } from "zod";
 import { messageOf } from "../../mcp/base/errors.ts";
 import { SECOND_MS } from "../../mcp/base/time.ts";
 import { within } from "../../mcp/base/timers.ts";
@@ -6,6 +7,7 @@ import type { ToolCaller, ToolReply } from "../../mcp/base/tool-caller.ts";
 import type { Context } from "../../mcp/context.ts";
 import type { Device } from "../../mcp/model/profile.ts";
 import type { NinaTime } from "../../mcp/model/rig.ts";
+import type { Trouble } from "../../mcp/model/trouble.ts";
 import { readIsConnected } from "../../mcp/nina/equipment.ts";
 import { readFlipFailureMs, readWasAborted } from "../../mcp/nina/log-findings.ts";
 import { isRunning } from "../../mcp/nina/sequence.ts";
@@ -16,6 +18,7 @@ import { stop } from "../../mcp/observatory/stop.ts";
 import { stow } from "../../mcp/observatory/stow.ts";
 import type { Files } from "../files/index.ts";
 import type { Job, Outcome, Restless } from "./actions.ts";
+import { PROBE_AFTER_MINUTES, SET_ASIDE_MINUTES } from "./machines/trouble.ts";
 
 export interface GuardServices {
   context: Context;
@@ -41,10 +44,40 @@ async function runNight(services: GuardServices, stopFirst: boolean): Promise<Ou
   // The tool server must find the guard's own stop on record.
   await within(services.saved(), SAVE_WAIT_MS);
   if (stopFirst) await logged(services, stop(services.context.nina));
+  services.context.log("run_night: called by code");
   const { text, isError, data } = await call(services, "run_night");
   services.context.log(`run_night: ${text.split("\n", 1)[0]}`);
+  if (data?.waiting === "cloud") return { job: "run-night", outcome: "waiting", text: text.split("\n", 1)[0] ?? "" };
   const outcome = isError ? "failed" : (RUN_OUTCOMES.find((known) => known === data?.outcome) ?? "unchanged");
   return { job: "run-night", outcome, text };
+}
+
+/** With no other target to go to, a pause costs less than an hour would, and shelters from cloud that the monitor misses. */
+async function answerTrouble(services: GuardServices, trouble: Trouble): Promise<Outcome> {
+  const job = "answer-trouble";
+  const reason = trouble.kind === "centring" ? "It would not centre." : "The stars have gone.";
+  await within(services.saved(), SAVE_WAIT_MS);
+  if (trouble.kind === "centring") {
+    const skip = { action: "skip", minutes: SET_ASIDE_MINUTES, only_if_another: true, reason };
+    const { text, isError, data } = await call(services, "change_target", skip);
+    if (isError) return { job, trouble, did: "nothing", text };
+    if (data?.outcome !== "unchanged") return { job, trouble, did: "set aside", text: JSON.stringify(data?.target) };
+  }
+  const { text, isError } = await call(services, "pause_night", { minutes: PROBE_AFTER_MINUTES, reason });
+  return { job, trouble, did: isError ? "nothing" : "paused", text };
+}
+
+const droppedSchema = z.object({
+  dropped: z.array(z.object({ line: z.number().nullish(), target: z.string().default(""), reason: z.string() })),
+});
+
+async function reviewLines(services: GuardServices): Promise<Outcome> {
+  const { data } = await call(services, "get_night_status");
+  const dropped = droppedSchema.safeParse(data).data?.dropped.map(({ line, target, reason }) => {
+    const which = [line && `Line ${line}`, target && JSON.stringify(target)].filter(Boolean).join(", ");
+    return { target: target || reason, text: `${which}: ${reason}` };
+  });
+  return { job: "review-lines", dropped };
 }
 
 async function restartNina(services: GuardServices): Promise<string | undefined> {
@@ -92,6 +125,12 @@ export async function runJob(services: GuardServices, job: Job): Promise<Outcome
       const { text, isError } = await call(services, "write_report", { date: job.date });
       return { ...job, written: !isError, text };
     }
+    case "answer-trouble":
+      return answerTrouble(services, job.trouble);
+    case "review-lines":
+      return reviewLines(services);
+    case "take-notices":
+      return { job: job.job, notices: (await logged(services, files("takeNotices"))) ?? [] };
     case "read-ending":
       return { ...job, aborted: await logged(services, readWasAborted(context.nina, services.now())) };
     case "read-flip-log":
@@ -111,6 +150,6 @@ export async function runJob(services: GuardServices, job: Job): Promise<Outcome
         services,
         gatherEvidence(context).then((gathered) => files("keepEvidence", gathered)),
       );
-      return job;
+      return { job: job.job };
   }
 }

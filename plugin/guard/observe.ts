@@ -7,6 +7,7 @@ import type { NinaTime } from "../../mcp/model/rig.ts";
 import { readTime } from "../../mcp/nina/application.ts";
 import { isFault } from "../../mcp/nina/client.ts";
 import { readDome, readMonitor, readMount } from "../../mcp/nina/equipment.ts";
+import type { NinaEvent } from "../../mcp/nina/events.ts";
 import { readImageCount } from "../../mcp/nina/images.ts";
 import { readProfile } from "../../mcp/nina/profile.ts";
 import { isRunning } from "../../mcp/nina/sequence.ts";
@@ -14,6 +15,7 @@ import { readSequence, withOwner } from "../../mcp/observatory/sequence-status.t
 import type { Source } from "./actions.ts";
 import { dayOf } from "./day.ts";
 import type { FolderLink } from "./folder-link.ts";
+import { History } from "./history.ts";
 import { Sensor } from "./sensor.ts";
 import { type Day, latest, type Reading, type Snapshot } from "./snapshot.ts";
 
@@ -31,6 +33,7 @@ const EVERY_MS: Record<Source, number> = {
   time: LOOK_MS,
   folder: LOOK_MS,
   sequence: SELDOM_MS,
+  history: 2 * SELDOM_MS,
   profile: SELDOM_MS,
 };
 const SOURCES = Object.keys(EVERY_MS) as Source[];
@@ -50,6 +53,7 @@ function falseWhileStarting(error: unknown): false {
 export class Observer {
   readonly #context: Context;
   readonly #folder: FolderLink;
+  readonly #history = new History();
   readonly #sensors;
   #headline = "";
   #awaitsAnswer = false;
@@ -66,6 +70,7 @@ export class Observer {
       dome: new Sensor(() => readDome(nina), log),
       running: new Sensor(() => isRunning(nina).catch(falseWhileStarting), log),
       imageCount: new Sensor(() => readImageCount(nina), log),
+      history: new Sensor((): Promise<void> => this.#history.read(nina, this.now().zone), log),
       time: new Sensor(async () => ({ ...(await readTime(nina)), hostMs: performance.now() }), log),
       folder: new Sensor(() => folder.read(this.#date()), log),
       // The stored state has to be newer than the tree, or our own stop could pass for a person's.
@@ -73,6 +78,12 @@ export class Observer {
       profile: new Sensor(() => readProfile(nina), log),
     };
     void folder.recallProfile().then((profile) => (this.#recalledProfile = profile));
+  }
+
+  hear(event: NinaEvent): void {
+    this.#history.hear(event, this.now().nowMs);
+    // An event that was missed comes without its frame's statistics.
+    if (event.atMs !== undefined) this.want("history");
   }
 
   want(source: Source): void {
@@ -118,7 +129,8 @@ export class Observer {
 
   #applies(source: Source): boolean {
     if (source === "dome") return this.#profile()?.has.dome !== false;
-    return source !== "imageCount" || latest(this.#sensors.running.reading) === true;
+    if (source === "history" && !this.#sensors.time.reading.known) return false;
+    return (source !== "imageCount" && source !== "history") || latest(this.#sensors.running.reading) === true;
   }
 
   #isDue(source: Source, hostMs: number): boolean {
@@ -153,9 +165,11 @@ export class Observer {
     const date = this.#date();
     const profile = this.#profile();
     const files = this.#folder.interpret(folder.reading);
+    const { nowMs, zone } = this.now();
     return {
-      now: { ninaMs: this.now().nowMs, hostMs: performance.now() },
+      now: { ninaMs: nowMs, hostMs: performance.now() },
       date,
+      zone,
       roof: this.#context.settings.roof,
       profile,
       // Before N.I.N.A.'s clock has been tried, this machine's could put dawn anywhere.
@@ -166,6 +180,7 @@ export class Observer {
       running: running.reading,
       imageCount: imageCount.reading,
       sequence: mapReading(sequence.reading, (reading) => withOwner(reading, latest(files.stored) ?? {})),
+      ...this.#history.judge(nowMs, profile?.has.guider === true),
       ...files,
     };
   }

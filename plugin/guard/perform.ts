@@ -1,5 +1,5 @@
 // Carries out the guard's actions. Nothing here waits, and one that fails stops no other.
-import { titleOf } from "../../mcp/model/alerts.ts";
+import { type AlertKind, type AlertLevel, isSentAt, natureOf, titleOf } from "../../mcp/model/alerts.ts";
 import type { Happening } from "../../mcp/store/events.ts";
 import { deliver } from "../alerts.ts";
 import { type Action, type Job, type Outcome, type Slot, SLOTS, type Source } from "./actions.ts";
@@ -9,9 +9,10 @@ import { type GuardServices, runJob } from "./jobs.ts";
 export interface PerformerSetup extends GuardServices {
   folder: FolderLink;
   notifyUrl?: string;
+  alerts: AlertLevel;
   signal: AbortSignal;
-  /** `run_night`: a night is due. `worker`: a problem that a model should look at. */
-  wake(reason: string, need: "worker" | "run_night"): void;
+  /** `night-due` is for a night that the guard is about to start. */
+  tell(what: AlertKind | "night-due", text: string): void;
   want(source: Source): void;
   onOutcome(outcome: Outcome): void;
 }
@@ -38,7 +39,7 @@ export class Performer {
   }
 
   perform(action: Action): void {
-    const { context, folder, wake, want, notifyUrl, signal } = this.#setup;
+    const { context, folder, tell, want } = this.#setup;
     switch (action.do) {
       case "start":
         return this.#start(action);
@@ -48,18 +49,28 @@ export class Performer {
         return folder.change(action.change);
       case "record":
         return this.#record(action.event);
-      case "wake":
-        return wake(action.reason, "run_night");
+      case "announce":
+        context.log(action.reason);
+        return tell("night-due", action.reason);
       case "log":
         return context.log(action.line);
-      case "alert": {
-        const text = `${titleOf(action.alert)}. ${action.message}`;
-        void deliver({ notifyUrl, log: context.log, signal }, action.alert, action.message);
-        if (action.alert === "night-ended") return this.#record({ kind: "night-closed", text });
-        this.#record({ kind: "alert", alert: action.alert, text: `ALERT: ${text}` });
-        return wake(text, "worker");
-      }
+      case "keep-told":
+        return folder.keepTold(action.told);
+      case "alert":
+        return this.#alert(action.alert, action.message, action.about);
     }
+  }
+
+  #alert(kind: AlertKind, message: string, about = kind): void {
+    const { context, notifyUrl, alerts, signal, tell } = this.#setup;
+    const text = `${titleOf(kind)}. ${message}`;
+    if (isSentAt(alerts, about)) void deliver({ notifyUrl, log: context.log, signal }, kind, message);
+    if (kind === "night-ended") this.#record({ kind: "night-closed", text });
+    else if (natureOf(kind) === "alarm") this.#record({ kind: "alert", alert: kind, text: `ALERT: ${text}` });
+    else if (kind === "recovered" || kind === "notice" || kind === "waiting") this.#record({ kind: "note", text });
+    // The journal has the rest from whoever did it.
+    else context.log(text);
+    tell(kind, text);
   }
 
   #record(event: Happening): void {

@@ -1,10 +1,15 @@
 // All that the guard knows at one moment. Its decisions rest on nothing else.
 import type { RoofPolicy } from "../../mcp/base/settings.ts";
+import type { Zone } from "../../mcp/base/time.ts";
 import type { Dome, Mount, SafetyMonitor } from "../../mcp/model/equipment.ts";
 import type { Profile } from "../../mcp/model/profile.ts";
+import type { Trouble } from "../../mcp/model/trouble.ts";
 import type { NinaFault } from "../../mcp/nina/client.ts";
+import { type NightHold, nightHold } from "../../mcp/observatory/night-hold.ts";
 import type { SequenceStatus } from "../../mcp/observatory/sequence-status.ts";
 import type { StoredState } from "../../mcp/store/state.ts";
+import type { Told } from "../../mcp/store/told.ts";
+import type { Block } from "../files/operations.ts";
 import type { Outcome, Slot } from "./actions.ts";
 
 export type Reading<T> =
@@ -35,6 +40,7 @@ export const elapsedMs = (since: ClockPair, now: ClockPair): number =>
 export interface Day {
   eveningMs: number;
   sunsetMs: number;
+  duskMs: number;
   dawnMs: number;
   sunriseMs: number;
 }
@@ -43,6 +49,7 @@ export interface Snapshot {
   now: ClockPair;
   /** The evening on which this night began. */
   date: string;
+  zone: Zone;
   roof: RoofPolicy;
   /** The last one known. It is absent only if there never was one, and then so is `day`. */
   profile?: Profile;
@@ -54,10 +61,17 @@ export interface Snapshot {
   /** It is large and seldom read, so its `path` may be minutes old. */
   sequence: Reading<SequenceStatus>;
   imageCount: Reading<number>;
+  troubles: Trouble[];
+  /** A light has been saved since the last snapshot, and `troubles` takes it into account. */
+  hasNewLight: boolean;
   /** With the guard's own changes, saved or not. */
   stored: Reading<StoredState>;
   /** PLAN.md's digest, which is empty without that file. */
   wishlist: Reading<string>;
+  /** Tonight's latest schedule. */
+  blocks: Block[];
+  /** What the owner was told, as last saved. Absent until the folder has been read. */
+  told?: Told[];
   storage: { problems: string[]; damaged: boolean; unsaved: boolean };
   /** Some process is between stopping one sequence and starting the next. */
   changing: boolean;
@@ -75,6 +89,20 @@ export function isUnsafe({ monitor, profile }: Snapshot): boolean {
 }
 
 export const storedState = ({ stored }: Snapshot): StoredState => latest(stored) ?? {};
+
+export const holdOf = (snapshot: Snapshot): NightHold | undefined =>
+  nightHold(storedState(snapshot), {
+    date: snapshot.date,
+    nowMs: snapshot.now.ninaMs,
+    wishlist: current(snapshot.wishlist),
+  });
+
+/** It changes with every edit of PLAN.md and every decision about the night. */
+export const wishesKey = (snapshot: Snapshot): string =>
+  `${latest(snapshot.wishlist)} ${storedState(snapshot).decisionCount ?? 0}`;
+
+export const isDark = ({ day, now }: Snapshot): boolean =>
+  day !== undefined && now.ninaMs >= day.duskMs && now.ninaMs < day.dawnMs;
 
 export const isRunning = ({ running }: Snapshot): boolean => latest(running) === true;
 

@@ -6,6 +6,8 @@ export const WORKER_AGENT = "worker";
 export const CONSOLE_AGENT = "nina_planner";
 export const STOW_DESCRIPTION = "Stop, park and warm up now; needs no model";
 
+const COMMANDS = ["tonight", "status", "season"];
+
 /** A bound on one run's model requests, beside its deadline. */
 export const WORKER_STEPS = 25;
 
@@ -42,6 +44,6 @@ export function readDefinitions(projectDir: string): Definitions {
   return {
     worker: withRules({ ...read("worker.md"), description: "Looks after the night unattended; the plugin prompts it" }),
     console: withRules(read(`.opencode/agents/${CONSOLE_AGENT}.md`)),
-    commands: { tonight: read(".opencode/commands/tonight.md"), status: read(".opencode/commands/status.md") },
+    commands: Object.fromEntries(COMMANDS.map((name) => [name, read(`.opencode/commands/${name}.md`)])),
   };
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../../mcp/base/errors.ts";
 import { pollUntil, SECOND_MS } from "../../mcp/base/time.ts";
 import { aborted } from "../../mcp/base/timers.ts";
-import type { Worker, WorkerRun } from "../worker/worker.ts";
+import type { Worker } from "../worker/worker.ts";
 import { WORKER_AGENT } from "./definitions.ts";
 import type { Installation } from "./installation.ts";
 import { markUnattended, ourToolName, WORKER_TITLE } from "./worker-rules.ts";
@@ -26,7 +26,7 @@ export interface SessionHost {
 export class WorkerSessions {
   readonly #host: SessionHost;
   readonly #installation: Installation;
-  readonly #active = new Map<string, WorkerRun>();
+  readonly #active = new Set<string>();
   #previousId: string | undefined;
 
   constructor(host: SessionHost, installation: Installation) {
@@ -41,7 +41,7 @@ export class WorkerSessions {
     const agent = (await host.agentNames()).includes(WORKER_AGENT) ? WORKER_AGENT : undefined;
     const duties = agent ? "" : `\n\nYour standing instructions:\n\n${this.#installation.definitions.worker.text}`;
     const sessionId = await host.create(agent);
-    this.#active.set(sessionId, run);
+    this.#active.add(sessionId);
     try {
       if (!run.signal.aborted)
         await Promise.race([host.ask(sessionId, agent, run.prompt + duties), aborted(run.signal)]);
@@ -69,7 +69,6 @@ export class WorkerSessions {
     if (!tool || !(await this.isWorker(sessionId))) return;
     markUnattended(tool, input);
     this.#installation.log(`worker: calls ${tool} ${JSON.stringify(input)}`);
-    this.#active.get(sessionId)?.onToolCall(tool);
   }
 
   /** Only the latest session is kept, for the owner to look at. */

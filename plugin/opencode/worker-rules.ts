@@ -19,12 +19,29 @@ export interface Rule {
   effect: "allow" | "deny";
 }
 
+/** Every prompt carries these, so they are only what judging a night takes. */
+export const WORKER_TOOLS = [
+  "get_night_status",
+  "run_night",
+  "change_target",
+  "pause_night",
+  "stow",
+  "find_targets",
+  "list_frames",
+  "get_latest_image",
+  "get_events",
+  "get_logs",
+  "get_sequence_state",
+  "get_site_equipment_status",
+  "start_nina",
+  "log_progress",
+  "alert_owner",
+];
+
 /** The last match wins. No rule asks, so nothing can wait for an answer. */
 export const WORKER_RULES: readonly Rule[] = [
   { action: "*", resource: "*", effect: "deny" },
-  { action: hostToolName("*"), resource: "*", effect: "allow" },
-  { action: hostToolName("stop_nina"), resource: "*", effect: "deny" },
-  { action: hostToolName("switch_site_profile"), resource: "*", effect: "deny" },
+  ...WORKER_TOOLS.map((name): Rule => ({ action: hostToolName(name), resource: "*", effect: "allow" })),
   { action: "read", resource: "*", effect: "allow" },
   { action: "read", resource: "*.env*", effect: "deny" },
   { action: "read", resource: "*opencode.json*", effect: "deny" },

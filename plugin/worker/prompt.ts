@@ -1,4 +1,3 @@
-import { isoUtc } from "../../mcp/base/time.ts";
 import type { NinaEvent } from "../../mcp/nina/events.ts";
 import { kindOf, Tally } from "../events/kinds.ts";
 import type { Trigger } from "./worker.ts";
@@ -12,6 +11,8 @@ const HEADLINES: Record<Trigger["kind"], string> = {
   events: "N.I.N.A. events",
   "night-due": "the night is due to start or resume",
   problem: "the guard reports a problem",
+  "unread-line": "a line of PLAN.md was not understood",
+  report: "the night's report is written",
   "plan-edited": "PLAN.md was edited",
   "plan-removed": "PLAN.md was removed",
   interval: "routine check",
@@ -32,7 +33,7 @@ function section(title: string, quoted: string[]): string[] {
 }
 
 function quoteEvent({ name, payload, atMs }: NinaEvent): string {
-  const quoted = quote({ Event: name, ...payload, ...(atMs ? { Time: isoUtc(atMs) } : {}) });
+  const quoted = quote({ Event: name, ...payload, ...(atMs ? { Missed: "read from the history afterwards" } : {}) });
   return quoted.length <= MAX_EVENT_LENGTH ? quoted : quote({ Event: name });
 }
 

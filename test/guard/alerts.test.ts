@@ -66,13 +66,14 @@ test.skipIf(process.platform === "win32")(
     served.setSpeed(5);
     simulator.crash();
     await eventually(() => expect(windows.calls("schtasks.exe").map(([verb]) => verb)).toContain("/Run"));
-    await eventually(() => expect(posts).toHaveLength(1));
+    await eventually(() => expect(posts).toHaveLength(2));
     simulator.restart();
     await eventually(() => expect(simulator.isSequenceRunning).toBe(true));
     served.setSpeed(1000);
-    await eventually(() => expect(posts).toHaveLength(2));
-    expect(posts.map(({ body }) => JSON.parse(body).kind)).toEqual(["unreachable", "night-ended"]);
-    expect(JSON.parse(posts[1]!.body).message).toMatch(/The mount is parked[^]*report\.html/);
+    await eventually(() => expect(posts).toHaveLength(4));
+    const kinds = posts.map(({ body }) => JSON.parse(body).kind);
+    expect(kinds).toEqual(["night-started", "unreachable", "recovered", "night-ended"]);
+    expect(JSON.parse(posts[3]!.body).message).toMatch(/The mount is parked[^]*report\.html/);
     expect(framesOf(observatory)).toHaveLength(12);
   },
 );

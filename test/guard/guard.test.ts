@@ -199,7 +199,8 @@ test.each([
       { text: "", data: { running: false, lifecycle_control_available: true } }
     ),
     log: () => {},
-    wake: () => {},
+    alerts: "all",
+    tell: () => {},
   });
   night.simulator.subscribe(
     (text: string) => guard.onEvent({ name: JSON.parse(text).Response.Event ?? "" }),

@@ -1,8 +1,9 @@
 // Snapshots for the guard's pure decisions. No simulator, clock or file is involved.
+import { natureOf } from "../../mcp/model/alerts.ts";
 import { withOwner } from "../../mcp/observatory/sequence-status.ts";
 import { applyChanges } from "../../mcp/store/state-changes.ts";
 import { SLOTS } from "../../plugin/guard/actions.ts";
-import { decide, GUARD_AT_START } from "../../plugin/guard/decide.ts";
+import { decide, GUARD_AT_START, hasProblem } from "../../plugin/guard/decide.ts";
 
 export const HOUR = 3600;
 export const DATE = "2026-11-09";
@@ -93,6 +94,9 @@ const CALM = {
   dome: { connected: true, shutter: "open" },
   sequence: EMPTY,
   imageCount: 0,
+  troubles: [],
+  blocks: [],
+  told: [],
   stored: {},
   wishlist: "",
   problems: [],
@@ -107,6 +111,7 @@ export function pureGuard(start: object = {}, hoursAfterNoon = 10) {
   const world: any = { ...CALM, ...start };
   const last: any = {};
   let state = GUARD_AT_START;
+  let snapshot: any;
   let hostMs = 0;
   let busy: string[] = [];
   let actions: any[] = [];
@@ -116,18 +121,20 @@ export function pureGuard(start: object = {}, hoursAfterNoon = 10) {
     return { known: true, value: (last[name] = value), askedAtMs: hostMs, stale: false };
   }
 
-  function tick(outcomes: any[], events: string[]) {
+  function tick(outcomes: any[], events: string[], hasNewLight = false) {
     busy = busy.filter((slot) => !outcomes.some(({ job }) => SLOTS[job] === slot));
     const stored = reading("stored", world.stored);
     const owned = world.sequence.unknown ? world.sequence : withOwner(world.sequence, last.stored ?? {});
-    const snapshot: any = {
+    snapshot = {
       now: { hostMs, ninaMs: afterNoon(hoursAfterNoon) + hostMs },
       date: DATE,
+      zone: () => 0,
       roof: world.roof,
       profile: world.profile,
       day: world.profile && {
         eveningMs: afterNoon(5),
         sunsetMs: afterNoon(6),
+        duskMs: afterNoon(7),
         dawnMs: afterNoon(17),
         sunriseMs: afterNoon(19),
       },
@@ -140,6 +147,10 @@ export function pureGuard(start: object = {}, hoursAfterNoon = 10) {
       ),
       sequence: reading("sequence", owned),
       imageCount: reading("imageCount", world.imageCount),
+      troubles: world.troubles,
+      hasNewLight,
+      blocks: world.blocks,
+      told: world.told,
       stored,
       wishlist: reading("wishlist", world.wishlist),
       storage: { problems: world.problems, damaged: false, unsaved: world.unsaved },
@@ -152,6 +163,7 @@ export function pureGuard(start: object = {}, hoursAfterNoon = 10) {
     state = decision.state;
     for (const action of decision.actions) {
       if (action.do === "start") busy = [...busy, SLOTS[action.job]];
+      if (action.do === "keep-told") world.told = action.told;
       if (action.do === "change" && !world.stored.unknown) world.stored = applyChanges(world.stored, [action.change]);
     }
     actions.push(...decision.actions);
@@ -162,10 +174,10 @@ export function pureGuard(start: object = {}, hoursAfterNoon = 10) {
     world,
     /** Changes the world and lets `seconds` pass. What the guard did meanwhile is then in the getters. */
     see(changes: any = {}, seconds = 0) {
-      const { outcomes = [], events = [], ...rest } = changes;
+      const { outcomes = [], events = [], hasNewLight, ...rest } = changes;
       Object.assign(world, rest);
       actions = [];
-      tick(outcomes, events);
+      tick(outcomes, events, hasNewLight);
       for (let passed = 3; passed <= seconds; passed += 3) tick([], []);
       return guard;
     },
@@ -174,12 +186,24 @@ export function pureGuard(start: object = {}, hoursAfterNoon = 10) {
     },
     /** Without the timed chores. */
     get jobs() {
-      return guard.allJobs.filter((job) => !["keep-evidence", "connect-devices"].includes(job));
+      return guard.allJobs.filter(
+        (job) => !["keep-evidence", "connect-devices", "review-lines", "take-notices"].includes(job),
+      );
     },
     get allJobs() {
       return actions.filter((action) => action.do === "start").map(({ job }) => job);
     },
+    /** Without the news of a night's course. */
     get alerts() {
+      return guard.sent.filter((kind) => kind === "night-ended" || natureOf(kind) !== "news");
+    },
+    get nowMs() {
+      return afterNoon(hoursAfterNoon) + hostMs;
+    },
+    get hasProblem() {
+      return hasProblem(state, snapshot);
+    },
+    get sent() {
       return actions.filter((action) => action.do === "alert").map(({ alert }) => alert);
     },
     get actions() {

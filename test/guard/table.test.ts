@@ -169,19 +169,19 @@ describe("Mount", () => {
 
 describe("Night", () => {
   const WISHED = { wishlist: "a" };
-  const woken = (guard: any) => guard.actions.some((action: any) => action.do === "wake");
-  const starting = () => pureGuard(WISHED).see({}, 60);
+  const starting = () => pureGuard(WISHED).see();
 
-  test("idle to due in the evening, with wishes left: the worker is woken", () => {
-    const guard = pureGuard({}, 4.9).see();
-    expect([woken(guard.see(WISHED, 300)), guard.phases.night]).toEqual([false, "idle"]);
-    expect([woken(guard.see({}, 60)), guard.phases.night, guard.jobs]).toEqual([true, "due", []]);
+  test("idle to starting in the evening, with wishes left", () => {
+    const guard = pureGuard(WISHED, 17.5).see();
+    expect([guard.jobs, guard.phases.night]).toEqual([[], "idle"]);
+    const evening = pureGuard({}, 4.9).see();
+    evening.world.stored = { changes: [{ action: "add", name: "M31", by: "person", date: DATE }] };
+    expect([evening.see({}, 300).jobs, evening.phases.night]).toEqual([[], "idle"]);
+    expect([evening.see({}, 60).jobs, evening.phases.night]).toEqual([["run-night"], "starting"]);
   });
 
-  test("due to starting when the worker's turn ends", () => {
-    const guard = pureGuard(WISHED);
-    expect(guard.see({}, 57).jobs).toEqual([]);
-    expect([guard.see().jobs, guard.phases.night]).toEqual([["run-night"], "starting"]);
+  test("idle to starting in the afternoon, when PLAN.md is edited", () => {
+    expect(pureGuard({}, 2).see().see(WISHED).jobs).toEqual(["run-night"]);
   });
 
   test("starting to due on a failure, with one alert, and again after the backoff", () => {
@@ -195,10 +195,14 @@ describe("Night", () => {
     expect(starting().see({ ...imaging(), ...runEnded("started") }).phases.night).toBe("running");
   });
 
-  test.each([{}, WISHED, { ...WISHED, stored: { hold: { by: "nina", wishlist: "a" } } }])(
-    "idle, due or held to running when our sequence runs: %j",
-    (world) => expect(pureGuard(world).see().see(imaging()).phases.night).toBe("running"),
-  );
+  test.each([
+    ["idle", () => pureGuard().see()],
+    ["due", () => starting().see(runEnded("failed"))],
+    ["held", () => pureGuard({ ...WISHED, stored: { hold: { by: "nina", wishlist: "a" } } }, 6).see()],
+  ])("%s to running when our sequence runs", (phase, begin) => {
+    const guard = begin();
+    expect([guard.phases.night, guard.see(imaging()).phases.night]).toEqual([phase, "running"]);
+  });
 
   test("running to starting when a target ends, and never during an observation", () => {
     const guard = pureGuard(imaging()).see();
@@ -245,7 +249,7 @@ describe("Night", () => {
       "stowing",
     ]);
     guard.see({ mount: PARKED, ...stowEnded(true) }).see({ outcomes: [{ job: "rest-devices", rested: [], away: [] }] });
-    expect([guard.phases.night, woken(guard)]).toEqual(["due", true]);
+    expect([guard.phases.night, guard.jobs]).toEqual(["starting", ["run-night"]]);
   });
 
   test("running to held after a person's stop, and to idle when PLAN.md is edited", () => {
@@ -284,14 +288,14 @@ describe("Night", () => {
   });
 
   test("due to idle at dawn, when no night was begun", () => {
-    const guard = pureGuard(WISHED, 16.99).see();
+    const guard = pureGuard(WISHED, 16.99).see().see(runEnded("waiting"));
     expect(guard.phases.night).toBe("due");
     expect([guard.see({}, 60).phases.night, guard.jobs]).toEqual(["idle", []]);
   });
 
   test("files that cannot be read start nothing, and raise one alert", () => {
     const guard = pureGuard({ ...WISHED, stored: unknown(), problems: ["Cannot read."] }).see({}, HOUR);
-    expect([guard.jobs, woken(guard), guard.alerts]).toEqual([[], false, ["storage"]]);
+    expect([guard.jobs, guard.alerts]).toEqual([[], ["storage"]]);
   });
 });
 

@@ -2,15 +2,15 @@ import { expect, test } from "vitest";
 import { parseOptions, unknownOptions } from "../../plugin/options.ts";
 
 test.each([
-  [{}, {}, 10],
+  [{}, {}, undefined],
   [{}, { NINA_INTERVAL_MINUTES: "2.5" }, 2.5],
-  [{}, { NINA_INTERVAL_MINUTES: " " }, 10],
+  [{}, { NINA_INTERVAL_MINUTES: " " }, undefined],
   [{ intervalCheckMinutes: 3 }, { NINA_INTERVAL_MINUTES: "2" }, 3],
   [{ intervalCheck: 0, intervalCheckMinutes: 3 }, {}, 0],
   [{ intervalCheck: "0.5" }, {}, 0.5],
-  [{ intervalCheck: null }, {}, 10],
+  [{ intervalCheck: null }, {}, undefined],
   [{ intervalCheck: -1 }, {}, -1],
-])("options %j with environment %j check every %d minutes", (given, env, minutes) => {
+])("options %j with environment %j check every %s minutes", (given, env, minutes) => {
   expect(parseOptions(given, env).intervalCheck).toBe(minutes);
 });
 
@@ -22,6 +22,7 @@ test.each([
   [{ ninaEndpoint: "rig" }, /ninaEndpoint: expected host:port/],
   [{ intervalCheck: "often" }, /intervalCheck: .*expected number/],
   [{ wake: "some" }, /wake: .*"all"/],
+  [{ alerts: "loud" }, /alerts: .*"urgent"/],
   [{ notifyUrl: "ntfy.sh/topic" }, /notifyUrl: expected an http or https address/],
   [{ workerDeadlineMinutes: 0 }, /workerDeadlineMinutes/],
 ])("%j is refused by name", (given, message) => {

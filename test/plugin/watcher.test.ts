@@ -16,6 +16,7 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 const pass = (seconds: number) => vi.advanceTimersByTimeAsync(seconds * 1000);
+const NOTABLE = { wake: "notable" };
 const answers: Worker = async () => {};
 const fails: Worker = () => Promise.reject(new Error("HTTP 500"));
 const hangs: Worker = ({ signal }) => sleep(1e9, signal);
@@ -25,7 +26,15 @@ async function watch({ options = {}, model = answers as Worker | null, plan = ""
   const savePlan = (text: string) => writeFileSync(join(dir, "PLAN.md"), text);
   if (plan) savePlan(plan);
   const source = eventSource();
-  const guard = { onEvent: vi.fn(), isQuietDay: vi.fn(), nightDate: vi.fn(() => "2026-11-09"), stop: vi.fn() };
+  const guard = {
+    onEvent: vi.fn(),
+    isQuietDay: vi.fn(),
+    isDark: vi.fn(),
+    isUnreachable: vi.fn(),
+    hasProblem: vi.fn(),
+    nightDate: vi.fn(() => "2026-11-09"),
+    stop: vi.fn(),
+  };
   vi.mocked(startGuard).mockReturnValue(guard);
   const runs: WorkerRun[] = [];
   const calls: [string, unknown][] = [];
@@ -48,13 +57,74 @@ async function watch({ options = {}, model = answers as Worker | null, plan = ""
     savePlan,
     stop: watcher.stop,
     raise: (Event: string, payload = {}) => source.raise({ Event, ...payload }),
-    runNights: () => calls.filter(([name]) => name === "run_night").length,
   };
 }
 
+describe("by default", () => {
+  const headlines = (runs: WorkerRun[]) => runs.map(({ prompt }) => prompt.split("\n")[0]);
+
+  test("a safety change wakes the worker at once, and other events ride along", async () => {
+    const { raise, runs } = await watch();
+    for (const name of ["SAFETY-CONNECTED", "SEQUENCE-FINISHED", "CAMERA-DISCONNECTED", "ERROR-PLATESOLVE"])
+      raise(name);
+    await pass(600);
+    expect(runs).toHaveLength(0);
+    raise("SAFETY-CHANGED", { IsSafe: false });
+    await pass(0);
+    expect(runs[0]!.prompt).toMatch(/"IsSafe":false[^]*{"Event":"ERROR-PLATESOLVE","count":1}/);
+  });
+
+  test("the guard wakes it for an unread line, a problem with no remedy and the report, and for nothing else", async () => {
+    const { tell, runs } = await watch();
+    const handled = [
+      "night-due",
+      "night-started",
+      "stall",
+      "centring-failed",
+      "stars-lost",
+      "held",
+      "recovered",
+      "worker",
+    ] as const;
+    for (const what of [...handled, "line-dropped", "guiding-lost", "night-ended"] as const) {
+      tell(what, "text");
+      await pass(5);
+    }
+    expect(headlines(runs)).toEqual([
+      "Trigger: a line of PLAN.md was not understood.",
+      "Trigger: the guard reports a problem.",
+      "Trigger: the night's report is written.",
+    ]);
+  });
+
+  test("an edit goes to the guard, and to the worker only if N.I.N.A. has to be started", async () => {
+    const { savePlan, runs, guard } = await watch({ plan: "- M31" });
+    savePlan("- M33");
+    await pass(10);
+    expect([runs, guard.onEvent.mock.calls]).toEqual([[], [[{ name: "PLAN-EDITED", payload: {} }]]]);
+    guard.isUnreachable.mockReturnValue(true);
+    savePlan("- M42");
+    await pass(10);
+    expect(headlines(runs)).toEqual(["Trigger: PLAN.md was edited."]);
+  });
+
+  test.each([
+    [false, false, 0],
+    [true, false, 3],
+    [true, true, 18],
+    [false, true, 18],
+  ])("three hours, dark: %s, with a problem: %s, bring %i checks", async (isDark, hasProblem, checks) => {
+    const { runs, guard } = await watch({ options: { intervalCheck: undefined } });
+    guard.isDark.mockReturnValue(isDark);
+    guard.hasProblem.mockReturnValue(hasProblem);
+    await pass(3 * 3600 + 60);
+    expect(headlines(runs)).toEqual(Array(checks).fill("Trigger: routine check."));
+  });
+});
+
 describe("batches", () => {
   test("a burst is one prompt, a second after its end, with the events and the status", async () => {
-    const { raise, runs } = await watch();
+    const { raise, runs } = await watch({ options: NOTABLE });
     raise("CAMERA-DISCONNECTED");
     await pass(0.9);
     raise("SEQUENCE-ENTITY-FAILED", { Entity: "Center" });
@@ -66,7 +136,7 @@ describe("batches", () => {
   });
 
   test("routine events wake nobody, reach the guard at once and ride along once", async () => {
-    const { raise, runs, guard } = await watch();
+    const { raise, runs, guard } = await watch({ options: NOTABLE });
     for (const name of ["IMAGE-SAVE", "GUIDER-DITHER", "FILTERWHEEL-CHANGED", "IMAGE-SAVE"]) raise(name);
     expect(guard.onEvent).toHaveBeenCalledTimes(4);
     await pass(600);
@@ -93,7 +163,7 @@ describe("batches", () => {
 
 describe("PLAN.md", () => {
   test("creating, editing and removing it are triggers; finding it or saving the same text is not", async () => {
-    const { savePlan, runs, dir } = await watch({ plan: "- M31" });
+    const { savePlan, runs, dir } = await watch({ plan: "- M31", options: NOTABLE });
     const remove = () => rmSync(join(dir, "PLAN.md"));
     for (const act of [() => savePlan("- M31"), () => savePlan("- M33"), remove, () => savePlan("- M33")]) {
       act();
@@ -103,7 +173,7 @@ describe("PLAN.md", () => {
   });
 
   test("a save that is caught half done is not an edit", async () => {
-    const { savePlan, runs } = await watch({ plan: "- M31" });
+    const { savePlan, runs } = await watch({ plan: "- M31", options: NOTABLE });
     savePlan("");
     await pass(2);
     savePlan("- M31");
@@ -113,8 +183,8 @@ describe("PLAN.md", () => {
 });
 
 describe("the routine check", () => {
-  test("comes every 10 minutes by default, even when nothing has happened", async () => {
-    const { runs } = await watch({ options: { intervalCheck: undefined } });
+  test("comes at the owner's interval, even when nothing has happened", async () => {
+    const { runs } = await watch({ options: { intervalCheck: 10 } });
     await pass(35 * 60);
     expect(runs.map(({ prompt }) => prompt.split("\n")[0])).toEqual(Array(3).fill("Trigger: routine check."));
   });
@@ -142,12 +212,12 @@ describe("the routine check", () => {
 
 describe("runs", () => {
   test("go one at a time, and later triggers are merged", async () => {
-    const { raise, runs, savePlan, wake } = await watch({ model: () => sleep(20_000) });
+    const { raise, runs, savePlan, tell } = await watch({ model: () => sleep(20_000), options: NOTABLE });
     raise("SAFETY-CHANGED", { IsSafe: false });
     await pass(1);
     raise("SAFETY-CHANGED", { IsSafe: true });
     savePlan("- M31");
-    wake("No frame for 20 minutes", "worker");
+    tell("stall", "No frame for 20 minutes");
     await pass(15);
     expect(runs).toHaveLength(1);
     await pass(100);
@@ -158,104 +228,49 @@ describe("runs", () => {
   });
 
   test("are interrupted at the deadline, even if the worker ignores it", async () => {
-    const { wake, runs } = await watch({ model: () => new Promise(() => {}), options: { workerDeadlineMinutes: 2 } });
-    wake("first", "worker");
+    const { tell, runs } = await watch({ model: () => new Promise(() => {}), options: { workerDeadlineMinutes: 2 } });
+    tell("cannot-start", "first");
     await pass(119);
-    wake("second", "worker");
+    tell("cannot-start", "second");
     expect(runs[0]!.signal.aborted).toBe(false);
     await pass(10);
     expect(runs.map(({ signal }) => signal.aborted)).toEqual([true, false]);
   });
 
-  test("stop at the cap, where code takes over, and begin again the next night", async () => {
-    const { wake, runs, guard, runNights } = await watch({ options: { maxRunsPerNight: 2 } });
+  test("stop at the cap, and begin again the next night", async () => {
+    const { tell, runs, guard } = await watch({ options: { maxRunsPerNight: 2 } });
     for (let count = 0; count < 3; count++) {
-      wake("Dusk", "run_night");
+      tell("cannot-start", "No camera");
       await pass(60);
     }
-    expect([runs.length, runNights()]).toEqual([2, 1]);
+    expect(runs).toHaveLength(2);
     guard.nightDate.mockReturnValue("2026-11-10");
-    wake("Dusk", "run_night");
+    tell("cannot-start", "No camera");
     await pass(60);
-    expect([runs.length, runNights()]).toEqual([3, 1]);
+    expect(runs).toHaveLength(3);
   });
 });
 
-describe("code calls run_night", () => {
-  test.each([
-    ["- M31", 1],
-    ["", 0],
-  ])("after a failed run with a PLAN.md of %j: %i times", async (plan, times) => {
-    const { raise, runNights } = await watch({ model: fails, plan });
-    raise("SEQUENCE-FINISHED");
-    await pass(600);
-    expect(runNights()).toBe(times);
-  });
-
-  test("at most once a minute for events alone", async () => {
-    const { raise, runNights } = await watch({ model: fails, plan: "- M31" });
-    for (let count = 0; count < 50; count++) {
-      raise("SEQUENCE-FINISHED");
-      await pass(2);
-    }
-    expect(runNights()).toBe(2);
-  });
-
-  test("30 s into a due night that a hung model holds up, and at once when the model is known to be down", async () => {
-    const { wake, raise, runNights } = await watch({ model: hangs });
-    raise("SAFETY-CHANGED");
-    await pass(10);
-    wake("Dusk", "run_night");
-    await pass(29);
-    expect(runNights()).toBe(0);
-    await pass(2);
-    expect(runNights()).toBe(1);
-    await pass(3600);
-    const before = runNights();
-    wake("Resume", "run_night");
-    await pass(0.01);
-    expect(runNights()).toBe(before + 1);
-  });
-
-  test("never over a slow model's own call", async () => {
-    const { wake, runNights } = await watch({ model: (run) => (run.onToolCall("run_night"), sleep(120_000)) });
-    wake("Dusk", "run_night");
-    await pass(600);
-    expect(runNights()).toBe(0);
-  });
-
-  test("with no worker: when a night is due and on an edit, but not for an event", async () => {
-    const { wake, savePlan, raise, runNights } = await watch({ model: null, plan: "- M31" });
-    const counts = [];
-    for (const act of [() => wake("Dusk", "run_night"), () => savePlan("- M33"), () => raise("SEQUENCE-FINISHED")]) {
-      act();
-      await pass(120);
-      counts.push(runNights());
-    }
-    expect(counts).toEqual([1, 2, 2]);
-  });
-
-  test("as unattended, like every call of the watcher's and the guard's", async () => {
-    const { wake, callTool, calls } = await watch({ model: fails });
-    wake("Dusk", "run_night");
-    await pass(1);
-    await callTool("stow", { unattended: false });
-    expect(calls).toEqual(["get_night_status", "run_night", "stow"].map((name) => [name, { unattended: true }]));
-  });
+test("every call of the watcher's and the guard's is unattended", async () => {
+  const { tell, callTool, calls } = await watch({ model: fails });
+  tell("cannot-start", "No camera");
+  await pass(1);
+  await callTool("stow", { unattended: false });
+  expect(calls).toEqual(["get_night_status", "stow"].map((name) => [name, { unattended: true }]));
 });
 
 test("stopping interrupts the run, stops the guard and leaves no timer or socket", async () => {
-  const { wake, raise, stop, runs, guard, source, runNights } = await watch({
+  const { tell, raise, stop, runs, guard, source } = await watch({
     model: hangs,
     plan: "- M31",
-    options: { intervalCheck: 10 },
+    options: { intervalCheck: 10, ...NOTABLE },
   });
-  wake("Dusk", "run_night");
+  tell("cannot-start", "No camera");
   await pass(1);
   raise("SEQUENCE-FINISHED");
   await stop();
   await pass(0);
   expect(runs.map(({ signal }) => signal.aborted)).toEqual([true]);
   expect(guard.stop).toHaveBeenCalledOnce();
-  expect([vi.getTimerCount(), source.openSockets(), runNights()]).toEqual([0, 0, 0]);
+  expect([vi.getTimerCount(), source.openSockets()]).toEqual([0, 0]);
 });

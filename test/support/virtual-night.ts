@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import "../../dist/bench/soak/play.js";
-import { Phone } from "../../dist/bench/soak/phone.js";
+import { NEWS, Phone } from "../../dist/bench/soak/phone.js";
 import { openToolServer, Supervisor } from "../../dist/bench/soak/virtual-host.js";
 import { VirtualTime } from "../../dist/bench/soak/virtual-time.js";
 import { Simulator } from "../../dist/simulator/index.js";
@@ -25,7 +25,12 @@ export function virtualNight(scenario: object, wishlist?: string, start = at("21
     dir,
     simulator,
     time,
-    alerts: () => phone.alerts.map(({ kind }: any) => kind),
+    phone,
+    /** Without the news of a night's course. */
+    alerts: () =>
+      phone.alerts
+        .map(({ kind }: any) => kind)
+        .filter((kind: string) => kind === "night-ended" || !NEWS.includes(kind)),
     runTo: (when: string) => simulator.clock.runUntil(Date.parse(at(when))),
     journal: () => (existsSync(join(dir, "PROGRESS.md")) ? readFileSync(join(dir, "PROGRESS.md"), "utf8") : ""),
     lights: () => simulator.frames.filter(({ type }: any) => type === "LIGHT"),

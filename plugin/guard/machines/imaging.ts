@@ -9,7 +9,6 @@ import { type ClockPair, current, isUnsafe, latest, ourSequenceRuns, outcomeOf, 
 
 /** Beyond the exposure itself: enough for a flip with its centring and autofocus. */
 const STALL_MS = 15 * MINUTE_MS;
-const MAX_STALL_ALERTS = 3;
 const TREE_WITHOUT_FRAMES_MS = 5 * MINUTE_MS;
 
 export interface ImagingState {
@@ -18,7 +17,6 @@ export interface ImagingState {
   /** Since when a frame has been due. */
   dueSinceMs?: number;
   treeAskedAtMs: number;
-  stalls: { date: string; count: number };
   flip: { phase?: "under way" | "ended"; nextReadMs: number; judgedUntilMs: number };
   /** Why the sequence has to be loaded afresh. It stands until that sequence is gone. */
   fault?: { reason: string; marker?: string };
@@ -26,7 +24,6 @@ export interface ImagingState {
 
 export const IMAGING_AT_START: ImagingState = {
   treeAskedAtMs: 0,
-  stalls: { date: "", count: 0 },
   flip: { nextReadMs: 0, judgedUntilMs: 0 },
 };
 
@@ -59,7 +56,7 @@ function stallLimitMs({ path, ours, stepIndex = 0 }: SequenceStatus, { profile }
 }
 
 function watchFrames(state: ImagingState, snapshot: Snapshot, sequence: SequenceStatus): Decision<ImagingState> {
-  const { now, date } = snapshot;
+  const { now } = snapshot;
   const imageCount = current(snapshot.imageCount);
   if (imageCount === undefined) return decided(state);
   if (imageCount !== state.counted?.imageCount) {
@@ -68,8 +65,9 @@ function watchFrames(state: ImagingState, snapshot: Snapshot, sequence: Sequence
   const { path } = sequence;
   const isOnTarget = path.includes(CONTAINER.onTarget) && !path.includes(CONTAINER.waitOutLimit) && !isUnsafe(snapshot);
   const isDue = path.includes(CONTAINER.calibration) || isOnTarget;
-  const sawWeatherChange = snapshot.events.some((name) => name.startsWith("SAFETY-"));
-  const dueSinceMs = isDue && !sawWeatherChange ? (state.dueSinceMs ?? now.ninaMs) : undefined;
+  // The count may be a minute old, and a frame's event is not.
+  const beginsAfresh = snapshot.events.some((name) => name.startsWith("SAFETY-") || name === "IMAGE-SAVE");
+  const dueSinceMs = isDue && !beginsAfresh ? (state.dueSinceMs ?? now.ninaMs) : undefined;
   const idleMs = now.ninaMs - (dueSinceMs ?? now.ninaMs);
 
   const isStalled = idleMs >= stallLimitMs(sequence, snapshot);
@@ -80,10 +78,9 @@ function watchFrames(state: ImagingState, snapshot: Snapshot, sequence: Sequence
     return decided({ ...state, dueSinceMs, treeAskedAtMs }, asks && read("sequence"), isStalled && read("imageCount"));
   }
   const reason = `No frame for ${Math.round(idleMs / MINUTE_MS)} min.`;
-  const stalls = { date, count: state.stalls.date === date ? state.stalls.count + 1 : 1 };
   return decided(
-    { ...state, dueSinceMs: undefined, stalls, fault: { reason, marker: sequence.ours?.marker } },
-    stalls.count <= MAX_STALL_ALERTS && alert("stall", `${reason} ${summarise(sequence)}`),
+    { ...state, dueSinceMs: undefined, fault: { reason, marker: sequence.ours?.marker } },
+    alert("stall", `${reason} ${summarise(sequence)}`),
   );
 }
 

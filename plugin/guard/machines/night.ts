@@ -3,15 +3,15 @@ import { MINUTE_MS, SECOND_MS } from "../../../mcp/base/time.ts";
 import { STEP_FINISHED } from "../../../mcp/model/container-names.ts";
 import { describeMount, mountIsStowed } from "../../../mcp/model/equipment.ts";
 import { findEnding } from "../../../mcp/observatory/ending.ts";
-import { describeHold } from "../../../mcp/observatory/hold.ts";
+import { describeNightHold, isAskedFor, whenToRunNight } from "../../../mcp/observatory/night-hold.ts";
 import { isObserving, mayBeOurs, type SequenceStatus } from "../../../mcp/observatory/sequence-status.ts";
 import { holdInForce, type StoredState } from "../../../mcp/store/state.ts";
 import { alert, backoffMs, change, decided, type Decision, type Outcome, read, remedy, start } from "../actions.ts";
-import { type ClockPair, current, isUnsafe, latest, outcomeOf, type Snapshot, storedState } from "../snapshot.ts";
+import { current, holdOf, isRunning, isUnsafe, latest, outcomeOf, type Snapshot } from "../snapshot.ts";
+import { storedState, wishesKey } from "../snapshot.ts";
 
 const RETRY_MS = [MINUTE_MS, 2 * MINUTE_MS, 3 * MINUTE_MS, 5 * MINUTE_MS];
-/** The worker gets this long to start a night before the guard does. */
-const WORKER_FIRST_MS = 45 * SECOND_MS;
+const FORECAST_RETRY_MS = 5 * MINUTE_MS;
 const REPORT_RETRY_MS = 5 * MINUTE_MS;
 
 export interface NightState {
@@ -19,7 +19,11 @@ export interface NightState {
   /** Whether it has ever known enough to decide. A supervisor that is started in the afternoon starts the night. */
   hasDecided: boolean;
   tries: number;
-  tryAfter: ClockPair;
+  tryAfterMs: number;
+  /** PLAN.md and the decisions as last seen. A change is acted on at once, whatever the backoff. */
+  wishes?: string;
+  /** They changed on this date, which starts its night even in the afternoon. */
+  changedOn?: string;
   /** The weather and the roof at the last try. A change is worth another at once. */
   conditions: string;
   /** What the owner has been told already. */
@@ -34,7 +38,7 @@ export const NIGHT_AT_START: NightState = {
   phase: "idle",
   hasDecided: false,
   tries: 0,
-  tryAfter: { ninaMs: 0, hostMs: 0 },
+  tryAfterMs: 0,
   conditions: "",
   stepEnded: false,
   report: { afterMs: 0 },
@@ -64,8 +68,15 @@ export function decideNight(before: NightState, snapshot: Snapshot, inputs: Nigh
     // The stored state was lost under it, and its report is still owed.
     return decided(state, change({ kind: "open-night", date: snapshot.date }));
   }
-  if (sequence.state === "running") return whileRunning(state, snapshot, sequence, inputs.fault);
-  return whileNothingRuns({ ...state, stepEnded: false }, snapshot, stored);
+  const informed = withWishes(state, snapshot);
+  if (sequence.state === "running") return whileRunning(informed, snapshot, sequence, inputs.fault);
+  return whileNothingRuns({ ...informed, stepEnded: false }, snapshot, stored);
+}
+
+function withWishes(state: NightState, snapshot: Snapshot): NightState {
+  const wishes = current(snapshot.wishlist) === undefined ? state.wishes : wishesKey(snapshot);
+  if (state.wishes === undefined || wishes === state.wishes) return { ...state, wishes };
+  return { ...state, wishes, changedOn: snapshot.date, tryAfterMs: 0 };
 }
 
 function whileRunning(
@@ -79,7 +90,7 @@ function whileRunning(
   // A sequence that a person put together is theirs to load again.
   if (ours?.kind !== "night" || snapshot.storage.unsaved) return decided(state);
   const { ninaMs } = snapshot.now;
-  const starting = { ...state, phase: "starting", tryAfter: { ninaMs: ninaMs + MINUTE_MS, hostMs: 0 } } as const;
+  const starting = { ...state, phase: "starting", tryAfterMs: ninaMs + MINUTE_MS } as const;
   if (fault) {
     return decided(
       starting,
@@ -89,41 +100,47 @@ function whileRunning(
     );
   }
 
-  const { request } = storedState(snapshot);
-  const wishlist = current(snapshot.wishlist);
-  const changeWaits = request !== undefined && (request.deferred || (!!wishlist && wishlist !== request.wishlist));
+  const changeWaits = whenToRunNight(storedState(snapshot), current(snapshot.wishlist));
   const movedOn = state.stepSeen?.marker === ours.marker && state.stepSeen.index !== stepIndex;
-  const looksAgain = changeWaits && ninaMs >= state.tryAfter.ninaMs;
+  const looksAgain = changeWaits !== undefined && ninaMs >= state.tryAfterMs;
   // The end of an observation must not be missed, even if its event is.
   if (looksAgain && !current(snapshot.sequence, snapshot.now.hostMs - 5 * SECOND_MS))
     return decided(state, read("sequence"));
   const seen = { stepEnded: false, stepSeen: { marker: ours.marker, index: stepIndex } };
   if (!(state.stepEnded || movedOn || looksAgain)) return decided({ ...state, ...seen });
-  if (isObserving(sequence)) return decided({ ...starting, ...seen, phase: "running" });
+  // run_night itself decides whether the running target has to end after its frame.
+  const cannotWait = changeWaits === "at once" || (changeWaits !== undefined && movedOn);
+  if (isObserving(sequence) && !cannotWait) return decided({ ...starting, ...seen, phase: "running" });
   return decided({ ...starting, ...seen }, start({ job: "run-night", stopFirst: false }));
 }
 
-function isWanted({ request, settled, pausedOn }: StoredState, date: string, wishlist: string): boolean {
-  const asked = request?.date === date && (request.input.candidates ?? request.input.wishlist);
+function isWanted(stored: StoredState, date: string, wishlist: string): boolean {
+  const { request, settled, pausedOn } = stored;
   const isSettled = settled?.date === date && settled.wishlist === wishlist;
   const isPaused = pausedOn === date && request?.wishlist === wishlist;
-  return Boolean(wishlist || asked) && !isSettled && !isPaused;
+  return (wishlist !== "" || isAskedFor(stored, date)) && !isSettled && !isPaused;
 }
 
 function whileNothingRuns(before: NightState, snapshot: Snapshot, stored: StoredState): Decision<NightState> {
   const { day, now, date } = snapshot;
   const wishlist = current(snapshot.wishlist);
-  const hold = holdInForce(stored, date, wishlist);
-  const state = { ...before, hasDecided: true, doubt: hold?.doubt };
-  if (stored.hold && !hold && wishlist !== undefined) {
+  const hold = holdOf(snapshot);
+  const state = { ...before, hasDecided: true, doubt: hold?.kind === "stop" ? hold.doubt : undefined };
+  if (stored.hold && !holdInForce(stored, date, wishlist) && wishlist !== undefined) {
     return decided({ ...before, phase: "idle" }, change({ kind: "drop-lapsed-hold", date, wishlist }));
   }
-  const doubted = hold?.doubt !== undefined && hold.doubt !== before.doubt && alert("cannot-start", describeHold(hold));
+  const doubted =
+    hold &&
+    state.doubt !== undefined &&
+    state.doubt !== before.doubt &&
+    alert("cannot-start", describeNightHold(hold, snapshot.zone), "doubt");
 
   const { night, settled } = stored;
-  const begun = night?.date === date || before.tries > 0 || !before.hasDecided;
+  const begun = night?.date === date || before.tries > 0 || before.changedOn === date || !before.hasDecided;
   const isNightTime = !!day && now.ninaMs < day.dawnMs && (now.ninaMs >= day.eveningMs || begun);
-  if (isNightTime && !hold && wishlist !== undefined && isWanted(stored, date, wishlist)) {
+  // Under a pause, run_night loads a sequence that waits, and so resumes even if the guard dies.
+  const mayLoad = !hold || (hold.kind === "pause" && whenToRunNight(stored, wishlist) !== undefined);
+  if (isNightTime && mayLoad && wishlist !== undefined && isWanted(stored, date, wishlist)) {
     return snapshot.storage.unsaved ? decided({ ...state, phase: "due" }) : tryToStart(state, snapshot);
   }
 
@@ -138,19 +155,15 @@ function tryToStart(state: NightState, snapshot: Snapshot): Decision<NightState>
   const { now, date } = snapshot;
   const conditions = `${isUnsafe(snapshot)} ${latest(snapshot.dome)?.shutter}`;
   const changed = state.tries > 0 && conditions !== state.conditions;
-  if (now.hostMs < state.tryAfter.hostMs || (now.ninaMs < state.tryAfter.ninaMs && !changed)) {
-    return decided({ ...state, phase: "due" });
-  }
-  const isFirst = state.tries === 0;
-  const tryAfter = {
-    ninaMs: now.ninaMs + backoffMs(RETRY_MS, state.tries),
-    hostMs: isFirst ? now.hostMs + WORKER_FIRST_MS : 0,
-  };
-  const tried = { ...state, conditions, tryAfter, tries: state.tries + 1 };
-  if (!isFirst) return decided({ ...tried, phase: "starting" }, start({ job: "run-night", stopFirst: false }));
+  if (now.ninaMs < state.tryAfterMs && !changed) return decided({ ...state, phase: "due" });
+  const tryAfterMs = now.ninaMs + backoffMs(RETRY_MS, state.tries);
   const resuming = storedState(snapshot).night?.date === date;
   const reason = resuming ? "Nothing is running, and the night is not over." : "The night is due to start.";
-  return decided({ ...tried, phase: "due" }, { do: "wake", reason });
+  return decided(
+    { ...state, phase: "starting", conditions, tryAfterMs, tries: state.tries + 1 },
+    start({ job: "run-night", stopFirst: false }),
+    state.tries === 0 && { do: "announce", reason },
+  );
 }
 
 function afterRun(
@@ -159,8 +172,16 @@ function afterRun(
   snapshot: Snapshot,
 ): Decision<NightState> {
   const { hold, night } = storedState(snapshot);
-  const { date } = snapshot;
-  const isBlocked = run.outcome === "failed" || (run.outcome === "held" && !hold);
+  const { date, now } = snapshot;
+  if (run.outcome === "waiting") {
+    return decided({ ...state, phase: "due", tryAfterMs: now.ninaMs + FORECAST_RETRY_MS }, alert("waiting", run.text));
+  }
+  const held = holdOf(snapshot);
+  // A start that a person's stop has overtaken is no fault.
+  if (run.outcome === "failed" && held && held.kind !== "pause" && !isRunning(snapshot)) {
+    return decided({ ...state, phase: "held" });
+  }
+  const isBlocked = run.outcome === "failed" || (run.outcome === "held" && !hold && !held);
   if (!isBlocked) {
     const phase = run.outcome === "held" ? "held" : run.outcome === "nothing" ? "idle" : "running";
     return decided({ ...state, phase, complaint: undefined });
@@ -170,7 +191,7 @@ function afterRun(
   return decided(
     { ...state, phase: "due", complaint },
     isNew && run.outcome === "failed" && night?.date !== date && change({ kind: "open-night", date }),
-    isNew && alert("cannot-start", run.text),
+    isNew && alert("cannot-start", run.text, complaint),
   );
 }
 
@@ -188,6 +209,10 @@ function afterReport(
     { ...state, phase: "idle", report: written ? { afterMs: 0 } : retry },
     written && change({ kind: "reported", date }),
     (written || state.report.failedFor !== date) &&
-      alert("night-ended", `${mountState} ${written ? "" : "No report could be written yet: "}${text}`),
+      alert(
+        "night-ended",
+        `${mountState} ${written ? "" : "No report could be written yet: "}${text}`,
+        `${date} ${written}`,
+      ),
   );
 }

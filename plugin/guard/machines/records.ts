@@ -39,6 +39,6 @@ export function decideRecords(state: RecordsState, snapshot: Snapshot): Decision
     keeps && start({ job: "keep-evidence" }),
     tells && alert("storage", `${storage.problems[0]} The mount is still guarded, but a night may not start.`),
     problemSinceHostMs !== undefined && !tells && state.toldOn !== date && { do: "read", source: "folder" },
-    newlyDamaged && alert("storage", DAMAGED),
+    newlyDamaged && alert("storage", DAMAGED, "damage"),
   );
 }
