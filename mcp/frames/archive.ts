@@ -5,6 +5,8 @@ import type { Profile } from "../model/profile.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { NinaError } from "../nina/client.ts";
 import { readImageHistory } from "../nina/images.ts";
+import { withLedger } from "../store/ledger-file.ts";
+import { keepMeasurements } from "../store/statistics.ts";
 import { assignFolders, type CsvFile, toCsvFile } from "./batches.ts";
 import { addHeaders, type Contents, contentsOf, matchRows } from "./contents.ts";
 import { type Folder, FolderScan, type Unreadable, walkTree, withSeparator } from "./folders.ts";
@@ -47,6 +49,9 @@ type ArchiveRig = NinaTime & { profile: Pick<Profile, "imageDir"> };
 // One per observatory. Keyed by its settings, because each tool call gets a context of its own.
 const caches = new WeakMap<Context["settings"], Cache>();
 
+/** A reading of the rig stands for one moment, so all that is planned from it shares one walk through the folders. */
+const fetched = new WeakMap<ArchiveRig, Archive>();
+
 const emptyArchive = (root: string): Archive => ({
   root,
   frames: [],
@@ -65,6 +70,8 @@ const emptyArchive = (root: string): Archive => ({
  * through again, and the lists are shared between calls: copy one before sorting it.
  */
 export function readArchive(observatory: Observatory, rig: ArchiveRig): Archive {
+  const known = fetched.get(rig);
+  if (known) return known;
   const { imageDir } = rig.profile;
   const root = resolve(toLocalPath(imageDir, observatory.settings.driveMount));
   if (!imageDir) {
@@ -78,13 +85,20 @@ export function readArchive(observatory: Observatory, rig: ArchiveRig): Archive 
   }
 }
 
-/** As `readArchive`, with what the running N.I.N.A. remembers of lights that have neither a row nor kept statistics. */
+/**
+ * As `readArchive`, with what the running N.I.N.A. remembers of lights that have neither a row nor kept statistics.
+ * Every tool that counts starts with this, or it would grade differently from the others.
+ */
 export async function fetchArchive(context: Context, rig: ArchiveRig): Promise<Archive> {
   const archive = readArchive(context, rig);
+  fetched.set(rig, archive);
   const waiting = archive.lightsWithoutRows.filter((light) => awaitsStatistics(light, rig.nowMs));
   if (waiting.length === 0) return archive;
   try {
-    addStatistics(waiting, await readImageHistory(context.nina));
+    const measured = addStatistics(waiting, await readImageHistory(context.nina));
+    const problems = new Set<string>();
+    withLedger(problems, () => keepMeasurements(context.projectDir, measured));
+    for (const problem of problems) context.log(problem);
   } catch (error) {
     if (!(error instanceof NinaError)) throw error;
     context.log(`frames are counted without N.I.N.A.'s image history: ${error.message}`);

@@ -85,7 +85,7 @@ function addNewLights(ledger: LightsLedger, folders: Map<string, Light[]>): void
     const isNew = (frame: Frame): boolean => {
       const old = before.get(lightKey(frame));
       before.delete(lightKey(frame));
-      return !old || old.stars !== frame.stars || old.imported !== frame.imported;
+      return !old || (frame.stars !== null && old.stars !== frame.stars) || old.imported !== frame.imported;
     };
     ledger.add(dir, known ? frames.filter(isNew) : frames, mark, [...before.keys()]);
   }

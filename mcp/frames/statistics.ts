@@ -18,7 +18,9 @@ const endOf = ({ startMs, exposure }: Frame): number => startMs + exposure.secon
 export const awaitsStatistics = (light: Frame, nowMs: number): boolean =>
   isUnmeasured(light) && nowMs - light.startMs < LONGEST_RUN_MS;
 
-export function addStatistics(lights: Frame[], images: MeasuredImage[]): void {
+/** Returns the images that were of use. */
+export function addStatistics(lights: Frame[], images: MeasuredImage[]): MeasuredImage[] {
+  const used: MeasuredImage[] = [];
   const byName = groupBy(images, ({ fileName }) => `/${fileName}`);
   for (const light of lights) {
     const endMs = endOf(light);
@@ -31,7 +33,9 @@ export function addStatistics(lights: Frame[], images: MeasuredImage[]): void {
     light.stars = image.stars;
     light.guidingRmsArcsec = image.guidingRmsArcsec;
     light.background = image.medianAdu;
+    used.push(image);
   }
+  return used;
 }
 
 /** Adds what the guard has kept, and returns the files that could not be read. */

@@ -155,13 +155,13 @@ export function archivedNotes(subjects: Subject[], history: History, { nowMs, zo
   if (fresh.length > 0) {
     const folders = uniq(fresh.map(folderOf));
     const { name, light } = itemAt(fresh, 0);
-    const others = folders.length > 1 ? ` and ${folders.length - 1} more have` : " has";
+    const others = folders.length > 1 ? `, and ${folders.length - 1} more` : "";
     const names = uniq(fresh.map((entry) => quote(entry.name)));
     const text =
-      `The folder ${folders[0]}${others} gone, with ${amountText(fresh.map((entry) => entry.light))} of ` +
-      `${names.slice(0, 3).join(", ")}${names.length > 3 ? " and others" : ""}. That is taken as archiving, and the ` +
-      `hours still count. To drop a ruined night and take it again: nina-planner reject ${name} --night ` +
-      `${nightDate(light.frame.startMs, zone)}`;
+      `${amountText(fresh.map((entry) => entry.light))} of ${names.slice(0, 3).join(", ")}` +
+      `${names.length > 3 ? " and others" : ""} still count: their folder has gone, which is taken as archiving. To drop ` +
+      `a ruined night and take it again: nina-planner reject ${name} --night ${nightDate(light.frame.startMs, zone)} ` +
+      `(it was ${folders[0]}${others}).`;
     raise(history, { id: `archived-${digest(folders.sort().join())}`, text }, nowMs, folders);
   }
   const stillGone = new Set(gone.map(folderOf));

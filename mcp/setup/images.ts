@@ -41,7 +41,7 @@ export function checkImageFolder({ failure, root, unreadableFolders }: Archive, 
   if (UNC.test(imageDir)) {
     return (failure ? fail : warn)(
       `The image folder, ${imageDir}, is a network path${failure ? " that cannot be read from here" : ""}. ` +
-        "Session Metadata drops the server's name, and writes its files on N.I.N.A.'s own drive.",
+        "Session Metadata, if you use it, drops the server's name and writes its files on N.I.N.A.'s own drive.",
       'Map the share to a drive letter, and use that in Options > Imaging > "Image File Path".',
     );
   }

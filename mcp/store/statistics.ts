@@ -21,7 +21,7 @@ export type MeasuredImage = z.infer<typeof measuredImageSchema>;
 
 /** One file for each day in UTC, with a line for each light. */
 export const statisticsPath = (projectDir: string, savedAtMs: number): string =>
-  storedPath(projectDir, "statistics", `${isoUtc(savedAtMs).slice(0, 10)}.jsonl`);
+  storedPath(projectDir, "ledger", "statistics", `${isoUtc(savedAtMs).slice(0, 10)}.jsonl`);
 
 function parseLine(line: string): MeasuredImage[] {
   try {
