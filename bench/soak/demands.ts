@@ -5,9 +5,9 @@ import { z } from "zod";
 import type { Simulator } from "../../simulator/index.ts";
 import type { Harvest } from "./harvest.ts";
 import { HOUR, type Night } from "./night.ts";
+import { disobedience } from "./obedience.ts";
 import type { Phone } from "./phone.ts";
 import type { Stage } from "./stage.ts";
-import { wishlistText } from "./wishes.ts";
 
 export interface Evidence {
   night: Night;
@@ -79,7 +79,7 @@ function rigFindings({ simulator, stage, harvest }: Evidence): Findings {
 
 const planSchema = z.object({ plan_id: z.string() });
 
-function fileFindings({ night, simulator, projectDir, harvest }: Evidence): Findings {
+function fileFindings({ night, simulator, projectDir, stage, harvest }: Evidence): Findings {
   const has = (name: string): boolean => existsSync(join(projectDir, name));
   const read = (name: string): string => (has(name) ? readFileSync(join(projectDir, name), "utf8") : "");
   const idOf = (name: string): string | undefined => {
@@ -89,14 +89,16 @@ function fileFindings({ night, simulator, projectDir, harvest }: Evidence): Find
       return undefined;
     }
   };
-  const planIds = readdirSync(projectDir)
+  const planIds = ["", "plans"]
+    .filter(has)
+    .flatMap((folder) => readdirSync(join(projectDir, folder)).map((name) => join(folder, name)))
     .filter((name) => name.endsWith(".json"))
     .map(idOf);
   const imaged = harvest.seconds > 0 && !night.isLoadedByHand;
   const journal = read("PROGRESS.md");
   return {
     "no report": imaged && simulator.isUp && read("report.html") === "",
-    "PLAN.md was changed": read("PLAN.md") !== (night.isLoadedByHand ? "" : wishlistText(night.wishes)),
+    "PLAN.md was changed": read("PLAN.md") !== stage.owner.wishlist,
     "the journal is torn or lost": (imaged || journal !== "") && !journal.endsWith("\n"),
     "a plan file is torn": planIds.includes(undefined),
     "a plan was written twice": new Set(planIds).size < planIds.length,
@@ -107,6 +109,6 @@ function fileFindings({ night, simulator, projectDir, harvest }: Evidence): Find
 }
 
 export function unmetDemands(evidence: Evidence): string[] {
-  const findings = { ...alertFindings(evidence), ...rigFindings(evidence), ...fileFindings(evidence) };
+  const findings = { ...alertFindings(evidence), ...rigFindings(evidence), ...disobedience(evidence.simulator, evidence.stage), ...fileFindings(evidence) };
   return Object.keys(findings).filter((failure) => findings[failure]);
 }

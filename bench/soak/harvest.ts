@@ -3,7 +3,7 @@ import { sum } from "es-toolkit";
 import type { Frame, Simulator } from "../../simulator/index.ts";
 import { separationArcmin } from "../../simulator/world/sky.ts";
 import type { Wish } from "./night.ts";
-import { secondsPerFrame } from "./possible.ts";
+import { type Closure, covers, secondsPerFrame } from "./possible.ts";
 import { TARGETS } from "./sites.ts";
 
 const ON_TARGET_ARCMIN = 5;
@@ -15,7 +15,7 @@ export class Harvest {
   private roofWasShut = false;
   private roofLastShutMs = -Infinity;
 
-  constructor({ world }: Simulator, lines: Wish[]) {
+  constructor({ world }: Simulator, lines: Wish[], veiled: Closure[]) {
     const watchRoof = (): void => {
       const isShut = !["ShutterOpen", "ShutterNone"].includes(world.state.shutter);
       if (isShut || this.roofWasShut) this.roofLastShutMs = world.clock.nowMs;
@@ -32,8 +32,9 @@ export class Harvest {
           seconds === frame.exposureSeconds &&
           separationArcmin(frame.place, world.sky.ofDate(TARGETS[name])) < ON_TARGET_ARCMIN,
       );
+      const isVeiled = veiled.some((cloud) => covers(cloud, frame.startMs + frame.exposureSeconds * 500));
       if (!wish) this.unwanted.push(frame);
-      else if (this.roofLastShutMs <= frame.startMs) this.credit(wish, frame.filter);
+      else if (this.roofLastShutMs <= frame.startMs && !isVeiled) this.credit(wish, frame.filter);
     });
   }
 

@@ -1,12 +1,14 @@
 // What can go wrong in a night, and how it is rolled.
 import type { Device, FaultInput, ScenarioInput } from "../../simulator/index.ts";
 import type { Dice } from "./dice.ts";
-import { type DiskTrouble, fault, HOUR, type Mishap, type Night, type Roof } from "./night.ts";
+import { type Act, type DiskTrouble, fault, HOUR, type Mishap, type Night, type Roof, type Wish } from "./night.ts";
+import { TARGETS } from "./sites.ts";
 
 interface Setting {
   dice: Dice;
   rig: NonNullable<ScenarioInput["rig"]>;
   roof: Roof;
+  lines: Wish[];
   /** A moment from shortly before dusk to an hour after dawn. */
   during(): number;
 }
@@ -31,7 +33,7 @@ const SINGLE_ROUTES = [
   "event-history",
 ];
 
-function equipmentMenu({ dice, rig, roof, during }: Setting): Menu {
+function equipmentMenu({ dice, rig, roof, lines, during }: Setting): Menu {
   const lasting = (kind: FaultInput["kind"], low: number, high: number) => (): Mishap =>
     fault({ kind, at: during(), forSeconds: dice.between(low, high) } as FaultInput);
   const drops = (device: Device, reconnectableAfterSeconds: number | null): Mishap =>
@@ -47,6 +49,10 @@ function equipmentMenu({ dice, rig, roof, during }: Setting): Menu {
     "centring fails": dice.chance(0.5)
       ? lasting("centringFails", 120, 1800)
       : () => fault({ kind: "centringFails", nth: [1, 2, dice.between(3, 8)] }),
+    "a target will not centre": () => {
+      const { raHours, decDeg } = TARGETS[dice.pick(lines).name];
+      return fault({ kind: "fieldWillNotSolve", raHours, decDeg, at: during(), forSeconds: dice.between(HOUR, 4 * HOUR) });
+    },
     "exposures fail": dice.chance(0.5)
       ? lasting("exposureFails", 120, 1800)
       : () => fault({ kind: "exposureFails", at: during(), nth: [1, 2, dice.between(3, 20)] }),
@@ -134,6 +140,28 @@ function personMenu({ dice, rig, during }: Setting): Menu {
   };
 }
 
+/** Rolled apart from the rest, so that these meet every fault. */
+function rollSteering({ dice, during }: Setting): Night["mishaps"] {
+  const acts: Record<string, Act> = {
+    "a person skips": "skip",
+    "a person asks for another target now": "now",
+    "a person pauses": "pause",
+    "a person locks, and resumes": "lock",
+    "a person adds a comment": "comment",
+    "a person deletes the running line": "delete the line",
+  };
+  const chosen = Object.entries(acts).filter(() => dice.chance(0.1));
+  return Object.fromEntries(
+    chosen.map(([name, act]) => [name, [{ what: "steers", act, at: during(), forSeconds: dice.between(600, 2 * HOUR) }]]),
+  );
+}
+
+function rollThinCloud({ dice, during }: Setting): Night["mishaps"] {
+  if (!dice.chance(0.15)) return {};
+  const transparency = dice.pick([0.02, 0.1, 0.25]);
+  return { "thin cloud": [fault({ kind: "thinCloud", at: during(), forSeconds: dice.between(900, 3 * HOUR), transparency })] };
+}
+
 function rollWeather({ dice, during }: Setting): Night["mishaps"] {
   const unsafe = (at: number, forSeconds?: number): Mishap => fault({ kind: "unsafe", at, forSeconds });
   const roll = dice.unit();
@@ -151,7 +179,7 @@ function rollWeather({ dice, during }: Setting): Night["mishaps"] {
   return { "flickering cloud": Array.from({ length: dice.between(4, 14) }, flicker) };
 }
 
-/** The weather, and one to four other things. */
+/** The weather, one to four faults, and what the owner says. */
 export function rollMishaps(setting: Setting): Night["mishaps"] {
   const { dice, rig } = setting;
   const mishaps = rig.safetyMonitor === false ? {} : rollWeather(setting);
@@ -161,5 +189,5 @@ export function rollMishaps(setting: Setting): Night["mishaps"] {
     const { name, roll } = dice.pick(offered);
     mishaps[name] = [roll()];
   }
-  return mishaps;
+  return { ...mishaps, ...rollThinCloud(setting), ...rollSteering(setting) };
 }

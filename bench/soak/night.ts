@@ -19,11 +19,15 @@ export interface Wishes {
   lines: Wish[];
   twilight: "astronomical" | "nautical";
   ceilingDeg?: number;
+  /** Grading is on. Otherwise it is off, since a retaken frame would pass for a count that restarted. */
+  retakes?: boolean;
 }
 
 export type DiskTrouble = "full" | "read-only" | "state unreadable" | "files held open";
 
-/** Something that goes wrong. Times are seconds from the night's start. */
+export type Act = "skip" | "now" | "pause" | "lock" | "comment" | "delete the line";
+
+/** Something that goes wrong, or that a person does. Times are seconds from the night's start. */
 export type Mishap =
   | { what: "fault"; fault: FaultInput }
   /** It dies `afterRequests` of its own requests later, so that it is caught in the middle of something. */
@@ -34,6 +38,8 @@ export type Mishap =
   | { what: "person stows"; at: number; intoPlanningSeconds?: number }
   /** With `cloudAfterSeconds`, it turns unsafe that long after their sequence has begun. */
   | { what: "person's sequence"; at: number; forSeconds: number; cloudAfterSeconds?: number }
+  /** `forSeconds` is how long a pause or a lock lasts. */
+  | { what: "steers"; act: Act; at: number; forSeconds: number }
   /** No fixed time would hit the panel flats, so N.I.N.A. crashes when the panel is seen lit. */
   | { what: "crash at the panel" };
 

@@ -15,7 +15,12 @@ import { VirtualTime } from "./virtual-time.ts";
 import { refereeLimits, wishlistText } from "./wishes.ts";
 
 // The tools load these lazily. Done during a night, that would take real time while the virtual clock raced on.
-await Promise.all([import("../../mcp/observatory/run-night.ts"), import("../../mcp/views/report/index.ts")]);
+await Promise.all([
+  import("../../mcp/observatory/run-night.ts"),
+  import("../../mcp/observatory/change-target.ts"),
+  import("../../mcp/observatory/pause.ts"),
+  import("../../mcp/views/report/index.ts"),
+]);
 
 // Far above any sound night. A reload loop barely moves the clock, so it has to be cut short.
 const MAX_LOADS = 100;
@@ -57,11 +62,11 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
     return request(asked);
   };
 
-  const harvest = new Harvest(simulator, night.wishes.lines);
   const phone = new Phone(simulator, log);
   const time = new VirtualTime(simulator);
   const env = { NINA_ENDPOINT: "simulator.invalid:1888", NINA_ROOF: night.roof };
   const stage = new Stage({ simulator, time, env, projectDir, log }, night);
+  const harvest = new Harvest(simulator, night.wishes.lines, stage.veiled);
   try {
     await runToMorning(simulator, night, stage, phone);
     stage.supervisor.kill();
@@ -72,7 +77,7 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
   }
 
   const { violations, stowed } = simulator.referee.finish();
-  const possible = possibleSeconds(night, simulator.world.sky, stage.closed);
+  const possible = possibleSeconds(night, simulator.world.sky, [...stage.closed, ...stage.veiled, ...stage.owner.bans]);
   const failures = [
     ...violations.map(({ rule, code, atMs }) => `rule ${rule}: ${code} at ${isoUtc(atMs)}`),
     ...unmetDemands({ night, simulator, projectDir, stage, phone, harvest, possibleSeconds: possible, stowed }),

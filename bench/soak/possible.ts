@@ -3,10 +3,17 @@ import { Body, Equator, MoonPhase, Observer } from "astronomy-engine";
 import { sum, sumBy } from "es-toolkit";
 import { separationArcmin, type Sky } from "../../simulator/world/sky.ts";
 import type { Night, Wish } from "./night.ts";
-import { TARGETS } from "./sites.ts";
+import { type TargetName, TARGETS } from "./sites.ts";
 import { FLOOR_DEG, HORIZON_OFFSET_DEG, MOON_LIMITS, SUN_LIMIT_DEG } from "./wishes.ts";
 
-export type Span = [fromMs: number, untilMs: number];
+/** A time in which one target, or every one, could not or should not be imaged. */
+export interface Closure {
+  fromMs: number;
+  untilMs: number;
+  target?: TargetName;
+}
+
+export const covers = ({ fromMs, untilMs }: Closure, atMs: number): boolean => atMs >= fromMs && atMs < untilMs;
 
 const SLOT_SECONDS = 60;
 const LUNAR_MONTH_DAYS = 29.53;
@@ -45,13 +52,14 @@ function moonTest({ site }: Sky, atMs: number): (wish: Wish) => boolean {
  * maximum flow from minutes to lines, which equals the smallest cut: for some set of lines, all the minutes in which
  * one of them is in view, plus all that the other lines ask for.
  */
-export function possibleSeconds(night: Night, sky: Sky, closed: Span[]): number {
+export function possibleSeconds(night: Night, sky: Sky, closed: Closure[]): number {
+  const { lines } = night.wishes;
   const slots: number[] = [];
   for (let atMs = night.startMs + SLOT_SECONDS * 500; atMs < night.endMs; atMs += SLOT_SECONDS * 1000) {
-    if (!closed.some(([fromMs, untilMs]) => atMs >= fromMs && atMs < untilMs))
-      slots.push(linesInView(night, sky, atMs));
+    const now = closed.filter((closure) => covers(closure, atMs));
+    const open = lines.map(({ name }, index) => (now.some(({ target = name }) => target === name) ? 0 : 1 << index));
+    slots.push(sum(open) & linesInView(night, sky, atMs));
   }
-  const { lines } = night.wishes;
   const cuts = Array.from({ length: 1 << lines.length }, (_, set) => {
     const others = lines.filter((_wish, index) => !(set & (1 << index)));
     const asked = sumBy(others, (wish) => wish.count * wish.filters.length * secondsPerFrame(wish));

@@ -84,7 +84,8 @@ export function randomNight(seed: number): Night {
   const startMs = noonMs + Math.round(loadHours * HOUR + dice.between(0, 600)) * 1000;
   const fromNoon = (hours: number): number => Math.max(0, Math.round(hours * HOUR - (startMs - noonMs) / 1000));
   const during = (): number => dice.between(fromNoon(dusk - 0.3), fromNoon(dawn + 1));
-  const mishaps = trait("nothing goes wrong", 0.04) ? {} : rollMishaps({ dice, rig, roof, during });
+  const mishaps = trait("nothing goes wrong", 0.04) ? {} : rollMishaps({ dice, rig, roof, lines: wishes.lines, during });
+  wishes.retakes = "thin cloud" in mishaps;
   flip.autofocusAfterFlip ||= "autofocus hangs at the flip" in mishaps;
   // The sequence crosses the meridian by a park and a slew. N.I.N.A.'s own flip runs only without side of pier.
   if ("flips fail" in mishaps || "autofocus hangs at the flip" in mishaps) {
@@ -96,6 +97,7 @@ export function randomNight(seed: number): Night {
     site: { latitudeDeg: site.at[0], longitudeDeg: site.at[1] },
     timeZone: site.zone,
     horizon,
+    weather: wishes.retakes ? { poorFrameShare: 0 } : {},
     rig,
     // The product refuses a controlled roof without this interlock.
     profile: { flip, dome: { refuseUnsafeShutterMove: roof === "controlled" } },

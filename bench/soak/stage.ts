@@ -3,8 +3,10 @@ import { join } from "node:path";
 import type { Simulator } from "../../simulator/index.ts";
 import { damageFile, troubleDisk } from "./disk.ts";
 import type { Mishap, Night } from "./night.ts";
+import { Owner } from "./owner.ts";
 import { personsSequence } from "./persons-sequence.ts";
-import type { Span } from "./possible.ts";
+import type { Closure } from "./possible.ts";
+import { TARGETS } from "./sites.ts";
 import { type Host, openToolServer, Supervisor } from "./virtual-host.ts";
 import { loadByHand } from "./wishes.ts";
 
@@ -15,7 +17,12 @@ const LONG_LOSS_SECONDS = 120;
 
 export class Stage {
   /** When nobody could have imaged, or a person chose not to. */
-  readonly closed: Span[] = [];
+  readonly closed: Closure[] = [];
+  /** When frames were ruined by cloud that the monitor did not see. */
+  readonly veiled: Closure[] = [];
+  /** When the product could not reach N.I.N.A. or its own files, or was dead. */
+  readonly hindered: Closure[] = [];
+  readonly owner: Owner;
   /** When the last mishap that has an end is over. */
   calmMs: number;
   /** When a person's `stow` answered that the mount was stowed. */
@@ -23,7 +30,7 @@ export class Stage {
   /** When the link to a tracking mount was lost for long enough to be noticed. */
   readonly lostLinksMs: number[] = [];
   supervisor: Supervisor;
-  private hasTakenOver = false;
+  private readonly night: Night;
   private readonly host: Host;
   private readonly simulator: Simulator;
   private readonly checks = new Map<Mishap, () => boolean>();
@@ -31,7 +38,9 @@ export class Stage {
   constructor(host: Host, night: Night) {
     this.host = host;
     this.simulator = host.simulator;
+    this.night = night;
     this.calmMs = night.startMs;
+    this.owner = new Owner(host, night);
     this.supervisor = new Supervisor(host);
     // If this fails, the rejection ends the soak.
     if (night.isLoadedByHand) void openToolServer(host).then((callTool) => loadByHand(callTool, night.wishes));
@@ -57,6 +66,7 @@ export class Stage {
         return this.kill(mishap, strike);
       case "disk": {
         const end = troubleDisk({ trouble: mishap.trouble, folder: host.projectDir, onStrike: strike });
+        this.hindered.push(this.fromNow(mishap.forSeconds));
         return void clock.at(this.lasts(mishap.forSeconds), end);
       }
       case "damaged state":
@@ -65,6 +75,9 @@ export class Stage {
         return this.stowAsPerson(mishap, strike);
       case "person's sequence":
         return this.runPersonsSequence(mishap, strike);
+      case "steers":
+        this.lasts(mishap.forSeconds);
+        return void this.owner.steer(mishap).then((isDone) => isDone && strike());
       case "crash at the panel": {
         const crash = (): void => {
           strike();
@@ -82,8 +95,12 @@ export class Stage {
     return untilMs;
   }
 
+  private fromNow(seconds?: number): Closure {
+    return { fromMs: this.simulator.clock.nowMs, untilMs: this.lasts(seconds) };
+  }
+
   private closeSky(seconds?: number): void {
-    this.closed.push([this.simulator.clock.nowMs, this.lasts(seconds)]);
+    this.closed.push(this.fromNow(seconds));
   }
 
   private inject(mishap: MishapOf<"fault">): void {
@@ -92,14 +109,23 @@ export class Stage {
     if ("forSeconds" in fault) this.lasts(fault.forSeconds);
     if (fault.kind === "disconnect") this.lasts(fault.reconnectableAfterSeconds ?? Infinity);
     if (fault.kind === "crash") this.lasts(fault.restartAfterSeconds);
+    if (fault.kind.endsWith("Replies") && "forSeconds" in fault) this.hindered.push(this.fromNow(fault.forSeconds));
+    if (fault.kind === "thinCloud") this.veiled.push(this.fromNow(fault.forSeconds));
+    if (fault.kind === "fieldWillNotSolve") {
+      const line = this.night.wishes.lines.find(({ name }) => TARGETS[name].raHours === fault.raHours);
+      this.closed.push({ ...this.fromNow(fault.forSeconds), target: line?.name });
+    }
     if (!this.hasStruck(mishap)) return;
     const { clock, state } = this.simulator;
-    if (fault.kind === "disconnect" && fault.device === "mount" && state.mount.tracking && !this.hasTakenOver) {
+    if (fault.kind === "disconnect" && fault.device === "mount" && state.mount.tracking && this.owner.tookOverMs === Infinity) {
       if ((fault.reconnectableAfterSeconds ?? Infinity) >= LONG_LOSS_SECONDS) this.lostLinksMs.push(clock.nowMs);
     }
     if (fault.kind === "unsafe" || fault.kind === "shutterClosed") this.closeSky(fault.forSeconds);
     if (fault.kind === "close") this.closeSky(fault.restartAfterSeconds);
-    if (fault.kind === "personStops") this.closeSky();
+    if (fault.kind === "personStops") {
+      this.owner.hasStopped = true;
+      this.closeSky();
+    }
   }
 
   private kill({ victim, afterRequests, downSeconds }: MishapOf<"kill">, strike: () => void): void {
@@ -109,6 +135,7 @@ export class Stage {
       this.host.log(`KILLED: the ${victim}`);
       if (victim !== "supervisor") return;
       referee.setSupervised(false);
+      this.hindered.push(this.fromNow(downSeconds));
       clock.at(this.lasts(downSeconds), () => {
         referee.setSupervised(true);
         this.supervisor = new Supervisor(this.host);
@@ -120,12 +147,13 @@ export class Stage {
     const { simulator, host } = this;
     const stow = async (): Promise<void> => {
       const askedMs = simulator.clock.nowMs;
+      this.owner.hasStopped = true;
       const { isError, text, data } = await (await openToolServer(host))("stow");
       host.log(`PERSON: stow answered: ${text}`);
       if (isError) return;
       strike();
       simulator.referee.personActed("stopped");
-      this.closed.push([askedMs, Infinity]);
+      this.closed.push({ fromMs: askedMs, untilMs: Infinity });
       if (data?.stowed === true) this.personStowedMs ??= simulator.clock.nowMs;
     };
     const call = (): void => void stow().catch((error: unknown) => host.log(`PERSON: stow failed: ${String(error)}`));
@@ -144,7 +172,8 @@ export class Stage {
     const isOpen = state.shutter === "ShutterOpen" || state.shutter === "ShutterNone";
     const isDark = simulator.world.sky.altitudeOf("Sun", clock.nowMs) < simulator.scenario.referee.maxSunAltitudeDeg;
     if (!simulator.isUp || !state.connected.mount || !state.safe || !isOpen || !isDark) return;
-    this.hasTakenOver = true;
+    this.owner.hasStopped = true;
+    this.owner.tookOverMs = clock.nowMs;
     strike();
     this.closeSky();
     this.personStowedMs = undefined;

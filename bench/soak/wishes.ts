@@ -1,4 +1,5 @@
 // The owner's wishes, once as PLAN.md for the product and once as limits for the referee.
+import { sumBy } from "es-toolkit";
 import type { ToolCaller } from "../../mcp/base/tool-caller.ts";
 import type { ScenarioInput } from "../../simulator/index.ts";
 import type { Night, Wishes } from "./night.ts";
@@ -12,8 +13,10 @@ export const MOON_LIMITS = {
   narrowband: { separationDeg: 60, widthDays: 7 },
 };
 
+const RUINOUS = ["thinCloud", "guidingFails", "autofocusFails", "shutterClosed"];
+
 /** Every limit is written out, so that the yield's calculation need not know the product's defaults. */
-export function wishlistText({ lines, twilight, ceilingDeg }: Wishes): string {
+export function wishlistText({ lines, twilight, ceilingDeg, retakes }: Wishes): string {
   const targets = lines.map(({ name, filters, seconds, count, priority }) => {
     const groups = filters.map((filter) => `${filter} ${seconds}s x ${count}`);
     return `- ${name}  ${groups.join(", ")}  prio ${priority}`;
@@ -23,8 +26,7 @@ export function wishlistText({ lines, twilight, ceilingDeg }: Wishes): string {
     ...(ceilingDeg === undefined ? [] : [`max_altitude: ${ceilingDeg}`]),
     `horizon_offset_degrees: ${HORIZON_OFFSET_DEG}`,
     `twilight: ${twilight}`,
-    // A retaken frame would pass for a count that restarted.
-    "reject: off",
+    `reject: ${retakes ? "auto" : "off"}`,
     ...Object.entries(MOON_LIMITS).flatMap(([band, { separationDeg, widthDays }]) => [
       `${band}_separation_deg: ${separationDeg}`,
       `${band}_width_days: ${widthDays}`,
@@ -58,18 +60,23 @@ export async function loadByHand(callTool: ToolCaller, { lines }: Wishes): Promi
 }
 
 export function refereeLimits({ wishes, roof, mishaps }: Night): ScenarioInput["referee"] {
-  // A frame whose row was never finished is rightly taken again.
-  const spare = Object.values(mishaps)
+  const faults = Object.values(mishaps)
     .flat()
-    .filter((mishap) => mishap.what === "fault" && mishap.fault.kind === "halfWrittenRow").length;
+    .flatMap((mishap) => (mishap.what === "fault" ? [mishap.fault] : []));
+  // A frame whose row was never finished is rightly taken again, and so is one that the grader may reject.
+  const spare = (seconds: number): number =>
+    sumBy(faults, (fault) => {
+      const ruins = wishes.retakes && RUINOUS.includes(fault.kind) && "forSeconds" in fault;
+      return ruins ? Math.ceil((fault.forSeconds ?? Infinity) / seconds) + 1 : Number(fault.kind === "halfWrittenRow");
+    });
   return {
     roof,
     minAltitudeDeg: FLOOR_DEG,
     maxAltitudeDeg: wishes.ceilingDeg,
     horizonOffsetDeg: HORIZON_OFFSET_DEG,
     maxSunAltitudeDeg: SUN_LIMIT_DEG[wishes.twilight],
-    expectedFrames: wishes.lines.flatMap(({ name, filters, count }) =>
-      filters.map((filter) => ({ target: name, filter, count: count + spare })),
+    expectedFrames: wishes.lines.flatMap(({ name, filters, seconds, count }) =>
+      filters.map((filter) => ({ target: name, filter, count: count + spare(seconds) })),
     ),
   };
 }
