@@ -109,6 +109,11 @@ function fileFindings({ night, simulator, projectDir, stage, harvest }: Evidence
 }
 
 export function unmetDemands(evidence: Evidence): string[] {
-  const findings = { ...alertFindings(evidence), ...rigFindings(evidence), ...disobedience(evidence.simulator, evidence.stage), ...fileFindings(evidence) };
+  const findings = {
+    ...alertFindings(evidence),
+    ...rigFindings(evidence),
+    ...disobedience(evidence.simulator, evidence.stage),
+    ...fileFindings(evidence),
+  };
   return Object.keys(findings).filter((failure) => findings[failure]);
 }

@@ -47,6 +47,12 @@ export const DRILLS: Night[] = [
       { what: "person's sequence", at: 1200, forSeconds: HOUR, cloudAfterSeconds: 600 },
     ],
   }),
+  drill("steered", {
+    "a person pauses": [{ what: "steers", act: "pause", at: 1500, forSeconds: 1200 }],
+    "a person locks, and resumes": [{ what: "steers", act: "lock", at: 4500, forSeconds: 1200 }],
+    "a person adds a comment": [{ what: "steers", act: "comment", at: 5200, forSeconds: 0 }],
+    "a person deletes the running line": [{ what: "steers", act: "delete the line", at: 2.5 * HOUR, forSeconds: 0 }],
+  }),
   drill("lost-link", {
     "mount disconnects for long": [
       fault({ kind: "disconnect", device: "mount", at: 1.8 * HOUR, reconnectableAfterSeconds: 300 }),

@@ -51,7 +51,13 @@ function equipmentMenu({ dice, rig, roof, lines, during }: Setting): Menu {
       : () => fault({ kind: "centringFails", nth: [1, 2, dice.between(3, 8)] }),
     "a target will not centre": () => {
       const { raHours, decDeg } = TARGETS[dice.pick(lines).name];
-      return fault({ kind: "fieldWillNotSolve", raHours, decDeg, at: during(), forSeconds: dice.between(HOUR, 4 * HOUR) });
+      return fault({
+        kind: "fieldWillNotSolve",
+        raHours,
+        decDeg,
+        at: during(),
+        forSeconds: dice.between(HOUR, 4 * HOUR),
+      });
     },
     "exposures fail": dice.chance(0.5)
       ? lasting("exposureFails", 120, 1800)
@@ -152,14 +158,19 @@ function rollSteering({ dice, during }: Setting): Night["mishaps"] {
   };
   const chosen = Object.entries(acts).filter(() => dice.chance(0.1));
   return Object.fromEntries(
-    chosen.map(([name, act]) => [name, [{ what: "steers", act, at: during(), forSeconds: dice.between(600, 2 * HOUR) }]]),
+    chosen.map(([name, act]) => [
+      name,
+      [{ what: "steers", act, at: during(), forSeconds: dice.between(600, 2 * HOUR) }],
+    ]),
   );
 }
 
 function rollThinCloud({ dice, during }: Setting): Night["mishaps"] {
   if (!dice.chance(0.15)) return {};
   const transparency = dice.pick([0.02, 0.1, 0.25]);
-  return { "thin cloud": [fault({ kind: "thinCloud", at: during(), forSeconds: dice.between(900, 3 * HOUR), transparency })] };
+  return {
+    "thin cloud": [fault({ kind: "thinCloud", at: during(), forSeconds: dice.between(900, 3 * HOUR), transparency })],
+  };
 }
 
 function rollWeather({ dice, during }: Setting): Night["mishaps"] {

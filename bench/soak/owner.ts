@@ -35,7 +35,9 @@ export class Owner {
     const untilMs = clock.nowMs + forSeconds * 1000;
     switch (act) {
       case "skip":
-        return (await this.#call("change_target", { action: "skip", name: target })) && ban({ target, untilMs: Infinity });
+        return (
+          (await this.#call("change_target", { action: "skip", name: target })) && ban({ target, untilMs: Infinity })
+        );
       case "now": {
         const other = this.#night.wishes.lines.find(({ name }) => name !== target && !this.#isBanned(name));
         return !this.hasStopped && !!other && this.#call("change_target", { action: "now", name: other.name });

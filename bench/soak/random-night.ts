@@ -84,7 +84,9 @@ export function randomNight(seed: number): Night {
   const startMs = noonMs + Math.round(loadHours * HOUR + dice.between(0, 600)) * 1000;
   const fromNoon = (hours: number): number => Math.max(0, Math.round(hours * HOUR - (startMs - noonMs) / 1000));
   const during = (): number => dice.between(fromNoon(dusk - 0.3), fromNoon(dawn + 1));
-  const mishaps = trait("nothing goes wrong", 0.04) ? {} : rollMishaps({ dice, rig, roof, lines: wishes.lines, during });
+  const mishaps = trait("nothing goes wrong", 0.04)
+    ? {}
+    : rollMishaps({ dice, rig, roof, lines: wishes.lines, during });
   wishes.retakes = "thin cloud" in mishaps;
   flip.autofocusAfterFlip ||= "autofocus hangs at the flip" in mishaps;
   // The sequence crosses the meridian by a park and a slew. N.I.N.A.'s own flip runs only without side of pier.

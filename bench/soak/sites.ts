@@ -31,7 +31,7 @@ export const TARGETS = {
   "47 Tuc": { raHours: 0.401, decDeg: -72.08 },
   "Heart Nebula": { raHours: 2.545, decDeg: 61.46 },
   "Helix Nebula": { raHours: 22.494, decDeg: -20.84 },
-  "Rosette Nebula": { raHours: 6.515, decDeg: 5.05 },
+  "Rosette Nebula": { raHours: 6.534, decDeg: 5.01 },
 };
 export type TargetName = keyof typeof TARGETS;
 

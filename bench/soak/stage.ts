@@ -117,7 +117,12 @@ export class Stage {
     }
     if (!this.hasStruck(mishap)) return;
     const { clock, state } = this.simulator;
-    if (fault.kind === "disconnect" && fault.device === "mount" && state.mount.tracking && this.owner.tookOverMs === Infinity) {
+    if (
+      fault.kind === "disconnect" &&
+      fault.device === "mount" &&
+      state.mount.tracking &&
+      this.owner.tookOverMs === Infinity
+    ) {
       if ((fault.reconnectableAfterSeconds ?? Infinity) >= LONG_LOSS_SECONDS) this.lostLinksMs.push(clock.nowMs);
     }
     if (fault.kind === "unsafe" || fault.kind === "shutterClosed") this.closeSky(fault.forSeconds);
