@@ -1,15 +1,18 @@
 // What a forecast means for a night. It can keep the rig stowed, and never makes anything count as safe.
 import { HOUR_MS } from "../base/time.ts";
-import { intersectSpans, mergeSpans, type Span } from "../base/spans.ts";
+import { intersectSpans, isWithin, mergeSpans, type Span } from "../base/spans.ts";
 import type { Context } from "../context.ts";
 import { type ForecastReading, MAX_FORECAST_AGE_MS, readForecast } from "../feeds/forecast.ts";
-import type { Forecast } from "../model/forecast.ts";
+import type { CloudSpan, Forecast } from "../model/forecast.ts";
 import type { Rig } from "../model/rig.ts";
 import type { Rules } from "../model/rules.ts";
-import type { Note } from "../wishlist/types.ts";
-import { wheelFilters } from "./defaults.ts";
-import type { NightRequest } from "./request.ts";
-import { gatherWishes } from "./wishes.ts";
+
+/** Forecasts are often wrong, so no hour is written off. */
+const CLEAR_CHANCE_UNDER_OVERCAST = 0.1;
+const CLEAR_CHANCE_UNKNOWN = 0.5;
+
+const cloudDuring = (forecast: Forecast | undefined, night: Span): CloudSpan[] =>
+  (forecast?.spans ?? []).filter(({ startMs, endMs }) => endMs > night.startMs && startMs < night.endMs);
 
 /** Empty while the rule `forecast` is off. */
 export async function fetchForecast(
@@ -26,18 +29,14 @@ export async function fetchForecast(
 export const forecastProblem = ({ forecast, problem }: ForecastReading): string | undefined =>
   problem && `${problem} ${forecast ? "An earlier forecast is used." : "There is no cloud forecast."}`;
 
-/** Plans with the forecast that the request's rules ask for. A service that fails costs a note. */
-export async function withForecast<Planned extends { notes: Note[] }>(
-  context: Context,
-  rig: Rig,
-  request: NightRequest,
-  plan: (forecast?: Forecast) => Planned,
-): Promise<Planned> {
-  const { rules } = gatherWishes(context.projectDir, request, wheelFilters(rig.profile), rig);
-  const reading = await fetchForecast(context, rig, rules);
-  const planned = plan(reading.forecast);
-  const text = forecastProblem(reading);
-  return text ? { ...planned, notes: [{ text }, ...planned.notes] } : planned;
+/** How likely each instant of the night is to be clear. Undefined if nothing is known of it. */
+export function clearChanceOf(forecast: Forecast | undefined, night: Span): ((atMs: number) => number) | undefined {
+  const tonight = cloudDuring(forecast, night);
+  if (tonight.length === 0) return undefined;
+  return (atMs) => {
+    const cloud = tonight.find((span) => isWithin(span, atMs));
+    return cloud ? 1 - ((1 - CLEAR_CHANCE_UNDER_OVERCAST) * cloud.cloudPercent) / 100 : CLEAR_CHANCE_UNKNOWN;
+  };
 }
 
 /** The hours in which `start_below_cloud` lets the rig out. Undefined without that rule. */
@@ -65,9 +64,7 @@ export interface CloudWait {
 export function cloudWait(rules: Rules, forecast: Forecast | undefined, night: Span): CloudWait | undefined {
   const clear = clearEnough(rules, forecast);
   if (!clear || intersectSpans(clear, [night]).length > 0) return undefined;
-  const tonight = (forecast?.spans ?? []).filter(
-    ({ startMs, endMs }) => endMs > night.startMs && startMs < night.endMs,
-  );
+  const tonight = cloudDuring(forecast, night);
   if (!forecast || tonight.length === 0) {
     const hours = MAX_FORECAST_AGE_MS / HOUR_MS;
     return {

@@ -5,14 +5,15 @@ import { quote } from "../base/quote.ts";
 import { isWithin, noonToNoon, type Span } from "../base/spans.ts";
 import { HOUR_MS, nightDate, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
-import type { Forecast } from "../model/forecast.ts";
 import type { Rig } from "../model/rig.ts";
 import type { Rules } from "../model/rules.ts";
 import { parseTieBreak } from "../model/tie-break.ts";
 import type { Candidate, ScheduleInput, Skip } from "../schedule/index.ts";
+import { outsideGaps } from "../sky/tracking-gaps.ts";
 import { allowsNight } from "../wishlist/nights.ts";
 import { printNights } from "../wishlist/print.ts";
 import { type LinePane, toPlannedBlocks } from "./blocks.ts";
+import { allowedUnderCloud, clearChanceOf, clearEnough, cloudWait } from "./cloud.ts";
 import { type Hours, WindowClock } from "./hours.ts";
 import { type Line, switchSecondsOf } from "./lines.ts";
 import { lookAhead } from "./season/index.ts";
@@ -20,20 +21,7 @@ import { whyTonight } from "./season/reasons.ts";
 import { scheduleShared, type Share } from "./shares.ts";
 import type { NightPlan } from "./types.ts";
 
-/** Forecasts are often wrong, so no hour is written off. */
-const CLEAR_CHANCE_UNDER_OVERCAST = 0.1;
-const CLEAR_CHANCE_UNKNOWN = 0.5;
-
 const hoursText = (seconds: number): string => `${Number(((seconds * SECOND_MS) / HOUR_MS).toFixed(1))} h`;
-
-function clearChanceOf({ spans }: Forecast, night: Span): ScheduleInput["clearChance"] {
-  const tonight = spans.filter(({ startMs, endMs }) => endMs > night.startMs && startMs < night.endMs);
-  if (tonight.length === 0) return undefined;
-  return (atMs) => {
-    const cloud = tonight.find((span) => isWithin(span, atMs));
-    return cloud ? 1 - ((1 - CLEAR_CHANCE_UNDER_OVERCAST) * cloud.cloudPercent) / 100 : CLEAR_CHANCE_UNKNOWN;
-  };
-}
 
 /** The exposure that a line's cap leaves on this date. Rejected lights took their time too. */
 function capLeftSeconds({ wish, lights }: Line, day: Span): number | undefined {
@@ -65,6 +53,8 @@ export function fillNight(
   result: NightPlan,
 ): void {
   const date = nightDate(hours.night.startMs, rig.zone);
+  const clear = clearEnough(rules, result.forecast);
+  const wait = cloudWait(rules, result.forecast, hours.span);
   const lines = all.filter((line) => {
     const reason = whyNotTonight(line, date);
     if (reason) result.skipped.push({ target: line.target.name, reason, line: line.wish.line });
@@ -83,9 +73,8 @@ export function fillNight(
       const groups = candidate.groups.map((frames, group) => ({ ...frames, worth: season?.worth(line, pane, group) }));
       const prospect = season?.prospect(line);
       panes.push({ line, pointingIndex: pane + 1, reason: (block) => whyTonight({ line, prospect, rules, block }) });
-      return (
-        candidates.push({ ...candidate, groups, allowed: wish.window && clock.allowed(wish.window, candidate) }) - 1
-      );
+      const allowed = allowedUnderCloud(wish.window && clock.allowed(wish.window, candidate), clear);
+      return candidates.push({ ...candidate, groups, allowed }) - 1;
     });
     const mostSeconds = capLeftSeconds(line, noonToNoon(date, rig.zone));
     return { panes: indices, mostSeconds, isEven: looksAhead || !wish.planPath };
@@ -98,13 +87,18 @@ export function fillNight(
     rules: { ...rules, switch_seconds: switchSecondsOf(rules, context) },
     flip: mount.connected && mount.isAltAz ? null : rig.profile.flip,
     candidates,
-    clearChance: result.forecast && clearChanceOf(result.forecast, hours.span),
+    clearChance: clearChanceOf(result.forecast, hours.span),
   };
   const { input, schedule } = (result.scheduled = scheduleShared(given, shares));
   result.blocks = toPlannedBlocks(panes, input, schedule, rig.zone);
 
+  const isCloudy = clear && outsideGaps(hours.span, clear).length > 0;
   const explain = ({ code, reason }: Skip, pane: LinePane): string => {
     if (code === "complete") return whyNoFrames(pane) ?? reason;
+    if (isCloudy && (code === "outside_time_window" || code === "window_too_short")) {
+      const cloudy = `The forecast has over ${rules.start_below_cloud} % cloud (start_below_cloud) when it could be imaged`;
+      return wait?.reason ?? `${cloudy}${pane.line.wish.window ? ", or its time window is closed" : ""}.`;
+    }
     const later = code === "outranked" && season?.prospect(pane.line)?.whyNot;
     return later ? `${reason} ${later}` : reason;
   };

@@ -18,7 +18,7 @@ export const seasonTools: Tool[] = [
     async run(request, context) {
       const { seasonOutlook } = await import("../planner/season/outlook.ts");
       const { chartSeason, describeSeason } = await import("../views/season/index.ts");
-      const outlook = seasonOutlook(context, await readRig(context.nina), request);
+      const outlook = await seasonOutlook(context, await readRig(context.nina), request);
       return { ...describeSeason(outlook), picture: request.chart ? await chartSeason(outlook) : undefined };
     },
   }),

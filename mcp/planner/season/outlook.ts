@@ -9,6 +9,7 @@ import type { Rig } from "../../model/rig.ts";
 import { findNight } from "../../sky/ephemeris.ts";
 import { moonResponse } from "../../sky/moon-avoidance.ts";
 import type { Note, Wish } from "../../wishlist/types.ts";
+import { fetchForecast, forecastProblem } from "../cloud.ts";
 import { wheelFilters } from "../defaults.ts";
 import { type Line, toLines } from "../lines.ts";
 import { countWishes } from "../planned-wishes.ts";
@@ -124,9 +125,11 @@ function adviceOf(
 }
 
 /** It changes nothing. The first night is the one in progress, or the next. */
-export function seasonOutlook(context: Context, rig: Rig, request: SeasonRequest, forecast?: Forecast): SeasonOutlook {
+export async function seasonOutlook(context: Context, rig: Rig, request: SeasonRequest): Promise<SeasonOutlook> {
   const list = readWishesInForce(context.projectDir, { wishlist: request.wishlist }, wheelFilters(rig.profile), rig);
   const { rules } = list;
+  const cloud = await fetchForecast(context, rig, rules);
+  const problem = forecastProblem(cloud);
   const count = countWishes(context, rig, list);
   const placed = count.lines.flatMap((line) => (line.target ? [{ ...line, target: line.target }] : []));
   const nowMs = Math.max(rig.nowMs, findNight(rig.profile.site, rig.nowMs, "nautical")?.startMs ?? 0);
@@ -171,9 +174,9 @@ export function seasonOutlook(context: Context, rig: Rig, request: SeasonRequest
     clearHours: climate.share * sumBy(slots, ({ hours }) => hours),
     lines: outlooks,
     advice: adviceOf(season, fates, replay),
-    notes: [...list.unreadLimits, ...count.notes],
+    notes: [...(problem ? [{ text: problem }] : []), ...list.unreadLimits, ...count.notes],
     nowMs: rig.nowMs,
     zone: rig.zone,
-    forecast,
+    forecast: cloud.forecast,
   };
 }
