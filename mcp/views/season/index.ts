@@ -1,5 +1,5 @@
 // The season in words and as data.
-import { round, sumBy } from "es-toolkit";
+import { chunk, meanBy, round, sumBy } from "es-toolkit";
 import { quote } from "../../base/quote.ts";
 import { noonToNoon } from "../../base/spans.ts";
 import { addDays, HOUR_MS } from "../../base/time.ts";
@@ -7,6 +7,7 @@ import { type Answer, ANSWER_LIMIT, type Picture } from "../../model/answer.ts";
 import { forecastData } from "../../planner/describe.ts";
 import type { LineOutlook, SeasonOutlook } from "../../planner/season/outlook.ts";
 import { MONTHS } from "../../wishlist/nights.ts";
+import { printDetails } from "../../wishlist/print.ts";
 import { hoursOf, isFinished, progressOf, toHours } from "./hours.ts";
 
 const FORECAST_NIGHTS = 5;
@@ -116,17 +117,29 @@ function seasonText(outlook: SeasonOutlook): string {
 }
 
 export function describeSeason(outlook: SeasonOutlook): Answer {
-  const { lastDate, climate, clearHours, lines, advice, notes, forecast, nowMs, zone } = outlook;
+  const { firstDate, lastDate, climate, clearHours, lines, advice, notes, forecast, nowMs, zone } = outlook;
   return {
     text: seasonText(outlook),
     data: {
       hours_left: round(hoursLeft(outlook), 3),
+      season_start: firstDate,
       season_end: lastDate,
       clear_share: round(climate.share, 2),
       clear_hours: Math.round(clearHours),
       targets: lines.map((line) => ({
         name: line.name,
         line: line.wish.line,
+        written: line.wish.lastLine ? undefined : line.wish.text,
+        understood: printDetails({ ...line.wish, priority: undefined, skip: undefined }),
+        priority: line.wish.priority,
+        endless: line.wish.endless,
+        skip_cause: line.wish.skipCause,
+        nightly_hours_by_week: chunk(line.year, 7).map((week) =>
+          round(
+            meanBy(week, ({ hours }) => hours),
+            1,
+          ),
+        ),
         goals: line.goals.map(({ goal: { exposure }, wanted, kept, rejected }) => ({
           filter_name: exposure.filter ?? null,
           exposure_time_seconds: exposure.seconds,
