@@ -1,4 +1,5 @@
 // What a forecast means for a night. It can keep the rig stowed, and never makes anything count as safe.
+import { meanBy } from "es-toolkit";
 import { HOUR_MS } from "../base/time.ts";
 import { intersectSpans, isWithin, mergeSpans, type Span } from "../base/spans.ts";
 import type { Context } from "../context.ts";
@@ -10,6 +11,8 @@ import type { Rules } from "../model/rules.ts";
 /** Forecasts are often wrong, so no hour is written off. */
 const CLEAR_CHANCE_UNDER_OVERCAST = 0.1;
 const CLEAR_CHANCE_UNKNOWN = 0.5;
+/** A smaller difference in cloud cover is not worth a word. */
+const CLEARER_BY_PERCENT = 15;
 
 const cloudDuring = (forecast: Forecast | undefined, night: Span): CloudSpan[] =>
   (forecast?.spans ?? []).filter(({ startMs, endMs }) => endMs > night.startMs && startMs < night.endMs);
@@ -37,6 +40,11 @@ export function clearChanceOf(forecast: Forecast | undefined, night: Span): ((at
     const cloud = tonight.find((span) => isWithin(span, atMs));
     return cloud ? 1 - ((1 - CLEAR_CHANCE_UNDER_OVERCAST) * cloud.cloudPercent) / 100 : CLEAR_CHANCE_UNKNOWN;
   };
+}
+
+export function isClearerThan(forecast: Forecast | undefined, block: Span, night: Span): boolean {
+  const meanPercent = (span: Span): number => meanBy(cloudDuring(forecast, span), ({ cloudPercent }) => cloudPercent);
+  return meanPercent(block) + CLEARER_BY_PERCENT <= meanPercent(night);
 }
 
 /** The hours in which `start_below_cloud` lets the rig out. Undefined without that rule. */

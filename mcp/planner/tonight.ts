@@ -8,12 +8,12 @@ import type { Context } from "../context.ts";
 import type { Rig } from "../model/rig.ts";
 import type { Rules } from "../model/rules.ts";
 import { parseTieBreak } from "../model/tie-break.ts";
-import type { Candidate, ScheduleInput, Skip } from "../schedule/index.ts";
+import type { Block, Candidate, ScheduleInput, Skip } from "../schedule/index.ts";
 import { outsideGaps } from "../sky/tracking-gaps.ts";
 import { allowsNight } from "../wishlist/nights.ts";
 import { printNights } from "../wishlist/print.ts";
 import { type LinePane, toPlannedBlocks } from "./blocks.ts";
-import { allowedUnderCloud, clearChanceOf, clearEnough, cloudWait } from "./cloud.ts";
+import { allowedUnderCloud, clearChanceOf, clearEnough, cloudWait, isClearerThan } from "./cloud.ts";
 import { type Hours, WindowClock } from "./hours.ts";
 import { type Line, switchSecondsOf } from "./lines.ts";
 import { lookAhead } from "./season/index.ts";
@@ -72,7 +72,11 @@ export function fillNight(
     const indices = line.candidates.map((candidate, pane) => {
       const groups = candidate.groups.map((frames, group) => ({ ...frames, worth: season?.worth(line, pane, group) }));
       const prospect = season?.prospect(line);
-      panes.push({ line, pointingIndex: pane + 1, reason: (block) => whyTonight({ line, prospect, rules, block }) });
+      const reason = (block: Block): string => {
+        const isInClearHours = isClearerThan(result.forecast, block, hours.span);
+        return whyTonight({ line, prospect, rules, block, date, isInClearHours });
+      };
+      panes.push({ line, pointingIndex: pane + 1, reason });
       const allowed = allowedUnderCloud(wish.window && clock.allowed(wish.window, candidate), clear);
       return candidates.push({ ...candidate, groups, allowed }) - 1;
     });

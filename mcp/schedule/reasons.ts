@@ -1,5 +1,6 @@
 import { intersectSpans, type Span, totalMs } from "../base/spans.ts";
 import { MINUTE_MS } from "../base/time.ts";
+import { DEFAULT_MOON_LIMITS } from "../sky/moon-avoidance.ts";
 import type { Job } from "./problem.ts";
 import type { Block, Skip } from "./types.ts";
 import type { Band, NightView, View } from "./views.ts";
@@ -14,7 +15,10 @@ function moonSentence({ moon }: NightView, view: View, bands: Band[]): string {
   const moonlit = intersectSpans(view.open, moon!.up)[0]!;
   const atMs = (moonlit.startMs + moonlit.endMs) / 2;
   const needs = bands.map(({ moon: { band, limit, isOwn }, groups }) => {
-    const isApart = isOwn || view.bands.some((other) => other.moon.band === band && other.groups !== groups);
+    const isApart =
+      isOwn ||
+      limit?.separationDeg === DEFAULT_MOON_LIMITS.oxygen.separationDeg ||
+      view.bands.some((other) => other.moon.band === band && other.groups !== groups);
     const name = (isApart && view.candidate.groups[groups[0]!]!.filterName) || band;
     return `${name} needs ${Math.round(moon!.requiredDeg(limit!, atMs))}°`;
   });

@@ -7,14 +7,15 @@ type Reply = { status?: number; headers?: Record<string, string>; body?: string 
 
 /** A local stand-in for a forecast service. Assign to `answer` to change what it says. */
 export async function startForecastService(answer: (request: IncomingMessage) => Reply) {
-  const service = { url: "", requests: [] as IncomingMessage[], answer };
+  const close = () => new Promise((done) => server.close(done).closeAllConnections());
+  const service = { url: "", requests: [] as IncomingMessage[], answer, close };
   const server = createServer((request, response) => {
     service.requests.push(request);
     const reply = service.answer(request);
     if (reply !== "silence") response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => void close());
   service.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/forecast`;
   return service;
 }

@@ -76,10 +76,16 @@ interface Choice {
   prospect?: Prospect;
   rules: Rules;
   block: Block;
+  /** The night's date. */
+  date: string;
+  /** The forecast expects it to be clearer than the rest of the night. */
+  isInClearHours: boolean;
 }
 
 /** A few words on why a block has its time. */
-export function whyTonight({ line: { wish, candidates }, prospect, rules, block }: Choice): string {
+export function whyTonight(choice: Choice): string {
+  const { line, prospect, rules, block, date, isInClearHours } = choice;
+  const { wish, candidates } = line;
   if (wish.filler) return "a filler, in time that nothing else can use";
   if (parseTieBreak(rules.tie_break ?? "").keys.length > 0) return "next by tie_break";
   const shot = itemAt(candidates, 0).groups.filter((_, group) => itemAt(block.counts, group) > 0);
@@ -87,12 +93,13 @@ export function whyTonight({ line: { wish, candidates }, prospect, rules, block 
   const heedsMoon = rules.moon_avoidance !== false && bands.size === 1;
   const why = [
     ...(wish.finishFirst ? ["finish first"] : []),
-    ...(prospect && wish.by ? [`due by ${wish.by}`] : []),
+    ...(prospect && wish.by && wish.by >= date ? [`due by ${wish.by}`] : []),
     ...(prospect?.why ?? []),
     ...(heedsMoon && bands.has("narrowband") && block.moonlitShare > 0.5 ? ["narrowband under the Moon"] : []),
     ...(heedsMoon && bands.has("broadband") && block.moonlitShare < 0.5
       ? ["moonless hours, which broadband needs"]
       : []),
+    ...(isInClearHours ? ["the clearer hours of the forecast"] : []),
   ];
   return why.join("; ") || "the best use of these hours by priority and altitude";
 }
