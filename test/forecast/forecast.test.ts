@@ -20,7 +20,10 @@ async function start(plan: string, answer: Parameters<typeof startForecastServic
 }
 
 test("nothing is sent until the rule asks for it", async () => {
-  const { ok, service } = await start(HEART, sky(() => 0));
+  const { ok, service } = await start(
+    HEART,
+    sky(() => 0),
+  );
   for (const tool of ["plan_night", "get_season", "get_night_status"]) {
     expect((await ok(tool)).text).not.toMatch(/forecast/i);
   }
@@ -28,7 +31,10 @@ test("nothing is sent until the rule asks for it", async () => {
 });
 
 test("the preview, the status and the season show the cloud with its credit, from one request", async () => {
-  const { ok, service } = await start(HEART + ON, sky(() => 35));
+  const { ok, service } = await start(
+    HEART + ON,
+    sky(() => 35),
+  );
   for (const tool of ["plan_night", "get_season", "get_night_status"]) {
     const { text, data } = await ok(tool);
     expect(text, tool).toMatch(/Cloud forecast.* 35%/);
@@ -39,23 +45,34 @@ test("the preview, the status and the season show the cloud with its credit, fro
   expect(service.requests[0].url).toMatch(/latitude=31\.\d\d&longitude=-99\.\d\d&/);
 });
 
-test.each(["true", "false"])("with look_ahead: %s, a block moves to the hours likely to be clear", async (looksAhead) => {
-  const cloudyUntilOne = sky((atMs) => (atMs < ms("01:30") ? 95 : 5));
-  const { ok } = await start(`${HEART}${ON}- look_ahead: ${looksAhead}\n`, cloudyUntilOne);
-  const [plain] = (await ok("plan_night", { rules: { forecast: "off" } })).data.blocks;
-  expect(Date.parse(plain.end)).toBeLessThan(ms("01:30"));
-  const { blocks } = (await ok("plan_night")).data;
-  expect(blocks).toMatchObject([{ frames: [{ count: 12 }], reason: expect.stringContaining("forecast") }]);
-  expect(Date.parse(blocks[0].first_exposure)).toBeGreaterThanOrEqual(ms("01:25"));
-});
+test.each(["true", "false"])(
+  "with look_ahead: %s, a block moves to the hours likely to be clear",
+  async (looksAhead) => {
+    const cloudyUntilOne = sky((atMs) => (atMs < ms("01:30") ? 95 : 5));
+    const { ok } = await start(`${HEART}${ON}- look_ahead: ${looksAhead}\n`, cloudyUntilOne);
+    const [plain] = (await ok("plan_night", { rules: { forecast: "off" } })).data.blocks;
+    expect(Date.parse(plain.end)).toBeLessThan(ms("01:30"));
+    const { blocks } = (await ok("plan_night")).data;
+    expect(blocks).toMatchObject([{ frames: [{ count: 12 }], reason: expect.stringContaining("forecast") }]);
+    expect(Date.parse(blocks[0].first_exposure)).toBeGreaterThanOrEqual(ms("01:25"));
+  },
+);
 
 test("without start_below_cloud, an overcast forecast takes nothing away", async () => {
-  const { ok } = await start(HEART + ON, sky(() => 100), NO_MONITOR);
+  const { ok } = await start(
+    HEART + ON,
+    sky(() => 100),
+    NO_MONITOR,
+  );
   expect((await ok("run_night")).data.outcome).toBe("started");
 });
 
 test("a bad forecast keeps the rig stowed and says so, until a better one comes", async () => {
-  const observatory = await start(HEART + WARY, sky(() => 80), NO_MONITOR);
+  const observatory = await start(
+    HEART + WARY,
+    sky(() => 80),
+    NO_MONITOR,
+  );
   const { ok, service, runTo, loaded } = observatory;
   const why = /stays stowed.*80 % cloud.*start_below_cloud is 40/;
   const preview = await ok("plan_night");
@@ -73,7 +90,11 @@ test("a bad forecast keeps the rig stowed and says so, until a better one comes"
 
 test("the mount is out only in the hours below start_below_cloud, however much is wanted", async () => {
   const front = sky((atMs) => (atMs < ms("21:30") || (atMs > ms("02:30") && atMs < ms("03:30")) ? 10 : 70));
-  const observatory = await start(`- Heart Nebula  Ha 20h\n- M13  Ha 1h\n- M42 Ha 1h 23:00-01:00\n${WARY}`, front, NO_MONITOR);
+  const observatory = await start(
+    `- Heart Nebula  Ha 20h\n- M13  Ha 1h\n- M42 Ha 1h 23:00-01:00\n${WARY}`,
+    front,
+    NO_MONITOR,
+  );
   const { data } = await observatory.ok("plan_night");
   expect(data.skipped.map(({ reason }: any) => reason)).toEqual([
     expect.stringMatching(/^Too low/),
@@ -92,14 +113,21 @@ test("the mount is out only in the hours below start_below_cloud, however much i
 
 test("a clear forecast does not open the telescope while the monitor says unsafe", async () => {
   const scenario = { weather: { unsafe: [{ at: at("16:00") }] } };
-  const observatory = await start(HEART + WARY, sky(() => 0), { scenario });
+  const observatory = await start(
+    HEART + WARY,
+    sky(() => 0),
+    { scenario },
+  );
   await observatory.ok("run_night");
   await observatory.runTo(at("06:00"));
   expect([framesOf(observatory), callsOf(observatory, "unpark")]).toEqual([[], []]);
 });
 
 test("start_below_cloud is refused without a forecast", async () => {
-  const { call, loaded } = await start(`${HEART}\nRules:\n- start_below_cloud: 40\n`, sky(() => 0));
+  const { call, loaded } = await start(
+    `${HEART}\nRules:\n- start_below_cloud: 40\n`,
+    sky(() => 0),
+  );
   expect((await call("run_night", {})).text).toContain("start_below_cloud needs a forecast");
   expect(loaded).toEqual([]);
 });
@@ -117,12 +145,16 @@ test.each(FAILURES)("a service that is %s costs a note, unless start_below_cloud
   expect(await fails("run_night")).toMatch(/stays stowed: start_below_cloud needs a forecast/);
   expect(loaded).toEqual([]);
   write("PLAN.md", HEART + ON);
-  for (const tool of ["plan_night", "get_season", "get_night_status"]) expect((await ok(tool)).text, tool).toMatch(note);
+  for (const tool of ["plan_night", "get_season", "get_night_status"])
+    expect((await ok(tool)).text, tool).toMatch(note);
   expect((await ok("run_night")).data.outcome).toBe("started");
 });
 
 test("a service that refuses the connection costs a note", async () => {
-  const { ok, service } = await start(HEART + ON, sky(() => 0));
+  const { ok, service } = await start(
+    HEART + ON,
+    sky(() => 0),
+  );
   await service.close();
   const { text, data } = await ok("plan_night");
   expect(text).toContain("Open-Meteo cannot be reached");
@@ -131,7 +163,11 @@ test("a service that refuses the connection costs a note", async () => {
 
 test("a throttling service is left alone for ten minutes", async () => {
   const { ok, service, advance } = await start(HEART + ON, () => ({ status: 429 }));
-  for (const [seconds, requests] of [[0, 1], [540, 1], [120, 2]]) {
+  for (const [seconds, requests] of [
+    [0, 1],
+    [540, 1],
+    [120, 2],
+  ]) {
     await advance(seconds);
     await ok("plan_night");
     expect(service.requests).toHaveLength(requests);
@@ -139,7 +175,11 @@ test("a throttling service is left alone for ten minutes", async () => {
 });
 
 test("the last forecast serves for six hours, and then the rig stays stowed", async () => {
-  const { ok, fails, service, runTo } = await start(HEART + WARY, sky(() => 0), NO_MONITOR);
+  const { ok, fails, service, runTo } = await start(
+    HEART + WARY,
+    sky(() => 0),
+    NO_MONITOR,
+  );
   await ok("plan_night");
   service.answer = () => ({ status: 500 });
   await runTo(at("22:55"));
@@ -170,7 +210,11 @@ test("MET Norway is told who asks, and is not asked again before its reply expir
       ? { status: 304 }
       : { headers, body: JSON.stringify({ properties: { timeseries } }) },
   );
-  for (const [seconds, requests] of [[0, 1], [1500, 1], [600, 2]]) {
+  for (const [seconds, requests] of [
+    [0, 1],
+    [1500, 1],
+    [600, 2],
+  ]) {
     await advance(seconds);
     expect((await ok("plan_night")).text).toMatch(/ 12%.*MET Norway/);
     expect(service.requests).toHaveLength(requests);

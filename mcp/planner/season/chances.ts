@@ -78,10 +78,20 @@ function openSlots(picture: Picture, night: SeasonNight, { sines }: Circuit): (s
   return (slot) => kept.has(slot);
 }
 
-export function findChances(site: Site, pictures: readonly Picture[], nights: readonly SeasonNight[]): Chances {
-  const needs = pictures.flatMap(({ panes }, picture) =>
+export const allNeeds = (pictures: readonly Picture[]): Chances["needs"] =>
+  pictures.flatMap(({ panes }, picture) =>
     panes.flatMap((each, pane) => each.needs.map((need) => ({ ...need, picture, pane }))),
   );
+
+/** When a picture's time is up: at its `by`, or at the end of the season that it is in. Neither counts once it is past. */
+export function deadlinesMs({ pictures, lastChances }: Chances, nowMs: number): number[] {
+  return pictures.map(({ dueMs = Infinity }, picture) =>
+    Math.min(...[dueMs, lastChances[picture]?.dark.endMs ?? Infinity].filter((atMs) => atMs > nowMs)),
+  );
+}
+
+export function findChances(site: Site, pictures: readonly Picture[], nights: readonly SeasonNight[]): Chances {
+  const needs = allNeeds(pictures);
   const panes = pictures.flatMap((picture, owner) => picture.panes.map((pane) => ({ picture, owner, pane })));
   const lastChances = pictures.map((): SeasonNight | undefined => undefined);
   const hasMoonCost = needs.some(({ moon }) => moon.sensitivity > 0);

@@ -23,7 +23,7 @@ export function climateOf(share: number, nights: number): Climate {
  * Of the past dark hours in which something that is still wanted could have been imaged, the share that has lights.
  * Hours with nothing to image say nothing about the weather.
  */
-export function learnClimate(past: Chances, lights: readonly Span[], nowMs: number): Climate {
+export function learnClimate(past: Chances["nights"], lights: readonly Span[], nowMs: number): Climate {
   const busy = mergeSpans(
     lights
       .filter(({ startMs }) => startMs < nowMs)
@@ -32,7 +32,7 @@ export function learnClimate(past: Chances, lights: readonly Span[], nowMs: numb
   let next = 0;
   let darkHours = 0;
   let clearHours = 0;
-  for (const { slot, hours, cell } of past.nights.flatMap(({ chances }) => chances)) {
+  for (const { slot, hours, cell } of past.flatMap(({ chances }) => chances)) {
     if (slot.endMs > nowMs) break;
     while ((busy[next]?.endMs ?? Infinity) <= slot.startMs) next++;
     const [before, after] = [busy[next - 1], busy[next]];

@@ -13,7 +13,7 @@ import { moonResponse } from "../../sky/moon-avoidance.ts";
 import { allowsNight } from "../../wishlist/nights.ts";
 import { type Hours, WindowClock } from "../hours.ts";
 import { type Line, switchSecondsOf } from "../lines.ts";
-import { type Chances, findChances } from "./chances.ts";
+import { allNeeds, type Chances, findChances } from "./chances.ts";
 import { learnClimate, NIGHTS_REMEMBERED } from "./climate.ts";
 import { type SeasonNight, seasonNights, type Sky } from "./nights.ts";
 import { priceNeeds, type Standing } from "./prices.ts";
@@ -69,7 +69,7 @@ export function toPicture(line: Line, context: Context, rig: Rig, rules: Rules):
     weight: 4 ** (1 - itemAt(candidates, 0).priority),
     keptHours: toHours(sumBy(panes.flat(), ({ kept, wanted }) => Math.min(kept.seconds, wanted.seconds))),
     panes: candidates.map((candidate) => ({
-      at: candidate,
+      at: { raHours: candidate.raHours, decDeg: candidate.decDeg },
       positionAt: comet && ((atMs) => cometPosition(comet.orbit, atMs)),
       minAltitudeDeg: candidate.minAltitudeDeg,
       maxAltitudeDeg: candidate.maxAltitudeDeg,
@@ -85,15 +85,31 @@ export function toPicture(line: Line, context: Context, rig: Rig, rules: Rules):
   };
 }
 
-function climateFromLights(context: Context, rig: Rig, sky: Sky, pictures: Picture[], nowMs: number): Climate {
-  const today = nightDate(nowMs, rig.zone);
-  const since = addDays(today, -NIGHTS_REMEMBERED);
+/** Chances do not depend on how many hours are left, so every plan of one night finds the same ones. */
+function rememberingLast(): (sky: Sky, lines: Line[], pictures: Picture[], ...dates: [string, string]) => Chances {
+  let last: { key: string; chances: Chances } | undefined;
+  return (sky, lines, pictures, ...dates) => {
+    const limits = lines.map(({ wish, outOfBounds, comet }) => [wish.window, wish.nights, outOfBounds, comet?.orbit]);
+    const places = pictures.map(({ panes, dueMs, mostHoursPerNight }) => [
+      panes.map((pane) => ({ ...pane, needs: pane.needs.map(({ moon }) => moon.key) })),
+      dueMs,
+      mostHoursPerNight,
+    ]);
+    const key = JSON.stringify([sky, dates, limits, places]);
+    if (last?.key !== key) last = { key, chances: findChances(sky.site, pictures, seasonNights(sky, ...dates)) };
+    return { ...last.chances, pictures, needs: allNeeds(pictures) };
+  };
+}
+
+const [chancesAhead, chancesBehind] = [rememberingLast(), rememberingLast()];
+
+function climateFromLights(context: Context, rig: Rig, past: (since: string) => Chances, nowMs: number): Climate {
+  const since = addDays(nightDate(nowMs, rig.zone), -NIGHTS_REMEMBERED);
   const sinceMs = Date.parse(since);
   const lights = readArchive(context, rig)
     .frames.filter(({ type, startMs }) => type === "light" && startMs >= sinceMs)
     .map(({ startMs, exposure }) => ({ startMs, endMs: startMs + exposure.seconds * SECOND_MS }));
-  const nights = lights.length > 0 ? seasonNights(sky, since, today) : [];
-  return learnClimate(findChances(sky.site, pictures, nights), lights, nowMs);
+  return learnClimate(lights.length > 0 ? past(since).nights : [], lights, nowMs);
 }
 
 /** The lines that still want frames, fillers aside, from the night around `nowMs` to the season's end. */
@@ -106,13 +122,14 @@ export function seasonOf(context: Context, rig: Rig, rules: Rules, all: Line[], 
   const ends = [firstDate, rules.season_end ?? addDays(firstDate, DEFAULT_SEASON_DAYS)].sort();
   const lastDate = itemAt([itemAt(ends, 1), addDays(firstDate, LONGEST_SEASON_DAYS)].sort(), 0);
   const pictures = lines.map((line) => toPicture(line, context, rig, rules));
-  const chances = findChances(sky.site, pictures, seasonNights(sky, firstDate, lastDate));
+  const chances = chancesAhead(sky, lines, pictures, firstDate, lastDate);
   const standing = {
     nowMs,
     hoursLeft: chances.needs.map(({ hours }) => hours),
     keptHours: pictures.map(({ keptHours }) => keptHours),
   };
-  const climate = climateFromLights(context, rig, sky, pictures, nowMs);
+  const past = (since: string): Chances => chancesBehind(sky, lines, pictures, since, firstDate);
+  const climate = climateFromLights(context, rig, past, nowMs);
   return { sky, firstDate, lastDate, lines, chances, standing, climate };
 }
 

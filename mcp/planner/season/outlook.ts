@@ -1,5 +1,5 @@
 // For every line of the wishlist: what it has, when it is best placed, and when it is likely to be finished.
-import { sumBy } from "es-toolkit";
+import { partition, sumBy } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
 import { addDays, type Zone } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
@@ -25,8 +25,8 @@ import type { Climate, Picture } from "./types.ts";
 const YEAR_DAYS = 364;
 /** A month is among the best when its nights give this share of the best month's. */
 const BEST_SHARE = 0.8;
-/** A picture that the season brings less far than this is a candidate for dropping. */
-const HOPELESS_SHARE = 0.6;
+/** Of the season, in search of what to drop. */
+const MOST_REPLAYS = 3;
 
 export interface LineOutlook {
   wish: Wish;
@@ -103,25 +103,29 @@ function yearsOf(
   });
 }
 
+/** Drops half of what is short, those that lack most first, and sees whether the rest can then be finished in time. */
 function adviceOf(
   { lines, chances, standing }: Season,
-  fates: Fate[],
+  first: Fate[],
   replay: (hoursLeft: number[]) => Fate[],
 ): SeasonOutlook["advice"] {
-  const short = [...fates.keys()].filter((at) => !itemAt(fates, at).doneOn && !itemAt(lines, at).wish.endless);
-  const hopeless = short.filter((at) => itemAt(fates, at).share < HOPELESS_SHARE);
-  const drop =
-    hopeless.length > 0
-      ? hopeless
-      : short.toSorted((a, b) => itemAt(fates, a).share - itemAt(fates, b).share).slice(0, 1);
-  const rest = short.filter((at) => !drop.includes(at));
-  const hoursLeft = chances.needs.map(({ picture }, need) =>
-    drop.includes(picture) ? 0 : itemAt(standing.hoursLeft, need),
-  );
-  const without = rest.length > 0 ? replay(hoursLeft) : [];
-  const frees = rest.filter((at) => without[at]?.doneOn);
+  const shortIn = (fates: Fate[], among: number[]): number[] =>
+    among.filter((at) => itemAt(fates, at).shareInTime < 1 && !itemAt(lines, at).wish.endless);
+  const lacks = (at: number): number =>
+    (1 - itemAt(first, at).shareInTime) * sumBy(chances.needs, ({ picture, hours }) => (picture === at ? hours : 0));
+  const short = shortIn(first, [...first.keys()]);
+  const dropped = new Set<number>();
+  let doubtful = short.toSorted((a, b) => lacks(b) - lacks(a));
+  for (let round = 0; round < MOST_REPLAYS && doubtful.length > 1; round++) {
+    for (const at of doubtful.splice(0, doubtful.length >> 1)) dropped.add(at);
+    const hoursLeft = chances.needs.map(({ picture }, need) =>
+      dropped.has(picture) ? 0 : itemAt(standing.hoursLeft, need),
+    );
+    doubtful = shortIn(replay(hoursLeft), doubtful);
+  }
+  const [drop, frees] = partition(short, (at) => dropped.has(at) || doubtful.includes(at));
   const nameOf = (at: number): string => itemAt(lines, at).target.name;
-  return { drop: (frees.length > 0 ? drop : hopeless).map(nameOf), frees: frees.map(nameOf) };
+  return { drop: drop.map(nameOf), frees: frees.map(nameOf) };
 }
 
 /** It changes nothing. The first night is the one in progress, or the next. */
@@ -129,7 +133,6 @@ export async function seasonOutlook(context: Context, rig: Rig, request: SeasonR
   const list = readWishesInForce(context.projectDir, { wishlist: request.wishlist }, wheelFilters(rig.profile), rig);
   const { rules } = list;
   const cloud = await fetchForecast(context, rig, rules);
-  const problem = forecastProblem(cloud);
   const count = countWishes(context, rig, list);
   const placed = count.lines.flatMap((line) => (line.target ? [{ ...line, target: line.target }] : []));
   const nowMs = Math.max(rig.nowMs, findNight(rig.profile.site, rig.nowMs, "nautical")?.startMs ?? 0);
@@ -165,6 +168,12 @@ export async function seasonOutlook(context: Context, rig: Rig, request: SeasonR
       fate: wish.endless ? undefined : fates[picture],
     };
   });
+  const remarks = [
+    forecastProblem(cloud),
+    rules.season_end && rules.season_end < firstDate
+      ? `season_end, ${rules.season_end}, is past, so only tonight is counted on. Move it or remove it.`
+      : undefined,
+  ];
   const slots = chances.nights.flatMap((night) => night.chances).filter(({ slot }) => slot.endMs > nowMs);
   return {
     firstDate,
@@ -174,7 +183,7 @@ export async function seasonOutlook(context: Context, rig: Rig, request: SeasonR
     clearHours: climate.share * sumBy(slots, ({ hours }) => hours),
     lines: outlooks,
     advice: adviceOf(season, fates, replay),
-    notes: [...(problem ? [{ text: problem }] : []), ...list.unreadLimits, ...count.notes],
+    notes: [...remarks.flatMap((text) => (text ? { text } : [])), ...list.unreadLimits, ...count.notes],
     nowMs: rig.nowMs,
     zone: rig.zone,
     forecast: cloud.forecast,

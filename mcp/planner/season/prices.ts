@@ -1,11 +1,11 @@
 // What an hour of each need is worth tonight, given what the rest of the season may bring.
 import { sumBy } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
-import { HOUR_MS } from "../../base/time.ts";
+import { DAY_MS, HOUR_MS } from "../../base/time.ts";
 import { type Market, quoteNeeds, UNFINISHED_SHARE } from "../../schedule/market.ts";
-import type { Cell, Chances } from "./chances.ts";
+import { type Cell, type Chances, deadlinesMs } from "./chances.ts";
 import { BIN_MS, BINS } from "./nights.ts";
-import type { Climate } from "./types.ts";
+import type { Climate, Picture } from "./types.ts";
 
 /** Standard deviations from the expected clear hours. Planning for the average puts work off until no margin is left. */
 const WEATHERS = [-2.5, -1.2, 0];
@@ -15,12 +15,15 @@ const CLEAR_SHARE_TONIGHT = 0.7;
 const LEAST_SHARE = 0.02;
 /** That share grows by this many times as a picture nears its end, and as its filter needs the dark. */
 const FINISHING_HASTE = 2;
-const DARKNESS_HASTE = 2;
+const DARKNESS_HASTE = 3.5;
+/** And by this for each hour kept to an hour left: otherwise the last few frames never pay for their slew. */
+const LAST_FRAMES_HASTE = 0.5;
 /** The sine of the altitude at which the lights on disk are taken to have stood. */
 const KEPT_QUALITY = 0.85;
 /** For a picture with a `by`: what finishing adds per hour, in top weights, and the factor on its least share. */
 const DUE_BONUS = 8;
 const DUE_HASTE = 8;
+const DUE_SOON_MS = 21 * DAY_MS;
 /** `finish first` is worth this many times the best of the rest. */
 const FIRST_LEAD = 16;
 /** With more bids than this, only every few of the later nights are looked at. */
@@ -53,17 +56,21 @@ function hoursAhead({ cells, nights }: Chances, nowMs: number): { tonight: numbe
   return { tonight, later };
 }
 
-function marketOf(
-  { pictures, needs, lastChances }: Chances,
-  cells: Cell[],
-  { nowMs, hoursLeft, keptHours }: Standing,
-): Market {
-  const dueMs = pictures.map(({ dueMs = Infinity }) => (dueMs > nowMs ? dueMs : Infinity));
+const topWeightOf = (pictures: readonly Picture[]): number => Math.max(...pictures.map(({ weight }) => weight));
+
+const isDue = ({ dueMs = -Infinity }: Picture, nowMs: number): boolean => dueMs > nowMs;
+
+/** As its date nears, a picture stops waiting for higher priorities that have time to spare. */
+function pressingWeight({ weight, dueMs = -Infinity }: Picture, topWeight: number, nowMs: number): number {
+  if (dueMs <= nowMs) return weight;
+  return DUE_HASTE * Math.max(weight, topWeight * Math.min(1, DUE_SOON_MS / (dueMs - nowMs)) ** 2);
+}
+
+function marketOf(chances: Chances, cells: Cell[], { nowMs, hoursLeft, keptHours }: Standing): Market {
+  const { pictures, needs } = chances;
   // Nobody wants to wait for next year, so a picture counts only on the season that it is in.
-  const seasonEndsMs = lastChances.map((night) => (night && night.dark.endMs > nowMs ? night.dark.endMs : Infinity));
-  const lastMs = needs.map(({ picture }, need) =>
-    itemAt(hoursLeft, need) > 0 ? Math.min(itemAt(dueMs, picture), itemAt(seasonEndsMs, picture)) : -Infinity,
-  );
+  const endsMs = deadlinesMs(chances, nowMs);
+  const lastMs = needs.map(({ picture }, need) => (itemAt(hoursLeft, need) > 0 ? itemAt(endsMs, picture) : -Infinity));
   const starts = [0];
   const bidders: number[] = [];
   const qualities: number[] = [];
@@ -75,18 +82,18 @@ function marketOf(
     });
     starts.push(bidders.length);
   }
-  const topWeight = Math.max(...pictures.map(({ weight }) => weight));
+  const topWeight = topWeightOf(pictures);
   return {
     starts: Int32Array.from(starts),
     bidders: Int32Array.from(bidders),
     qualities: Float64Array.from(qualities),
     needs: needs.map(({ picture }, need) => ({ picture, hours: itemAt(hoursLeft, need) })),
-    pictures: pictures.map(({ weight, finishFirst = false }, picture) => {
-      const isDue = itemAt(dueMs, picture) < Infinity;
-      const hours = sumBy(itemAt(pictures, picture).panes, (pane) => sumBy(pane.needs, (need) => need.hours));
+    pictures: pictures.map((one, picture) => {
+      const { weight, finishFirst = false, panes } = one;
+      const hours = sumBy(panes, (pane) => sumBy(pane.needs, (need) => need.hours));
       const forKept = weight * (1 - UNFINISHED_SHARE) * KEPT_QUALITY * itemAt(keptHours, picture);
-      const bonus = forKept + (isDue ? DUE_BONUS * topWeight * hours : 0);
-      return { weight, bonus, mustFinish: isDue || finishFirst };
+      const bonus = forKept + (isDue(one, nowMs) ? DUE_BONUS * topWeight * hours : 0);
+      return { weight, bonus, mustFinish: isDue(one, nowMs) || finishFirst };
     }),
   };
 }
@@ -118,18 +125,20 @@ export function priceNeeds(chances: Chances, standing: Standing, climate: Climat
     ),
   );
 
+  const topWeight = topWeightOf(pictures);
   const left = pictures.map(() => 0);
   needs.forEach(({ picture }, need) => (left[picture] = itemAt(left, picture) + itemAt(standing.hoursLeft, need)));
   const worths = needs.map(({ picture, moon }, need): Worth => {
     const own = quotes.map((quote) => itemAt(quote, need));
     const kept = itemAt(standing.keptHours, picture);
-    const done = kept / (kept + itemAt(left, picture) || 1);
-    const darkPremium = 1 + DARKNESS_HASTE * Math.sqrt(moon.sensitivity);
-    const { weight, finishFirst, endless, dueMs } = itemAt(pictures, picture);
+    const darkPremium = 1 + DARKNESS_HASTE * moon.sensitivity;
+    const one = itemAt(pictures, picture);
+    const { weight, finishFirst, endless } = one;
     // Neither waits for a better night: the one is wanted soonest, and the other's frames never run out.
     if (finishFirst || endless) return (quality) => weight * (finishFirst ? 1 : UNFINISHED_SHARE) * quality;
-    const haste = (1 + FINISHING_HASTE * done) * (dueMs === undefined ? 1 : DUE_HASTE);
-    const least = LEAST_SHARE * weight * haste * darkPremium;
+    const toCome = itemAt(left, picture) || 1;
+    const haste = 1 + (FINISHING_HASTE * kept) / (kept + toCome) + (LAST_FRAMES_HASTE * kept) / toCome;
+    const least = LEAST_SHARE * pressingWeight(one, topWeight, standing.nowMs) * haste * darkPremium;
     return (quality) =>
       sumBy(own, ({ slope, price }) => Math.max(0, slope * quality - price)) / own.length + least * quality;
   });

@@ -1,5 +1,5 @@
 // What is left of each picture's season, and the words for why it gets time tonight or can wait.
-import { sum } from "es-toolkit";
+import { sumBy } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
 import { DAY_MS } from "../../base/time.ts";
 import type { Rules } from "../../model/rules.ts";
@@ -52,15 +52,12 @@ export function prospects(
     const strain = Math.max(...own.map((need, at) => itemAt(left, at) / (climate.share * itemAt(open, need).hours)));
     const last = lastChances[picture];
     const days = last ? (last.dark.startMs - standing.nowMs) / DAY_MS : Infinity;
-    const kept = itemAt(standing.keptHours, picture);
-    const done = kept / (kept + sum(left));
     const why = [
       days <= ENDING_DAYS && `last ${period(days)} of its season`,
       !endless &&
         strain > TIGHT_SHARE &&
         strain <= 1 &&
         `it needs ${Math.round(strain * 100)}% of the clear hours left to it`,
-      !endless && done >= NEARLY_DONE && `${Math.floor(done * 100)}% done`,
     ].filter((text) => text !== false);
     const canWait =
       last && days > ENDING_DAYS && strain <= TIGHT_SHARE && `It can wait: it has ${period(days)} of its season left.`;
@@ -91,10 +88,14 @@ export function whyTonight(choice: Choice): string {
   const shot = itemAt(candidates, 0).groups.filter((_, group) => itemAt(block.counts, group) > 0);
   const bands = new Set(shot.map(({ filterName }) => moonResponse(filterName, rules).band));
   const heedsMoon = rules.moon_avoidance !== false && bands.size === 1;
+  const tallies = line.panes.flat();
+  const done =
+    1 - sumBy(tallies, ({ remaining }) => remaining.seconds) / sumBy(tallies, ({ wanted }) => wanted.seconds);
   const why = [
     ...(wish.finishFirst ? ["finish first"] : []),
     ...(prospect && wish.by && wish.by >= date ? [`due by ${wish.by}`] : []),
     ...(prospect?.why ?? []),
+    ...(prospect && !wish.endless && done >= NEARLY_DONE ? [`${Math.min(99, Math.round(done * 100))}% done`] : []),
     ...(heedsMoon && bands.has("narrowband") && block.moonlitShare > 0.5 ? ["narrowband under the Moon"] : []),
     ...(heedsMoon && bands.has("broadband") && block.moonlitShare < 0.5
       ? ["moonless hours, which broadband needs"]

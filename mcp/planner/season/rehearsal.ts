@@ -1,7 +1,7 @@
 // The rest of the season played in advance, with every night as clear as the average.
 import { sumBy } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
-import type { Chances } from "./chances.ts";
+import { type Chances, deadlinesMs } from "./chances.ts";
 import { priceNeeds, type Standing, type Worth } from "./prices.ts";
 import type { Climate } from "./types.ts";
 
@@ -14,8 +14,9 @@ const LEAST_HOURS = 1e-6;
 export interface Fate {
   /** The night of its last frame. Null if the season ends first. */
   doneOn: string | null;
-  /** The share that it gets of what it still wants. */
+  /** The share that it gets of what it still wants: in all, and before its `by` or the end of its own season. */
   share: number;
+  shareInTime: number;
 }
 
 /** One for each picture. Without `looksAhead`, each hour goes by priority and altitude alone. */
@@ -24,6 +25,8 @@ export function rehearse(chances: Chances, standing: Standing, climate: Climate,
   const isEndless = (need: number): boolean => !!itemAt(pictures, itemAt(needs, need).picture).endless;
   const hoursLeft = [...standing.hoursLeft];
   const keptHours = [...standing.keptHours];
+  const endsMs = deadlinesMs(chances, standing.nowMs);
+  const leftInTime = [...hoursLeft];
   const lastNights = pictures.map((): string | null => null);
   const slowness = Math.max(1, needs.length / NEEDS_PRICED_QUICKLY);
   let worths = needs.map(
@@ -53,6 +56,7 @@ export function rehearse(chances: Chances, standing: Standing, climate: Climate,
         const { picture } = itemAt(needs, need);
         const taken = isEndless(need) ? clearHours : Math.min(clearHours, itemAt(hoursLeft, need));
         if (!isEndless(need)) hoursLeft[need] = itemAt(hoursLeft, need) - taken;
+        if (slot.startMs < itemAt(endsMs, picture)) leftInTime[need] = itemAt(hoursLeft, need);
         keptHours[picture] = itemAt(keptHours, picture) + taken;
         lastNights[picture] = night.date;
         if ((clearHours -= taken) < LEAST_HOURS) break;
@@ -61,8 +65,9 @@ export function rehearse(chances: Chances, standing: Standing, climate: Climate,
   }
   return pictures.map((_, picture) => {
     const own = [...needs.keys()].filter((need) => itemAt(needs, need).picture === picture);
-    const left = sumBy(own, (need) => itemAt(hoursLeft, need));
-    const wanted = sumBy(own, (need) => itemAt(standing.hoursLeft, need));
-    return { doneOn: left > 0 ? null : (lastNights[picture] ?? null), share: wanted > 0 ? 1 - left / wanted : 1 };
+    const total = (hours: readonly number[]): number => sumBy(own, (need) => itemAt(hours, need));
+    const shareOf = (left: number[]): number => 1 - total(left) / (total(standing.hoursLeft) || 1);
+    const doneOn = total(hoursLeft) > 0 ? null : (lastNights[picture] ?? null);
+    return { doneOn, share: shareOf(hoursLeft), shareInTime: shareOf(leftInTime) };
   });
 }

@@ -38,23 +38,25 @@ function monthsText({ bestMonths }: LineOutlook): string {
 }
 
 /** What the owner should know of its finish, when that is not simply on time. */
-function warningOf(line: LineOutlook, lastDate: string): string | undefined {
+function warningOf(line: LineOutlook, { firstDate, lastDate }: SeasonOutlook): string | undefined {
   const { fate, lastChance, wish, goals } = line;
   const held = goals.find((goal) => goal.held && goal.remaining.frames > 0)?.held;
   if (held) return `It will not be finished while a filter is held. ${held}`;
   if (!fate || line.skip) return undefined;
-  if (!fate.doneOn) {
-    const reached = hoursOf(line, "wanted") - (1 - fate.share) * hoursOf(line, "remaining");
-    return `It will not be finished by ${lastDate}: it is likely to reach ${round(reached, 1)} of its ${round(hoursOf(line, "wanted"), 1)} h.`;
-  }
-  if (wish.by && fate.doneOn > wish.by) return `It will not be finished by ${wish.by}, as its line asks.`;
-  return lastChance && fate.doneOn > lastChance ? "It will not be finished before its season ends." : undefined;
+  const wanted = hoursOf(line, "wanted");
+  const reach = (share: number): string =>
+    `it is likely to reach ${round(wanted - (1 - share) * hoursOf(line, "remaining"), 1)} of its ${round(wanted, 1)} h`;
+  if (!fate.doneOn) return `It will not be finished by ${lastDate}: ${reach(fate.share)}.`;
+  if (wish.by && wish.by < firstDate) return `It was due by ${wish.by}, and is now an ordinary line.`;
+  if (fate.shareInTime === 1) return undefined;
+  const when = wish.by && wish.by <= (lastChance ?? wish.by) ? `by ${wish.by}` : "before its season ends";
+  return `It will not be finished ${when}: ${reach(fate.shareInTime)} by then.`;
 }
 
 const likelyDone = ({ fate, goals }: LineOutlook): string | null =>
   goals.some(({ held, remaining }) => held && remaining.frames > 0) ? null : (fate?.doneOn ?? null);
 
-function lineText(line: LineOutlook, lastDate: string): string {
+function lineText(line: LineOutlook, outlook: SeasonOutlook): string {
   const { name, skip, goals, lastChance, wish } = line;
   if (goals.length === 0) return `- ${quote(name)}: ${skip ?? "nothing is wanted."}`;
   const byFilter = goals.map(({ goal, kept, wanted }) =>
@@ -69,7 +71,7 @@ function lineText(line: LineOutlook, lastDate: string): string {
     lastChance && `last chance ${lastChance}`,
     doneOn && `likely done ${doneOn}`,
   ];
-  return [`- ${quote(name)}: ${facts.filter(Boolean).join("; ")}.`, skip, warningOf(line, lastDate)]
+  return [`- ${quote(name)}: ${facts.filter(Boolean).join("; ")}.`, skip, warningOf(line, outlook)]
     .filter(Boolean)
     .join(" ");
 }
@@ -92,9 +94,9 @@ function seasonText(outlook: SeasonOutlook): string {
   const source = isClimateGiven
     ? "as given"
     : nights > 0
-      ? `learnt from ${nights} nights here`
+      ? `learnt from ${nights} night${nights > 1 ? "s" : ""} here`
       : "assumed, until there are nights to learn from";
-  const short = lines.filter((line) => warningOf(line, lastDate)).map(({ name }) => name);
+  const short = lines.filter((line) => warningOf(line, outlook)).map(({ name }) => name);
   const head = [
     `Season from ${firstDate} to ${lastDate}: ${round(hoursLeft(outlook), 1)} h still wanted, and about ${Math.round(clearHours)} clear dark hours to come ` +
       `(${Math.round(climate.share * 100)}% clear, ${source}).`,
@@ -107,7 +109,7 @@ function seasonText(outlook: SeasonOutlook): string {
     ...cloudText(outlook),
   ];
   const all = [
-    ...lines.map((line) => lineText(line, lastDate)),
+    ...lines.map((line) => lineText(line, outlook)),
     ...notes.map(({ line, text }) => `Note${line ? `, line ${line}` : ""}: ${text}`),
   ];
   let room = ANSWER_LIMIT - head.join("\n").length - 80;
@@ -151,7 +153,7 @@ export function describeSeason(outlook: SeasonOutlook): Answer {
         best_months: line.bestMonths.map(monthName),
         last_chance: line.lastChance,
         likely_done: likelyDone(line),
-        warning: warningOf(line, lastDate),
+        warning: warningOf(line, outlook),
         skipped: line.skip,
       })),
       drop: advice.drop,
