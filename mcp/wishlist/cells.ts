@@ -1,19 +1,22 @@
 // What the columns of a table or a CSV mean, and the words of a line that say the same as a cell.
 import { quote } from "../base/quote.ts";
 import { TARGET_COLUMNS } from "../model/target-columns.ts";
-import { doubtStatus, doubtWords, notUnderstood } from "./doubts.ts";
-import { Doubt } from "./tokens.ts";
+import { doubtStatus, notUnderstood } from "./doubts.ts";
+import { labelled } from "./labelled-cell.ts";
+import { BARE, Doubt, toNumber } from "./tokens.ts";
 
 /** Tried in order, on headers as `normaliseHeader` gives them. */
 const ROLES = {
   index: /^(?:|no|nr|num|n|index|row)$/,
   name: new RegExp(
-    `^(?:${TARGET_COLUMNS.name.join("|")}|(?:target|object|common)_?name|targets|objects|designation|dso|what)$`,
+    `^(?:${TARGET_COLUMNS.name.join("|")}|(?:target|object|common)_?name|targets|objects|designation|dso|what|messier)$`,
   ),
-  ra: /^(?:center_)?(?:ra|r_a|right_?asc\w*?)(?:j?2000|deg)?(?:_(?!dec)|$)/,
-  dec: /^(?:center_)?(?:dec|decl|declination|de)(?:j?2000|deg)?(?:_|$)/,
-  epoch: /^(?:epoch|equinox)$/,
-  angle: new RegExp(`^(?:${TARGET_COLUMNS.angle.join("|")}|angle)(?:_deg(?:rees)?)?$`),
+  /** The minutes, seconds or sign of an angle that has a column for each. */
+  part: /^(?:ra|dec?)_?(?:m|min|minutes|s|sec|seconds|sign)$/,
+  ra: /^(?:center_)?(?:ra|r_a|right_?asc\w*?)(?:j?2000|deg|h)?(?:_(?!dec)|$)/,
+  dec: /^(?:center_)?(?:dec|decl|declination|de)(?:j?2000|deg|d)?(?:_|$)/,
+  epoch: /^(?:coord\w*_)?(?:epoch|equinox)$|^(?:coord\w*|reference)_(?:system|frame)$/,
+  angle: new RegExp(`^(?:camera_|sky_)?(?:${TARGET_COLUMNS.angle.join("|")}|angle)(?:_deg(?:rees)?)?$`),
   priority: /^prio/,
   filter: /^(?:filters?|filter_name|palette|channels?)$/,
   have: /^(?:accepted|acquired|have|taken|captured|so_far)(?:_(?:h|hrs?|hours))?$|^(?:h|hrs?|hours)_(?:done|so_far|taken)$/,
@@ -21,18 +24,20 @@ const ROLES = {
     /^(?:hours|hrs)(?!_(?:above|visible|up))|^(?:exp|time|total|duration|integration|goal|target).*_(?:h|hrs?|hours?)$/,
   minutes: /^minutes$|^(?:time|total|duration|integration|goal).*_min/,
   exposure: /^(?:exp(?!ir|ect)|sub_?(?:length|exp)|sub$|sub_(?:s|sec|min)|sec(?:s|onds)?$|length)/,
-  count: /^(?:count|frames|subs|lights|number(?:_of_\w+)?$|qty|quantity|desired|wanted|total_count)/,
-  amount: /^(?:time|total|total_time|duration|integration|integration_time|goal)$/,
+  count: /^(?:count|frames|subs|lights|number(?:_of_\w+)?$|qty|quantity|desired|wanted|planned$|total_count)/,
+  amount: /^(?:time|total|total_time|duration|integration|integration_time|total_(?:exp(?:osure)?|integration)(?:_time)?|goal)(?:_s(?:ec(?:onds)?)?)?$/,
   start: /^(?:start|from|begin|after)(?:_(?:time|date|at))?(?:_(?:utc?|local))?$/,
   end: /^(?:end|until|to|stop|before)(?:_(?:time|date|at))?(?:_(?:utc?|local))?$/,
-  status: /^(?:status|state|progress)$/,
-  done: /^(?:done|finished|completed?|imaged|skip)$/,
-  active: /^(?:active|enabled?|include|shoot)$/,
+  status: /^(?:\w+_)?(?:status|state)$|^progress$/,
+  done: /^(?:is_)?(?:done|finished|completed?|imaged|observed|archived)$/,
+  held: /^(?:is_)?(?:skip(?:ped)?|(?:on_)?hold|paused|disabled|inactive|ignored?|excluded?|cancell?ed)$/,
+  active: /^(?:is_)?(?:active|enabled?|included?|shoot|to_?do)$/,
   plan: /^plan(?:_file)?$/,
+  position: /^(?:coordinates|coords|position|ra_dec)(?:_|$)/,
   notes: /^(?:notes?|remarks?|comments?|description)$/,
   words:
-    /^(?:when|window|time_window|night|nights|date|day|details|settings?|value|limits?|constraints?|coordinates|coords|position|ra_dec.*)$/,
-  fact: /^(?:(?:object_|target_)?type|kind|class|category|const?|constellation|v?mag|size|surface_b|alternative|other_names|aka|rises?|sets?(?!_?point)|transit|culmination|next_opp|distance|best|season|roi|url|link|image|catalog|rating|difficulty|altitude$)/,
+    /^(?:when|window|time_window|night|nights|date|day|months?|details|settings?|value|limits?|constraints?)$/,
+  fact: /^(?:(?:object_|target_)?type|kind|class|category|const?|constellation|v?mag|size|surface_b|alternative|other_names|aka|rises?|sets?(?!_?point)|transit|culmination|next_opp|distance|best|season|roi|url|link|image|catalog|rating|difficulty|altitude$|(?:date_)?(?:added|created|modified|updated)|last_(?:imaged|shot|observed|session))/,
 } as const;
 
 export type Role = keyof typeof ROLES | "unknown";
@@ -44,18 +49,20 @@ export interface Column {
   cells: string[];
 }
 
-export const BARE = /^[+-]?\d+(?:[.,]\d+)?$/;
-export const OTHER_EPOCH = /j_?now|1950|date|apparent|current|j20(?!00)\d\d/;
+export const OTHER_EPOCH = /j_?now|19\d\d|20(?!00)\d\d|date|apparent|current|eod|topo|fk4/;
 
 export const roleOf = (key: string): Role =>
   (Object.entries(ROLES).find(([, pattern]) => pattern.test(key))?.[0] as Role | undefined) ?? "unknown";
 
 const YES = /^(?:x|y|yes|true|1|\[x\]|[✅✓✔☑])$/iu;
-const NO = /^(?:n|no|false|0|\[ ?\]|☐)$/iu;
+const NO = /^(?:n|no|false|0|\[ ?\]|[☐⬜])$/iu;
 const STILL_OPEN =
-  /^(?:to[ -]?do|active|planned|plan|open|new|pending|queued|wanted|ready|started|not started|not done|in[ -]progress|ongoing|wip|partial|incomplete|imaging|next|no|\[ ?\])$/i;
+  /^(?:to[ -]?do|active|planned|plan|open|new|pending|queued|wanted|ready|started|not started|not done|in[ -]progress|ongoing|wip|partial|incomplete|imaging|next|no|0 ?%|\[ ?\]|[☐⬜])$/i;
 /** Target Scheduler counts 0 as low, 1 as normal and 2 as high. */
 const SCHEDULER_PRIORITIES = ["low", "normal", "high"];
+
+const DECIMAL_RA = /^\d+\.\d+(?=[\s,;/]+[+-]?\d)/;
+const opensInDegrees = (cell: string): boolean => Number(DECIMAL_RA.exec(cell)?.[0]) > 24;
 
 export interface TableTraits {
   /** Free text in a Markdown table is the owner's own, and is read as it would be on a line. In a CSV it is not. */
@@ -72,6 +79,8 @@ export function wordsFor(column: Column, cell: string, table: TableTraits): stri
   const { key, header, role } = column;
   const ifBare = (words: string): string => (BARE.test(cell) ? words : cell);
   const zone = /_utc?$/.test(key) ? " UTC" : "";
+  const ifTime = (words: string): string => (/^\d+:[0-5]\d$/.test(cell) ? `${cell}h` : ifBare(words));
+  const clock = (role: Role): string => `${table.cell(role).replace(/(?<=\d:\d\d):00\b/, "")}${zone}`;
   if (!cell) return "";
   switch (role) {
     case "angle":
@@ -82,63 +91,55 @@ export function wordsFor(column: Column, cell: string, table: TableTraits): stri
     case "filter":
       return table.isFilter(cell) ? cell : `filter="${cell.replaceAll('"', "")}"`;
     case "exposure":
-      return ifBare(/min/.test(key) ? `${cell} min subs` : `${cell}s`);
+      if (/_ms$|milli/.test(key)) return ifBare(`${cell}ms`);
+      if (!/min/.test(key)) return ifBare(`${cell}s`);
+      return ifBare(table.cell("count") || key.startsWith("sub") ? `${cell} min subs` : `${cell} min`);
     case "count":
       return ifBare(`x ${cell}`);
     case "hours":
-      return ifBare(`${cell}h`);
+      return ifTime(`${cell}h`);
     case "minutes":
       return ifBare(`${cell} min total`);
     case "amount":
+      if (/_s(?:ec\w*)?$/.test(key)) return ifBare(`${toNumber(cell) / 60} min total`);
       if (BARE.test(cell))
         throw new Doubt("frames", `The column ${quote(header)} has no unit. Write it like ${cell}h.`);
       return /^\d+ ?min\w*$/i.test(cell) ? `${cell} total` : cell;
     case "have":
       if (YES.test(cell) && cell !== "1") return "(done)";
-      return NO.test(cell) ? "" : `(have ${/(?:^|_)h(?:rs?|ours)?(?:_|$)/.test(key) ? ifBare(`${cell}h`) : cell})`;
+      if (NO.test(cell)) return "";
+      if (/(?:^|_)h(?:rs?|ours)?(?:_|$)/.test(key)) return `(have ${ifTime(`${cell}h`)})`;
+      // A bare number is in the goal's unit.
+      return `(have ${table.cell("hours") && !table.cell("count") ? ifBare(`${cell}h`) : cell})`;
     case "start":
-      return `from ${cell}${zone}${table.cell("end") && ` until ${table.cell("end")}${zone}`}`;
+      return `from ${clock("start")}${table.cell("end") && ` until ${clock("end")}`}`;
     case "end":
-      return table.cell("start") ? "" : `until ${cell}${zone}`;
+      return table.cell("start") ? "" : `until ${clock("end")}`;
     case "status":
       if (STILL_OPEN.test(cell)) return "";
-      if (/^(?:x|y|yes|\[x\]|[✅✓✔☑].*)$/iu.test(cell)) return "(done)";
+      if (/^(?:x|y|yes|100 ?%|\[x\]|[✅✓✔☑].*)$/iu.test(cell)) return "(done)";
       throw doubtStatus(cell) ?? notUnderstood("status", `${header}: ${cell}`);
     case "done":
+    case "held":
     case "active":
       if (!YES.test(cell) && !NO.test(cell)) throw doubtStatus(cell) ?? notUnderstood("status", `${header}: ${cell}`);
       if (YES.test(cell) === (role === "active")) return "";
-      return role === "done" && key !== "skip" ? "(done)" : "(on hold)";
+      return role === "done" ? "(done)" : "(on hold)";
     case "plan":
       return /\.json/i.test(cell) && !/^plan ?=/i.test(cell) ? `plan=${cell}` : cell;
     case "notes":
       return table.format === "csv" ? `"${cell.replaceAll('"', "'")}"` : cell;
     case "words":
-      if (OTHER_EPOCH.test(key) && key.startsWith("ra")) throw new Doubt("position", "Give its coordinates in J2000.");
-      return cell;
+      if (!key.startsWith("month")) return cell;
+      return /^in\b/i.test(cell) ? cell : `in ${cell}`;
+    case "position":
+      if (OTHER_EPOCH.test(key)) throw new Doubt("position", "Give its coordinates in J2000.");
+      return /deg/.test(key) || column.cells.some(opensInDegrees) ? cell.replace(DECIMAL_RA, "$&°") : cell;
     case "unknown":
-      return labelled(column, cell, table);
+      return labelled(column, cell, table.format);
     case "fact":
       return undefined;
     default:
       return "";
   }
-}
-
-/** `Min alt (°) | 40` says what `min alt 40` would, and `Ha (h) | 3` what `Ha 3h` would. */
-function labelled(column: Column, cell: string, table: TableTraits): string | undefined {
-  const label = column.key.replace(/_(?:deg|degrees|deg_c|c|celsius)$/, "").replaceAll("_", " ");
-  const [, filter, hours] = /^(l|r|g|b|rgb|lrgb|ha|oiii|sii|o3|s2|lum)(?: (h|hrs|hours))?$/.exec(label) ?? [];
-  if (filter) return `${column.header.trim().slice(0, filter.length)} ${cell}${hours && BARE.test(cell) ? "h" : ""}`;
-  if (
-    /^(?:temp|set ?point|sensor|due|deadline|by|mosaic|id$)/.test(label) ||
-    doubtWords(`${label} ${BARE.test(cell) ? cell : ""}`.trim())
-  ) {
-    const isLabel =
-      label !== "id" && (table.format === "csv" || /^[+\d-]/.test(cell) || /^(?:due|deadline|by)/.test(label));
-    if (isLabel)
-      return `${label} ${cell}${label.startsWith("moon") && /deg|sep|dist/.test(column.key) && BARE.test(cell) ? "°" : ""}`;
-  }
-  if (table.format === "markdown" && !BARE.test(cell) && label !== "id") return cell;
-  return undefined;
 }

@@ -172,6 +172,10 @@ function sortClause(typed: Token[], sorted: Sorted): void {
       if (!remark || /^or$/i.test(token.text)) sorted.instructions.push(token);
       continue;
     }
+    // The words between two times may tie them together.
+    if (remark?.after?.kind === "window" && token.kind === "window" && !isPast) {
+      sorted.doubts.push(notUnderstood("time", textOf([remark.after, ...remark.tokens, token])));
+    }
     const isCandidate = !isPast && !isProse(token) && !inProse.has(token);
     if (
       isCandidate &&
@@ -188,14 +192,17 @@ function sortClause(typed: Token[], sorted: Sorted): void {
   }
 }
 
-/** Only times and priorities are read out of a quoted remark, unless all of it is one plain instruction. */
+/** Only times, priorities and ceilings are read out of a quoted remark, unless all of it is one plain instruction. */
 function sortQuote(inner: Token[], sorted: Sorted): void {
   const isWhole = !inner.some((token) => isProse(token) || isFrames(token) || /camera|fault/.test(token.kind));
   if (isWhole) return void sorted.instructions.push(...inner);
-  const counts = (token: Token): boolean =>
-    token.kind === "window" || hasField(token, "priority") || (token.kind === "fault" && token.cause === "time");
+  const counts = (token: Token, before?: Token): boolean =>
+    /window|glue|break/.test(token.kind) ||
+    hasField(token, "priority") ||
+    (hasField(token, "maxAltitudeDeg") && (before?.kind ?? "break") === "break") ||
+    (token.kind === "fault" && token.cause === "time");
   const part = sortTokens(
-    inner.map((token) => (counts(token) || /glue|break/.test(token.kind) ? token : { ...token, kind: "word" })),
+    inner.map((token, index) => (counts(token, inner[index - 1]) ? token : { ...token, kind: "word" })),
   );
   sorted.instructions.push(...part.instructions);
   sorted.doubts.push(...part.doubts, ...part.remarks.flatMap(({ tokens }) => doubtStatus(textOf(tokens)) ?? []));

@@ -3,9 +3,10 @@ import { normaliseHeader } from "../base/csv.ts";
 import { quote } from "../base/quote.ts";
 import { TARGET_COLUMNS } from "../model/target-columns.ts";
 import type { Position } from "../model/target.ts";
-import { BARE, type Column, OTHER_EPOCH, type Role, roleOf, type TableTraits, wordsFor } from "./cells.ts";
-import { readCoordinates } from "./coordinates.ts";
-import { Doubt } from "./tokens.ts";
+import { designation } from "../sky/catalogue-names.ts";
+import { type Column, OTHER_EPOCH, type Role, roleOf, type TableTraits, wordsFor } from "./cells.ts";
+import { PositionColumns } from "./position-columns.ts";
+import { BARE, Doubt, toNumber } from "./tokens.ts";
 import type { Note } from "./types.ts";
 
 export interface Row {
@@ -18,6 +19,22 @@ export interface Row {
 
 const EMPTY = /^(?:-*|n\/a)$/i;
 
+const NUMBER_COLUMN = /catalog|designation|name|object|target|^(?:id|dso|number|ngc|ic|m|messier|sh2)$/;
+
+/** Some headers mean one thing over marks or row numbers, and another over amounts. */
+function roleByCells(column: Column, columns: Column[]): Role {
+  const { role, key, cells } = column;
+  if (role === "done" && cells.some((cell) => BARE.test(cell) && toNumber(cell) > 1)) return "have";
+  if (key === "frame" && cells.some((cell) => /^(?:fk[45]|icrs)$/i.test(cell))) return "epoch";
+  if (role !== "index") return role;
+  if (!cells.every((cell) => /^\d*\.?$/.test(cell))) return "unknown";
+  const before = columns.slice(0, columns.indexOf(column));
+  if (!before.some((other) => other.role === "name")) return role;
+  return columns.some((other) => other.role === "exposure") && !columns.some((other) => other.role === "count") && column.header
+    ? "count"
+    : "unknown";
+}
+
 /** Where several columns give one thing, the best is read, and the others are taken for facts. */
 function keepBest(columns: Column[], role: Role, rank: (column: Column) => number): Column[] {
   const ranked = columns.filter((column) => column.role === role).sort((a, b) => rank(a) - rank(b));
@@ -29,8 +46,9 @@ export class Columns {
   readonly notes: Omit<Note, "line">[] = [];
   private readonly columns: Column[];
   private readonly names: Column[];
-  private readonly isRaInDegrees: boolean;
+  private readonly positions: PositionColumns;
   private readonly hasSchedulerPriorities: boolean;
+  private readonly numbering = new Set<Column>();
   private readonly unread = new Set<Column>();
 
   constructor(
@@ -39,16 +57,12 @@ export class Columns {
     private readonly format: TableTraits["format"],
   ) {
     this.columns = headers.map((header, index) => {
-      const cells = rows.map((row) => row[index]?.trim() ?? "").map((cell) => (EMPTY.test(cell) ? "" : cell));
+      const cells = rows.map((row) => row[index]?.trim() ?? "");
       const key = normaliseHeader(header);
       const role = roleOf(key);
-      return {
-        header,
-        key,
-        cells,
-        role: role === "index" && !cells.every((cell) => /^\d*\.?$/.test(cell)) ? "unknown" : role,
-      };
+      return { header, key, role, cells: cells.map((cell) => (EMPTY.test(cell) && !key.endsWith("sign") ? "" : cell)) };
     });
+    for (const column of this.columns) column.role = roleByCells(column, this.columns);
     const nameRank = ({ key }: Column): number => (TARGET_COLUMNS.name as readonly string[]).indexOf(key) >>> 0;
     this.names = keepBest(this.columns, "name", nameRank);
     const unnamed = this.names.length === 0 && this.columns.find(({ role }) => role !== "index");
@@ -61,14 +75,8 @@ export class Columns {
       for (const column of this.columns) if (/^max.*alt/.test(column.key)) column.role = "fact";
     }
 
-    const { key = "", cells: ras = [] } = this.column("ra") ?? {};
-    const looksLikeDegrees =
-      !/_h(?:ours|rs)?$/.test(key) &&
-      ras.every((cell) => !cell || BARE.test(cell)) &&
-      ras.some((cell) => parseFloat(cell.replace(",", ".")) > 24);
-    this.isRaInDegrees = /deg/.test(key) || looksLikeDegrees;
-    if (looksLikeDegrees && !/deg/.test(key))
-      this.aside("The RA column has values over 24, so all of it is read as degrees.");
+    this.positions = new PositionColumns(this.columns, this.names[0]?.cells ?? []);
+    if (this.positions.remark) this.aside(this.positions.remark);
 
     const priorities = this.column("priority")?.cells ?? [];
     const isScheduler = priorities.includes("0") || this.columns.some((column) => column.key === "desired");
@@ -90,18 +98,21 @@ export class Columns {
     return this.column(role)?.cells[row] ?? "";
   }
 
-  private position(row: number): Position | undefined {
-    const [ra, dec, epoch] = [this.cell("ra", row), this.cell("dec", row), this.cell("epoch", row)];
-    if (!ra && !dec) return undefined;
-    const isOther = this.columns.some(({ role, key }) => (role === "ra" || role === "dec") && OTHER_EPOCH.test(key));
-    if (isOther || !/^(?:j? ?2000(?:\.0+)?|icrs|)$/i.test(epoch))
-      throw new Doubt("position", "Give its coordinates in J2000.");
-    const isDegrees = (this.isRaInDegrees && BARE.test(ra)) || /^0\d\d\.\d+$/.test(ra);
-    return readCoordinates(isDegrees ? `${ra}°` : ra, dec);
+  /** A nickname is often shared, so a catalogue number in another column goes beside it, as it would on a line. */
+  private name(row: number): string {
+    const name = this.names.map(({ cells }) => cells[row]).find(Boolean) ?? "";
+    if (!name || /\d/.test(name) || this.cell("ra", row)) return name;
+    for (const column of this.columns.filter(({ key }) => NUMBER_COLUMN.test(key))) {
+      const number = designation(column.cells[row] ?? "") ?? designation(`${column.key} ${column.cells[row]}`);
+      if (!number) continue;
+      this.numbering.add(column);
+      return `${name} (${number})`;
+    }
+    return name;
   }
 
   read(index: number, isFilter: TableTraits["isFilter"]): Row {
-    const row: Row = { name: this.names.map(({ cells }) => cells[index]).find(Boolean) ?? "", words: "" };
+    const row: Row = { name: this.name(index), words: "" };
     const attempt = <T>(read: () => T): T | undefined => {
       try {
         return read();
@@ -123,14 +134,17 @@ export class Columns {
       }),
     );
     row.words = cells.filter(Boolean).join(" | ");
-    row.at = attempt(() => this.position(index));
+    row.at = attempt(() => this.positions.at(index));
+    if (!row.name && !row.at && row.words && this.names.length > 0 && !this.column("position") && !this.column("plan")) {
+      row.doubt ??= new Doubt("name", "The row names no target. Repeat the name on each of its rows.");
+    }
     return row;
   }
 
   /** Call it after the rows have been read. */
   unreadColumns(): Omit<Note, "line">[] {
     return (["fact", "unknown"] as const).flatMap((role) => {
-      const headers = [...this.unread].filter((column) => column.role === role).map(({ header }) => quote(header, 40));
+      const headers = [...this.unread].filter((column) => column.role === role && !this.numbering.has(column)).map(({ header }) => quote(header, 40));
       if (headers.length === 0) return [];
       const named = headers.slice(0, 20).join(", ") + (headers.length > 20 ? " and more" : "");
       return role === "fact"

@@ -1,16 +1,25 @@
 import { readTable } from "../base/csv.ts";
 import { roleOf } from "./cells.ts";
-import { Columns } from "./columns.ts";
-import { type Language, namesFilters, readDetails, understand, withRow } from "./line.ts";
+import { Columns, type Row } from "./columns.ts";
+import { objectsNamed } from "./known.ts";
+import { type Language, namesFilters, readDetails, readEntry, understand, withRow } from "./line.ts";
 import { plainText } from "./markdown.ts";
 import { Doubt } from "./tokens.ts";
-import { checkTargetCount, emptyWishlist, WISHLIST_LIMITS, type Wishlist } from "./types.ts";
+import { checkTargetCount, emptyWishlist, type WishedTarget, WISHLIST_LIMITS, type Wishlist } from "./types.ts";
 
 function isHeader(keys: string[]): boolean {
   const roles = keys.map(roleOf);
   const isKnown = (role: string): boolean => !/name|unknown|index/.test(role);
-  const namesOnly = keys.length > 1 && /^(?:name|object|designation|catalog\w*)$/.test(keys[0] ?? "");
+  // "Targets, best first" is a sentence.
+  const namesOnly = keys.length > 1 && roles[0] === "name" && !/^(?:targets|objects|what)$/.test(keys[0] ?? "");
   return roles.includes("name") && (roles.some(isKnown) || namesOnly);
+}
+
+/** The cell is the whole name, which may be that of a pair or a comet. */
+function targetOf({ name, at }: Row, language: Language): WishedTarget {
+  if (at || objectsNamed(name).length > 0) return { name };
+  const { targets, tokens, doubt } = readEntry(name, language);
+  return targets[0] && targets.length === 1 && !doubt && tokens.every(({ text }) => !text) ? targets[0] : { name };
 }
 
 /** A list from Telescopius, Target Scheduler or a spreadsheet; undefined if the text has no such header. */
@@ -32,7 +41,7 @@ export function readCsvList(text: string, language: Language): Wishlist | undefi
       row.doubt = new Doubt("position", "The row has more cells than the header. Quote any cell that holds a comma.");
     }
     const tokens = readDetails(row.words, language, row.name, line);
-    const { wish, notes } = understand(withRow({ targets: [{ name: row.name }], tokens }, row));
+    const { wish, notes } = understand(withRow({ targets: [targetOf(row, language)], tokens }, row));
     list.wishes.push({ line, text: [row.name, row.words].filter(Boolean).join(" | "), ...wish });
     list.notes.push(...notes);
   }

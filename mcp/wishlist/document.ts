@@ -9,6 +9,7 @@ import { type MarkdownLine, readMarkdown } from "./markdown.ts";
 import { readRig, startsWithRigSetting } from "./rig-line.ts";
 import { readRules, startsWithRule } from "./rule-line.ts";
 import type { Unread } from "./settings-line.ts";
+import { isAmount, isFrames, isProse } from "./tokens.ts";
 import { checkTargetCount, emptyWishlist, isMeantToRest, type Wish, type Wishlist } from "./types.ts";
 
 /** A target's line, and what its place in the document adds. */
@@ -18,6 +19,8 @@ interface Listed {
   /** Absent once an indented line has added to the entry. */
   reading?: Reading;
   lastLine?: number;
+  /** An indented line with frames is ticked off. */
+  hasDoneFrames?: boolean;
   lent: Lent[];
   section: Section;
 }
@@ -37,6 +40,8 @@ class DocumentReader {
   private section: Section = "targets";
   /** The level of the heading that opened the section; deeper headings stay inside it. */
   private sectionDepth = Infinity;
+  /** The indent of the bullet that opened the section, if its lines are those indented under it. */
+  private sectionIndent = -1;
   /** The target that more deeply indented lines add to. */
   private parent?: Listed & { isKnown: boolean };
   /** What the headings and labels above say about their targets, outermost first. */
@@ -49,11 +54,13 @@ class DocumentReader {
     const isTop = ({ kind, depth }: MarkdownLine): boolean => kind === "heading" && depth === 1;
     const hasOneTitle = lines.filter(isTop).length === 1;
     for (const [index, line] of lines.entries()) {
-      if (this.parent && line.depth <= this.parent.line.depth) this.parent = undefined;
-      const isLabel = line.kind === "text" && line.text.endsWith(":");
+      if (this.parent && line.depth <= this.parent.line.depth && !this.goesOn(line, this.parent)) this.parent = undefined;
+      if (line.depth <= this.sectionIndent) [this.section, this.sectionIndent] = ["targets", -1];
+      if (line.kind === "text" && index > 0 && this.namesNights(line)) line.isLabel = true;
+      const isLabel = line.kind === "text" && line.isLabel && (line.text.endsWith(":") || !this.isTarget(line));
       const depth = line.kind === "heading" ? line.depth : LABEL_DEPTH + (isLabel ? 0 : line.depth + 1);
       this.headings = this.headings.filter((heading) => heading.depth < depth);
-      if (this.opensSection(line)) this.parent = undefined;
+      if (this.opensSection(line, lines[index + 1])) this.parent = undefined;
       else if (line.kind === "heading") this.readHeading(line, index === 0, index === 0 && hasOneTitle && isTop(line));
       else this.readLine(line, depth);
       checkTargetCount(this.listed.length);
@@ -74,13 +81,31 @@ class DocumentReader {
     this.note(line, { text: `${why}: ${quote(line.text)}`, cause });
   }
 
-  private opensSection(line: MarkdownLine): boolean {
+  private isTarget({ text }: MarkdownLine): boolean {
+    return namesTarget(understand(readEntry(text, this.language)).wish);
+  }
+
+  /** `Friday` on a line of its own, with no colon. */
+  private namesNights({ text, depth }: MarkdownLine): boolean {
+    if (text.length > 40 || (this.parent && depth > this.parent.line.depth)) return false;
+    return readDetails(text, this.language).every(({ kind }) => kind === "nights");
+  }
+
+  /** In Markdown, the line straight after a bullet belongs to it, indented or not. Here only frames do. */
+  private goesOn({ kind, line, text }: MarkdownLine, parent: Listed): boolean {
+    if (kind !== "text" || line !== (parent.lastLine ?? parent.line.line) + 1) return false;
+    const tokens = readDetails(text, this.language);
+    return tokens.slice(0, 1).some(isFrames) && !tokens.some(isProse) && !this.isTarget({ ...parent.line, text });
+  }
+
+  private opensSection(line: MarkdownLine, next?: MarkdownLine): boolean {
     const { section, rest } = sectionOf(line) ?? {};
     if (!section) return false;
     // "## M31 (done)" speaks of one target, and closes no list.
-    if (/done|later/.test(section) && namesTarget(understand(readEntry(line.text, this.language)).wish)) return false;
+    if (/done|later/.test(section) && this.isTarget(line)) return false;
     this.section = section;
     this.sectionDepth = line.kind === "heading" ? line.depth : Infinity;
+    this.sectionIndent = line.kind === "item" && next && next.depth > line.depth ? line.depth : -1;
     if (rest) this.note(line, ...readRules(rest, this.list.rules, this.language));
     return true;
   }
@@ -88,7 +113,7 @@ class DocumentReader {
   private readHeading(line: MarkdownLine, isFirst: boolean, isTitle: boolean): void {
     this.parent = undefined;
     if (line.depth <= this.sectionDepth) this.section = "targets";
-    const isTarget = namesTarget(understand(readEntry(line.text, this.language)).wish);
+    const isTarget = this.isTarget(line);
     const says = isTarget ? undefined : lentBy(line.text, isTitle, this.language);
     if (says) this.headings.push({ depth: line.depth, lent: says.lent });
     if (says && !says.isWhole) this.leave(line, "A heading, only partly acted on", "aside");
@@ -102,6 +127,7 @@ class DocumentReader {
       if (line.struck || /notes|done|later/.test(section)) return this.leave(line, "Rule not applied");
       return this.note(line, ...readRules(text, this.list.rules, language));
     }
+    if (!parent && section === "targets" && this.readsStraySetting(line)) return;
     const entry = readEntry(text, language, line.line, line.row);
     const reading = understand(entry);
     const { wish, hasProse } = reading;
@@ -118,15 +144,19 @@ class DocumentReader {
     }
     if (/^(?:\/\/|;|%)/.test(text) && !isKnown) return this.leave(line, "A comment", "aside");
     if (section === "notes") return this.leave(line);
-    if (text.endsWith(":") && !isKnown) {
-      const says = /targets/.test(section) ? lentBy(text.slice(0, -1), false, language) : undefined;
+    if (line.isLabel && !isKnown) {
+      const says = section === "targets" ? lentBy(text.replace(/:$/, ""), false, language) : undefined;
       if (says) this.headings.push({ depth, lent: says.lent });
-      return says?.isWhole ? undefined : this.leave(line);
+      if (says || text.endsWith(":")) return says?.isWhole ? undefined : this.leave(line);
     }
     // A target added at the end of the file lands below the rules.
     const isTarget =
       kind === "item" ? isKnown : isPlainTarget || (isKnown && wish.goals.some(({ want }) => want) && !wish.skip);
     if (this.readsSetting(line, isTarget)) return;
+    if (!wish.target.name && wish.maxAltitudeDeg && !isKnown && section === "targets" && !line.struck) {
+      const how = `Put it on a target's line, or write max_altitude: ${wish.maxAltitudeDeg} under Rules:.`;
+      return this.note(line, { text: `${quote(text)} names no target. ${how}`, cause: "limit" });
+    }
     // Without a bullet, "M31 was lovely last week" is prose.
     if (kind === "text" && !isTarget) return this.leave(line);
     if (!wish.target.name && !isKnown && !line.row?.doubt) return this.leave(line, "No target is named");
@@ -134,6 +164,22 @@ class DocumentReader {
     const lent = this.headings.map((heading) => heading.lent).reverse();
     this.parent = { line, entry, reading, lent, section, isKnown };
     this.listed.push(this.parent);
+  }
+
+  /** `Filters: Ha 600s`, `Rig: fitted L-eXtreme` or `cooler: -15`, with no section of its own. */
+  private readsStraySetting(line: MarkdownLine): boolean {
+    const { list, language } = this;
+    const [, label = "", rest = ""] = /^(filters|rig|cooler|dither|fitted) ?: ?(.+)/i.exec(line.text) ?? [];
+    if (!label || line.struck) return false;
+    if (/^filters/i.test(label)) {
+      if (!readDetails(rest, language).some(({ kind }) => /exposure|camera/.test(kind))) return false;
+      this.note(line, ...readFilters(rest, line.line, list.filters, language));
+    } else {
+      const setting = /^rig/i.test(label) ? rest : line.text;
+      if (!startsWithRigSetting(setting)) return false;
+      this.note(line, ...readRig(setting, list.rig));
+    }
+    return true;
   }
 
   private readsSetting(line: MarkdownLine, isTarget: boolean): boolean {
@@ -153,16 +199,18 @@ class DocumentReader {
 
   private addDetails(line: MarkdownLine, parent: Listed): void {
     parent.lastLine = line.line;
-    if (line.done || line.struck) return this.leave(line, "Marked as done, so left out", "aside");
     const details = readDetails(line.text, this.language, parent.entry.targets[0]?.name, line.line);
+    parent.hasDoneFrames ||= line.done && details.some(isAmount);
+    if (line.done || line.struck) return this.leave(line, "Marked as done, so left out", "aside");
     parent.entry.tokens.push({ kind: "break", text: "", start: 0, line: line.line }, ...details);
     parent.reading = undefined;
   }
 
-  private addWishes({ line, entry, reading = understand(entry), lastLine, lent, section }: Listed): void {
-    const { wish, notes } = reading;
+  private addWishes({ line, entry, reading, lastLine, hasDoneFrames, lent, section }: Listed): void {
+    const { wish, notes } = reading ?? understand(entry);
+    const isTickedOff = hasDoneFrames && wish.goals.length === 0 && !wish.planPath;
     for (const each of lent) borrow(wish, each);
-    if (line.done || line.struck || section === "done")
+    if (line.done || line.struck || isTickedOff || section === "done")
       Object.assign(wish, { skip: "Marked as done.", skipCause: "done" });
     else if (section === "later") Object.assign(wish, { skip: "It is listed for later.", skipCause: "on hold" });
     else if (!wish.skip && !namesTarget(wish) && wish.target.name.split(" ").length > 3) this.leave(line);

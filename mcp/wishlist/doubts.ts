@@ -1,4 +1,5 @@
 // Whether words that were not understood could have been meant to change what is shot.
+import { distance } from "fastest-levenshtein";
 import { quote } from "../base/quote.ts";
 import { MONTHS, WEEKDAYS } from "./nights.ts";
 import { caseless, Doubt } from "./tokens.ts";
@@ -41,7 +42,7 @@ const STILL_WANTED = anyOf(
 );
 const IS_DONE = anyOf(DONE);
 const PLAINLY_DONE = new RegExp(
-  `^(?:all |already |status:? |it's |it is |is )?(?:${DONE})(?![\\p{L}])|^(?:already (?:imaged|shot|captured|taken)|imaged|captured)\\W*$`,
+  `^(?:all |already |status:? |it's |it is |is )?(?:${DONE})(?![\\p{L}])|^(?:already (?:imaged|shot|captured|taken)|imaged|captured|stacked|published)\\W*$`,
   "iu",
 );
 const ON_HOLD = anyOf(
@@ -49,10 +50,11 @@ const ON_HOLD = anyOf(
   "tomorrow|next (?:week|month|year|season|time)|cancell?ed|cancel|abandoned|dropped|scrapped|shelved|suspended|deferred",
   "skipped|ignored|excluded|removed|g[ai]ve up|on ice|back ?burner|waiting|wait|hold off",
   `^(?:(?:maybe|for|save for|leave for|do) )?(?:later|some ?day)${END}|^(?:no|nope|off|hold|parked|stop|stopped|x|not)${END}`,
+  `^(?:nah|rejected|deleted|retired|closed|obsolete|draft|tbd|no more|enough(?: data)?|not for now|out of season)${END}`,
   `(?:skip|ignore|drop|remove|exclude|forget)${IT}(?: tonight| for now| for tonight)?(?:${END}|(?= (?:if|when|until|unless|because)))`,
   `(?:don't|dont|do not|never) (?:shoot|image|run|start|use|bother|schedule)${IT}(?: tonight| yet| again)?${END}`,
 );
-const STOP_SIGN = /[❌✗✘❎🚫⛔🛑⏸💤]/u;
+const STOP_SIGN = /[❌✗✘❎🚫⛔🛑⏸💤🗑]/u;
 
 /** Whether the words say that their target is not wanted now. */
 export function doubtStatus(words: string): Doubt | undefined {
@@ -82,7 +84,7 @@ export const notUnderstood = (about: SkipCause, words: string): Doubt =>
 const COORDINATES =
   /\b(?:ra|dec)\b\s*[:=(/]?\s*(?:[+-]?\d|dec)|\d\s*[d°]\s*\d+\s*['m]|\d:\d\d:\d\d|\d\.\d+[\s,]+[+-]?\d+\.\d/i;
 const OTHER_EPOCH = anyOf(
-  "j ?now|b ?1950|j20(?!00)\\d\\d(?:\\.\\d)?|(?:of|on) date|apparent|epoch|equinox|galactic coord\\w*",
+  "j ?now|b ?1950|j20(?!00)\\d\\d(?:\\.\\d)?|(?:of|on) date|apparent|epoch|equinox|eod|topocentric|fk4|^current$|galactic coord\\w*",
 );
 const COMPASS = "(?:north|south|east|west){1,2}(?:ern)?";
 
@@ -91,6 +93,7 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     "position",
     anyOf(
       `cent(?:er|re)(?:e?d)? (?:on|at|between)|\\d+\\S* (?:\\S+ )?(?:${COMPASS}|[nsew])|${COMPASS} (?:half|part|side|end|edge|panel?|arm)`,
+      `^(?:the )?(?:[ns][ew]|left|right|top|bottom|upper|lower) (?:half|part|side|end|edge|corner)`,
       "rotat(?:e|ed|ion|or)|pa|position angle|portrait|landscape|mosaic|\\S+[ -](?:panels?|panes?|tiles?)|overlap|shift(?:ed)?",
     ),
   ],
@@ -98,10 +101,12 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     "time",
     anyOf(
       `midnight|dusk|dawn|sunset|sunrise|twilight|o'clock|\\d+ ?[ap]m|\\d\\d?:\\d\\d|utc|gmt|[ecmp][sd]t|ces?t|bst|ae[sd]t|moonrise|moonset`,
-      `${MONTH}|(?:in|from|until|by|of) (?:may|mar|dec)|(?:${WEEKDAYS.join("|")})s?|weekends?|fresh(?! \\p{L})|fresh (?:start|since)|afresh|start over`,
+      `${MONTH}|(?:in|from|until|by|of) (?:may|mar|dec)|(?:${WEEKDAYS.join("|")})s?|weekends?|fresh(?! \\p{L})|fresh (?:start|since)|afresh|start (?:over|again)|from scratch`,
       "(?:from|until|till|in|for|next|after|before|by)(?: the)? (?:spring|summer|autumn|fall|winter|christmas|xmas|easter|new year|morning|evening)",
       `(?:early|late)(?: in the)? (?:evening|night|morning)|^(?:only )?(?:early|late|evenings?|mornings?)(?: only)?${END}|first thing`,
-      "(?:start|end|rest|half|part) of the night|^(?:but )?(?:not )?(?:until|till|after|before)|\\d+[/.-]\\d+[/.-]\\d+|on \\d+[/.]\\d+",
+      "^(?:only )?this (?:week|month|spring|summer|autumn|fall|winter)|^in \\S+ (?:days|weeks?|months?)|^\\d\\d?[/.]\\d\\d?$",
+      "^(?:only )?(?:once|when|as soon as) .*\\b(?:sets|has set|clears)",
+      "(?:start|middle|end|rest|half|part) of the night|to (?:the )?transit|^(?:but )?(?:not )?(?:until|till|after|before)|\\d+[/.-]\\d+[/.-]\\d+|on \\d+[/.]\\d+",
       `(?:after|before|until|till|by|from|at|between) \\d+|the \\d+(?:st|nd|rd|th)${END}|deadline`,
     ),
   ],
@@ -110,7 +115,7 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     anyOf(
       "alt|altitude|elevation|airmass|zenith|meridian|flip|at most|no more than|max|maximum|minimum|limit|cooler|finish",
       "(?:above|below|over|under|than) (?:the horizon|\\d+)|(?:a|per|each|every|all|whole)(?: \\S+)? night(?! sky)|nightly|/night",
-      "(?:when|while|if)(?: it is| it's)? (?:high|highest|low)|dither\\w*|unguided|no guiding|hfr|id ?=\\S*|astrobin \\d+",
+      "(?:when|while|if)(?: it is| it's)? (?:high|highest|low)|dither\\w*|unguided|uncooled|no guiding|hfr|id ?=\\S*|astrobin \\d+",
     ),
   ],
   ["limit", /[<>≤≥]\s*\d|\d\s*(?:°|%|deg)/i],
@@ -118,6 +123,7 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     "frames",
     anyOf(
       "x ?-?\\d\\S*|^x|\\d+ ?x|\\d\\S* (?:more )?(?:nights?|hours?|hrs?|subs|frames)|gain|offset|bin|binn\\w+|iso ?\\d+|ratio",
+      "^(?:same(?: as| settings)|ditto|as above)|^(?:of |in )?(?:nii|n2|h-?beta|hb|n?ir|[o0]lll|0iii|sll)$",
     ),
   ],
 ];
@@ -128,6 +134,30 @@ const PRIORITY = anyOf("prio|priority");
 export const VAGUE_FRAMES = anyOf(
   "hours?|hrs|minutes|mins|seconds|subs|exposures?|nights|(?:narrow|broad)band only|(?:only|in|use) (?:narrow|broad)band|^(?:narrow|broad)band$|bi-?colou?r",
 );
+
+const OFTEN_MISTYPED: [SkipCause, string[]][] = [
+  ["time", [...MONTHS.filter((name) => name.length > 5), ...WEEKDAYS, "midnight", "moonset", "moonrise"]],
+  ["position", ["mosaic"]],
+  ["limit", ["filler", "finish", "meridian", "priority", "altitude"]],
+  ["frames", ["luminance"]],
+  ["status", ["cancelled", "canceled", "finished", "completed", "postponed"]],
+];
+
+/** One letter is wrong, lacking or extra, or two have changed places. */
+function isSlipOf(typed: string, word: string): boolean {
+  if (typed === word || typed[0] !== word[0] || typed === `${word}s`) return false;
+  const edits = distance(typed, word);
+  return edits === 1 || (edits === 2 && [...typed].sort().join("") === [...word].sort().join(""));
+}
+
+/** Whether a few words hold a misspelt instruction: `from Decmber`. In a sentence it is more likely another word. */
+export function doubtSpelling(words: string): Doubt | undefined {
+  const typed = words.toLowerCase().match(/\p{L}+/gu) ?? [];
+  if (typed.length > 2) return undefined;
+  const isMeant = (word: string): boolean => typed.some((each) => isSlipOf(each, word.toLowerCase()));
+  const about = OFTEN_MISTYPED.find(([, known]) => known.some(isMeant))?.[0];
+  return about && notUnderstood(about, words);
+}
 
 /** Whether the words look like a position, a time, a limit or frames. */
 export function doubtWords(words: string): Doubt | undefined {

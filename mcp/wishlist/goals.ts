@@ -1,5 +1,6 @@
 // From the instructions about frames to goals.
 import { sum, sumBy, uniq } from "es-toolkit";
+import { filterRole } from "../model/filter-names.ts";
 import { PLAN_LIMITS } from "../model/plan-limits.ts";
 import { type Group, toGroups } from "./groups.ts";
 import { Doubt, isFrames, type Token } from "./tokens.ts";
@@ -34,10 +35,31 @@ function checkGroup({ exposure, count, total, filters, ratio, each }: Group): vo
   }
 }
 
+/** `RGB 15 min` and `Ha 30 min, 10 subs` could each give one frame's length, or the time for all. */
+function checkMinutes({ bareMinutes, exposure, count, total, filters }: Group): void {
+  const isBroadband = filters.some((name) => /^[LRGB]$/.test(filterRole(name) ?? ""));
+  const isLong = (exposure ?? 0) > (isBroadband ? 300 : 600);
+  if (bareMinutes === "exposure" ? isLong && !count && !total : bareMinutes && count && !exposure) {
+    const minutes = (exposure ?? total ?? 0) / 60;
+    throw doubt(`${minutes} min could be one frame or the whole time. Write ${minutes} min subs, or ${minutes} min total.`);
+  }
+}
+
+/** In a mosaic, `each` after one filter can only mean each pane. */
+function isPerPane({ each, perPane, total, count, filters }: Group, panes: number | undefined): boolean {
+  if (perPane || !each || panes === 1 || !total || count) return Boolean(perPane);
+  if (uniq(filters).length <= 1) return true;
+  throw doubt('In a mosaic, "each" could be each filter or each pane. Write it like RGB 3h per pane.');
+}
+
 function goalsOfGroup(group: Group, panes: number | undefined): WishedGoal[] {
   checkGroup(group);
-  const { exposure: seconds, count, total, ratio, each, perPane, camera } = group;
+  checkMinutes(group);
+  const { exposure: seconds, total, ratio, each, camera } = group;
   const filters = uniq(group.filters);
+  const perPane = isPerPane(group, panes);
+  const shares = group.isCountInAll && !total && !each ? (filters.length || 1) * (perPane ? 1 : (panes ?? 1)) : 1;
+  const count = group.count && Math.ceil(group.count / shares);
   if (total && !count && !perPane && panes === undefined) {
     throw doubt("Give the mosaic's size, like 2x2 mosaic, or its time for each pane, like 4h per pane.");
   }
@@ -61,8 +83,11 @@ function toGoals(clauses: Token[][], panes: number | undefined): WishedGoal[] {
   for (const [index, group] of groups.entries()) {
     if (group.filters.length === 0 && namesFilters) {
       const isSum = group.total !== undefined && (group.exposure ?? group.count) === undefined;
-      if (isSum && isAbout(sumBy(goals, secondsOf) * (group.perPane ? 1 : (panes ?? 1)), group.total ?? 0)) continue;
-      if (isSum || !opensWithFilter)
+      // "SHO 4h/4h/4h" is no sum.
+      const hasParts = index > 1 || groups[0]?.each || groups[0]?.count || group.perPane || panes !== 1;
+      const addsUp = hasParts && groups.slice(0, index).every(({ filters }) => filters.length > 0);
+      if (isSum && addsUp && isAbout(sumBy(goals, secondsOf) * (group.perPane ? 1 : (panes ?? 1)), group.total ?? 0)) continue;
+      if (!group.exposure || !opensWithFilter)
         throw doubt("It is unclear which filter each exposure is for. Write it like Ha 3h, OIII 2h.");
       // "L 120s x 40, 30s x 10" goes on in L.
       group.filters = groups[index - 1]?.filters ?? [];
@@ -79,10 +104,10 @@ function checkRepeats(goals: WishedGoal[]): void {
   for (const [index, goal] of goals.entries()) {
     const isVague = (other: WishedGoal): boolean => {
       const lengths = [goal, other].filter(({ exposure }) => exposure.seconds).length;
-      return filterOf(other) === filterOf(goal) && (lengths === 0 || (lengths === 1 && !(goal.want && other.want)));
+      return filterOf(other) === filterOf(goal) && (lengths === 0 || (lengths === 1 && !goal.want) || Boolean(goal.want) !== Boolean(other.want));
     };
     if (goals.slice(0, index).some(isVague)) {
-      throw doubt(`It gives ${goal.exposure.filter ?? "an amount"} twice. Give each filter once, like L 6h, RGB 6h.`);
+      throw doubt(`It gives ${goal.exposure.filter ?? "an amount"} twice. Write it like L 6h, RGB 6h, or L 10s x 20, L 120s x 20.`);
     }
   }
 }
@@ -128,8 +153,14 @@ function splitClauses(instructions: Token[]): { asked: Token[][]; had: { clauses
   return { asked, had };
 }
 
+const offersChoice = (clause: Token[]): boolean =>
+  clause.some(
+    ({ text }, index) => /^or$/i.test(text) && clause.slice(0, index).some(isFrames) && clause.slice(index).some(isFrames),
+  );
+
 export function readGoals(instructions: Token[], panes: number | undefined): { goals: WishedGoal[]; have?: Had[] } {
   const { asked, had } = splitClauses(instructions);
+  if (asked.some(offersChoice)) throw doubt('It offers a choice of frames with "or". Keep one of them.');
   const goals = toGoals(asked, panes);
   checkRepeats(goals);
   const have = had.flatMap(({ clauses, isClosed }) => {

@@ -9,6 +9,10 @@ export interface Group {
   ratio?: number[];
   each?: boolean;
   perPane?: boolean;
+  /** Its count is that of all its filters and panes together. */
+  isCountInAll?: boolean;
+  /** Minutes that nothing beside them marks as one frame's length or as a total. */
+  bareMinutes?: "exposure" | "total";
   /** A key without a value leaves that setting to the camera. */
   camera: Partial<Record<CameraKey, number>>;
 }
@@ -33,7 +37,7 @@ function minutesMean(clause: Token[], index: number, seconds: number, group: Gro
   const isCounted =
     (group?.count ?? group?.total) !== undefined ||
     clause.slice(index, index + 4).some(({ kind }) => /count|total/.test(kind));
-  const isShared = next?.kind === "each" || next?.kind === "exposure" || /^of$/i.test(next?.text ?? "");
+  const isShared = next?.kind === "each" || next?.kind === "exposure" || /^of$/i.test(next?.text ?? "") || /^for$/i.test(before?.text ?? "");
   return isShared && !isCounted ? "total" : "exposure";
 }
 
@@ -74,6 +78,9 @@ class Grouper {
         const kind = token.kind === "minutes" ? minutesMean(clause, index, token.seconds, group) : token.kind;
         if (!group || group[kind] !== undefined) group = this.open();
         group[kind] = token.kind === "count" ? token.frames : token.seconds;
+        const isMarked = /in all|per pane/.test(clause[index + 1]?.kind ?? "");
+        if (token.kind === "minutes" && kind !== "count" && !isMarked) group.bareMinutes = kind;
+        if (kind === "count" && clause[index + 1]?.kind === "in all") group.isCountInAll = true;
         if (!hasFilter && clause.filter(isAmount).length === 1) this.loose.push({ group, kind });
       } else if (token.kind === "ratio") {
         if (!group || group.ratio) group = this.open();
@@ -124,7 +131,7 @@ function spreadLoose({ groups, loose }: Grouper): void {
 /** `clauses` hold the instructions of one line. */
 export function toGroups(clauses: Token[][]): Group[] {
   const grouper = new Grouper();
-  for (const clause of clauses) grouper.read(clause.filter((token) => isSaid(token) || /^of$/i.test(token.text)));
+  for (const clause of clauses) grouper.read(clause.filter((token) => isSaid(token) || /^(?:of|for)$/i.test(token.text)));
   const { groups, settings } = grouper;
   if (groups.length === 0 && settings.length > 0) groups.push({ filters: [], camera: {} });
   spreadLoose(grouper);

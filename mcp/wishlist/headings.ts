@@ -1,24 +1,26 @@
 // What a heading, or a label such as "Friday:", says about the lines under it.
+import { isUndefined, omitBy } from "es-toolkit";
 import { quote } from "../base/quote.ts";
 import { doubtStatus, doubtWords } from "./doubts.ts";
 import { type Language, readDetails, understand } from "./line.ts";
 import type { MarkdownLine } from "./markdown.ts";
-import type { Wish } from "./types.ts";
+import { WEEKDAYS } from "./nights.ts";
+import type { Wish, WishedGoal } from "./types.ts";
 
 export type Section = "targets" | "rules" | "filters" | "rig" | "notes" | "done" | "later";
 
 const SECTIONS: [Section, RegExp][] = [
-  ["rules", /^(?:rules?|settings|constraints|limits)$/i],
+  ["rules", /^(?:(?:my|global|general|mount|safety) )?(?:rules?|settings|constraints|limits)(?: for .*)?$|^safety$/i],
   ["filters", /^(?:my )?filters?$/i],
   ["rig", /^(?:my )?rig$/i],
   ["notes", /^(?:notes?|remarks|comments|reminders?|log|to ?do)$/i],
   [
     "done",
-    /^(?:already )?(?:done|finished|completed?|archived?|imaged|shot|captured|taken)(?: targets| already| (?:in )?20\d\d)?$/i,
+    /^(?:already )?(?:done|finished|completed?|archived?|imaged|shot|captured|taken)(?: targets| already| (?:in )?20\d\d)?$|^(?:old|previous|past)(?: targets| projects)?$|^(?:last (?:season|year)|to (?:process|stack))$/i,
   ],
   [
     "later",
-    /^(?:(?:for |maybe )?later|some ?day|ideas|backlog|on hold|paused|not tonight|tomorrow|next (?:week|month|year|season))$/i,
+    /^(?:(?:for |maybe )?later|some ?day|future(?: targets| projects)?|ideas|backlog|on hold|paused|not tonight|tomorrow|next (?:week|month|year|season))$/i,
   ],
   [
     "later",
@@ -31,13 +33,14 @@ const SECTIONS: [Section, RegExp][] = [
 ];
 
 /** The section that the line opens, and what follows its colon. */
-export function sectionOf({ text, kind, done, struck }: MarkdownLine): { section: Section; rest: string } | undefined {
+export function sectionOf({ text, kind, done, struck, isLabel }: MarkdownLine): { section: Section; rest: string } | undefined {
   const [, typed = "", after = ""] = /^([^:]*):?(.*)$/.exec(text) ?? [];
   const label = typed.replace(/^[^\p{L}\d]+/u, "").replace(/(?<=[\p{L}\d])[^\p{L}\d]+$/u, "");
   const rest = after.trim();
   const section = SECTIONS.find(([, pattern]) => pattern.test(label))?.[0];
   if (section && (!rest || section === "rules")) return { section, rest };
-  if (kind !== "heading" && !(kind === "text" && text.endsWith(":"))) return undefined;
+  const datesDone = kind === "text" && /^(?:done|finished|completed) (?:in |on |last |this )?\w+(?: 20\d\d)?$/i.test(label);
+  if (kind !== "heading" && !isLabel && (!datesDone || rest)) return undefined;
   const status = doubtStatus(text.replace(/^[^\p{L}\d❌]+/u, ""))?.about;
   if (done || status === "done" || status === "status") return { section: "done", rest: "" };
   return status || struck ? { section: "later", rest: "" } : undefined;
@@ -61,7 +64,8 @@ const LENT_KEYS = [
 ] as const;
 
 /**
- * Undefined for a heading that instructs nothing. A title's date says when the list was written, so it limits nothing.
+ * Undefined for a heading that instructs nothing. A title's date says when the list was written, so it limits nothing,
+ * unless the title is a weekday and no more.
  */
 export function lentBy(
   text: string,
@@ -74,9 +78,10 @@ export function lentBy(
     ),
     language,
   );
+  const isWeekday = WEEKDAYS.some((day) => text.toLowerCase().replace(/ night$/, "") === day.toLowerCase());
   const { wish, hasProse } = understand({
     targets: [],
-    tokens: isTitle ? tokens.filter(({ kind }) => kind !== "nights") : tokens,
+    tokens: isTitle && !isWeekday ? tokens.filter(({ kind }) => kind !== "nights") : tokens,
   });
   if (wish.skip) {
     // "After dinner" sorts the list, where "After the new moon" limits it.
@@ -92,15 +97,22 @@ export function lentBy(
   return Object.keys(lent).length > 0 && !(isTitle && hasProse) ? { lent, isWhole: !hasProse } : undefined;
 }
 
+/** Under `## SHO 600s`, the line `10h` gets the filters and the length, and `Ha 3h` only the length. */
+function filledIn({ exposure, want }: WishedGoal, lent: WishedGoal[]): WishedGoal[] {
+  const typed = exposure.filter?.toLowerCase();
+  const served = lent.filter(({ exposure: { filter } }) => !typed || (filter?.toLowerCase() ?? typed) === typed);
+  if (served.length === 0) return [{ exposure, want }];
+  const share = want && "totalSeconds" in want ? { totalSeconds: want.totalSeconds / served.length } : want;
+  return served.map((goal) => ({
+    exposure: { ...goal.exposure, ...omitBy(exposure, isUndefined) },
+    want: share ?? goal.want,
+  }));
+}
+
 export function borrow(wish: Wish, { goals, ...single }: Lent): void {
   for (const [key, value] of Object.entries(single)) {
     if (wish[key as keyof Wish] === undefined) Object.assign(wish, { [key]: value });
   }
-  const own = wish.goals;
-  const isOpen = own.every(({ exposure, want }) => !exposure.filter && !exposure.seconds && !want);
-  if (goals && isOpen && !wish.planPath) {
-    const { filter: _filter, seconds: _seconds, ...camera } = own[0]?.exposure ?? {};
-    wish.goals = goals.map((goal) => ({ ...goal, exposure: { ...goal.exposure, ...camera } }));
-  }
+  if (goals && !wish.planPath) wish.goals = wish.goals.length > 0 ? wish.goals.flatMap((own) => filledIn(own, goals)) : goals;
   if (wish.filler && !wish.planPath) wish.endless = wish.goals.some(({ want }) => want) ? undefined : true;
 }

@@ -1,8 +1,9 @@
 // From the instructions that are not about frames to one value each.
 import { isDeepStrictEqual } from "node:util";
 import { uniq } from "es-toolkit";
+import { quote } from "../base/quote.ts";
 import { allowsNight } from "./nights.ts";
-import { Doubt, type Fields, type Token } from "./tokens.ts";
+import { Doubt, type Fields, isFrames, isSaid, type Token } from "./tokens.ts";
 import type { Nights, TimeLimit, TimeWindow } from "./types.ts";
 
 const MOST_TIME_LIMITS = 100;
@@ -41,6 +42,27 @@ export function readFields(instructions: Token[], doubts: Doubt[]): Fields {
     doubts.push(new Doubt("position", "An overlap needs a mosaic. Write it like 2x2 mosaic 15%."));
   }
   return read;
+}
+
+const isSkyLimit = (token: Token): boolean =>
+  /window|nights/.test(token.kind) ||
+  (token.kind === "fields" && ["minAltitudeDeg", "maxAltitudeDeg", "moon"].some((key) => key in token.fields));
+
+/** A limit holds for a whole line, which is not what `RGB 3h no moon, Ha 3h` means. */
+export function checkLimitsShared(instructions: Token[]): void {
+  const had = instructions.findIndex(({ kind }) => kind === "have");
+  const said = instructions.slice(0, had < 0 ? undefined : had).filter(isSaid);
+  const lastFilter = said.findLastIndex(({ kind }) => kind === "filter");
+  const firstFilter = said.findIndex(({ kind }) => kind === "filter");
+  const limit = said.find((token, index) => {
+    const before = said[index - 1];
+    return index > firstFilter && index < lastFilter && isSkyLimit(token) && before && isFrames(before);
+  });
+  if (!limit) return;
+  throw new Doubt(
+    "limit",
+    `${quote(limit.text)} would hold for all its filters. Put it last if that is meant, or give those filters a line of their own.`,
+  );
 }
 
 const isRange = (limit: TimeLimit): boolean => !("moon" in limit) && Boolean(limit.from && limit.until);

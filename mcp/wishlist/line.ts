@@ -5,7 +5,7 @@ import { type Sorted, sortTokens } from "./clauses.ts";
 import type { Row } from "./columns.ts";
 import { doubtPlace, doubtWords, notUnderstood } from "./doubts.ts";
 import { readGoals } from "./goals.ts";
-import { readFields, readNights, readWindow } from "./limits.ts";
+import { checkLimitsShared, readFields, readNights, readWindow } from "./limits.ts";
 import { couldBeName, doubtOtherName, readName } from "./name.ts";
 import { judgeRemarks } from "./remarks.ts";
 import { tokenise, type Vocabulary } from "./tokenise.ts";
@@ -129,7 +129,9 @@ function notedWords(
       !token.inner.some((inner) => isProse(inner) || isFrames(inner) || /camera|fault/.test(inner.kind))
     )
       continue;
-    const isPartly = token.inner.some(({ kind }) => kind === "window");
+    const isPartly = token.inner.some(
+      (inner) => inner.kind === "window" || (inner.kind === "fields" && "maxAltitudeDeg" in inner.fields),
+    );
     noted.push({ line: token.line, words: textOf(token.inner), isQuoted: true, isPartly });
   }
   close();
@@ -192,6 +194,7 @@ export function understand(entry: Entry): Reading {
   wish.endless = (wish.endless ?? wish.filler) && !hasAmount ? true : undefined;
 
   judgeRemarks(sorted, new Set(wish.goals.flatMap(({ exposure }) => exposure.filter?.toLowerCase() ?? [])));
+  attempt(() => checkLimitsShared(instructions));
   doubts.push(...doubtNames(entry, sorted, wish), ...sorted.doubts, ...late, ...(hasAmount ? [] : sorted.vagueDoubts));
   if (astrobinId !== undefined)
     doubts.push(new Doubt("frames", "An AstroBin id belongs to a filter. Put it under Filters:."));

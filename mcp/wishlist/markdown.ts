@@ -1,4 +1,6 @@
+import { normaliseHeader } from "../base/csv.ts";
 import { UserError } from "../base/errors.ts";
+import { roleOf } from "./cells.ts";
 import { Columns, type Row } from "./columns.ts";
 import { type Note, WISHLIST_LIMITS } from "./types.ts";
 
@@ -14,6 +16,8 @@ export interface MarkdownLine {
   /** Its box is checked. */
   done: boolean;
   struck: boolean;
+  /** It ends in a colon, is bold or underlined, or has lines indented under it, so it may speak of what follows. */
+  isLabel?: boolean;
   /** What a table's row gives apart from its words. */
   row?: Row;
 }
@@ -22,14 +26,14 @@ type IsFilter = (words: string) => boolean;
 
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,}(?!.*~~))/;
 const BULLET = /^(?:[-*+•◦▪‣–—]\s+|[-•–—](?=\p{L})|\d{1,4}[.)]\s+|\d{1,4}[.)](?=\p{L})|[-*+•]$)/u;
-const CHECKBOX = /^(?:\[\s*([xX✓✔-]?)\s*\](?!\()|([☑☒✅✓✔])|☐)\s*/u;
+const CHECKBOX = /^(?:\[\s*(?:([xX✓✔~>-])|[/!*?])?\s*\](?!\()|([☑☒✅✓✔])|☐)\s*/u;
 const RULER = /^([-*_=])(?:\s*\1){2,}$/;
 
 /** What word processors, phones and Markdown editors put in place of plain characters. */
 export function plainText(text: string): string {
   return text
     .normalize("NFC")
-    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/[！-～ʰᵐˢ]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[“”„‟«»″]/g, '"')
     .replace(/[‘’‚‛′´]/g, "'")
     .replace(/[−–—‐‑‒]/g, "-")
@@ -69,7 +73,8 @@ function readItem(line: number, raw: string): MarkdownLine {
   const text = struck ? marked.replace(/~~|<\/?(?:s|del)>/gi, "") : marked.replace(/~~.*?~~/g, " ");
   const kind = box || afterBullet !== body ? "item" : "text";
   const done = Boolean(box?.[1] ?? box?.[2]) || /[✅✓✔☑]/u.test(text.replace(/".*?"/g, ""));
-  return { line, kind, depth, text: text.trim(), done, struck };
+  const isLabel = text.trim().endsWith(":") || (kind === "text" && /^(\*\*|__).*\1$/.test(body));
+  return { line, kind, depth, text: text.trim(), done, struck, isLabel };
 }
 
 const cellsOf = (row: string): string[] =>
@@ -78,6 +83,9 @@ const cellsOf = (row: string): string[] =>
     .replace(/^\||\|$/g, "")
     .split("|")
     .map((cell) => withoutMarkup(plainText(cell)));
+
+/** People leave out the dashes under a table's header. */
+const isHeader = (row: string): boolean => row.trim().startsWith("|") && cellsOf(row).map(normaliseHeader).map(roleOf).includes("name");
 
 function readTable(table: { line: number; cells: string[] }[], isFilter: IsFilter, notes: Note[]): MarkdownLine[] {
   const [header, ...rows] = table;
@@ -135,14 +143,17 @@ export function readMarkdown(text: string, isFilter: IsFilter, notes: Note[]): M
       });
     } else if ((fence = FENCE.exec(raw)?.[1])) {
       notes.push({ line, text: "The fenced code that begins here is not read as targets." });
-    } else if (raw.includes("|") && table.length === 0 && isDivider(rawLines[index + 1])) {
+    } else if (raw.includes("|") && table.length === 0 && (isDivider(rawLines[index + 1]) || isHeader(raw))) {
       table.push({ line, cells: cellsOf(raw) });
     } else if (table.length > 0) {
       if (!isDivider(raw)) table.push({ line, cells: cellsOf(raw) });
     } else if (raw.trim() && !isDivider(raw) && !RULER.test(raw.trim())) {
       const item = readItem(line, raw);
-      const underlined = item.kind === "text" && /^\s*={3,}\s*$/.test(rawLines[index + 1] ?? "");
-      if (item.text) lines.push(underlined ? { ...item, kind: "heading", depth: 1 } : item);
+      const underline = item.kind === "text" ? /^\s*([=-])\1{2,}\s*$/.exec(rawLines[index + 1] ?? "")?.[1] : undefined;
+      if (underline === "-") item.isLabel = true;
+      const above = lines.at(-1);
+      if (above?.kind === "item" && item.kind === "item" && item.depth > above.depth) above.isLabel = true;
+      if (item.text) lines.push(underline === "=" ? { ...item, kind: "heading", depth: 1 } : item);
     }
   }
   closeTable();

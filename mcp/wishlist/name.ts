@@ -20,7 +20,7 @@ const MOST_NAMES = 20;
 const LOOK_AHEAD_CHARACTERS = 40;
 const COMET =
   /^(?:comet\s+)?(?:[CPDAX]\/\d{4}\s?[A-Z]{1,2}\d{0,3}(?:-[A-Z])?|\d{1,4}[PDI](?:-[A-Z])?(?:\/\p{L}[\p{L}'-]*)?)(?![\p{L}\d])/iu;
-const DISCOVERER = /^\s\(\p{Lu}[\p{L}' -]{1,40}\)/u;
+const DISCOVERER = /^\s(?:\(\p{Lu}[\p{L}' -]{1,40}\)|\p{Lu}[\p{L}-]{3,40}(?=\s|,|$))/u;
 const JOINER =
   /^\s*(?:(?<pair>[&+]|,?\s*(?:and|plus)\s)|(?<list>[,;])|(?<slash>\/)|(?<open>[(["])|[-:=]|aka\s|(?<=\s))\s*/i;
 const PROSE_START = anyOf(
@@ -101,7 +101,7 @@ function nextName(
       ? /^\d+(?=$|[\s,/&+])(?!\s?(?:x|h|s|m|min|hours?|frames|subs)\b)/i.exec(rest)?.[0]
       : undefined;
   const typed = bare ?? knownName(rest);
-  if (!typed) return undefined;
+  if (!typed || typed.startsWith(">")) return undefined;
   const name = bare ? previous.replace(/\d+$/, bare) : typed;
   const after = rest.slice(typed.length);
   const closer = open ? /^\s*[)\]"]/.exec(after)?.[0] : "";
@@ -109,7 +109,7 @@ function nextName(
   const isInstruction =
     first && !isProse(first) && isSaid(first) && (first.text.length >= typed.length || /^b\s/i.test(typed));
   const isScenery = CONSTELLATION.test(name) || (!pair && !list && objectsNamed(name)[0]?.type === "star");
-  const isEnded = endsName(after, tokenise) || (isNumbered(name) && Boolean(pair));
+  const isEnded = endsName(after, tokenise) || (isNumbered(name) && (Boolean(pair) || isNumbered(knownName(after.trim()) ?? "")));
   if (
     closer === undefined ||
     isInstruction ||
@@ -138,7 +138,8 @@ function withFurtherNames(text: string, first: string, tokenise: Tokeniser): Nam
     ) {
       entries.push({ start: end - next.name.length, end, names: [next.name], isPair: false });
     } else {
-      if (!entry.isPair || next.how === "pair") entry.names.push(next.name);
+      const isNew = !entry.names.some((name) => isSameObject(name, next.name));
+      if (!entry.isPair || next.how === "pair" || isNew) entry.names.push(next.name);
       Object.assign(entry, { end, isPair: entry.isPair || next.how === "pair" });
     }
   }
@@ -178,7 +179,9 @@ export function readName(text: string, hasPlace: boolean, tokenise: Tokeniser): 
     const name =
       comet +
       (tokenise(discoverer.trim()).every((token) => /word|break/.test(token.kind)) &&
-      !doubtStatus(discoverer.slice(2, -1))
+      !doubtStatus(discoverer.replace(/^\s\(?|\)$/g, "")) &&
+      !PROSE_START.test(discoverer.trim()) &&
+      (discoverer.includes("(") || !/[PDI]\/\p{L}/iu.test(comet))
         ? discoverer
         : "");
     return { targets: [{ name, comet: name.replace(/^comet\s+/i, "") }], end: name.length };

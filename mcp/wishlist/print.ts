@@ -5,6 +5,7 @@ import type { Want } from "../model/goal.ts";
 import type { Position } from "../model/target.ts";
 import { exactMatches } from "../sky/catalogue.ts";
 import { MONTHS, WEEKDAYS } from "./nights.ts";
+import type { CameraKey } from "./tokens.ts";
 import type { FilterSettings, MoonLimit, Nights, TimeLimit, Wish, WishedGoal, WishTime } from "./types.ts";
 
 type Part = string | false | undefined;
@@ -34,8 +35,10 @@ const printPosition = ({ raHours, decDeg }: Position): string =>
 
 const printFilter = (name: string): string => (/^(?:[LRGB]|Ha|OIII|SII)$/.test(name) ? name : `filter=${quoted(name)}`);
 
-const printCamera = ({ gain, offset, binning }: Exposure): string =>
-  join([given(gain, (n) => `gain ${n}`), given(offset, (n) => `offset ${n}`), given(binning, (n) => `bin ${n}`)]);
+const CAMERA_WORDS: Record<CameraKey, string> = { gain: "gain", offset: "offset", binning: "bin" };
+
+const printCamera = (exposure: Exposure): string =>
+  join(Object.entries(CAMERA_WORDS).map(([key, word]) => given(exposure[key as CameraKey], (n) => `${word} ${n}`)));
 
 function printWant(want: Want, isShared: boolean): string {
   if ("frames" in want) return `x ${want.frames}`;
@@ -55,13 +58,18 @@ function printGoals(goals: WishedGoal[], perPane: boolean): string {
     if (joins && isDeepStrictEqual(last.goal, goal)) last.filters.push(filter);
     else runs.push({ filters: filter ? [filter] : [], goal });
   }
-  const printed = runs.map(({ filters, goal: { exposure, want } }) =>
+  // A setting that only the last group gives would be read as holding for all of them.
+  const ownToLast = Object.entries(CAMERA_WORDS).flatMap(([key, word]) =>
+    runs.findIndex(({ goal }) => goal.exposure[key as CameraKey] !== undefined) === runs.length - 1 ? [word] : [],
+  );
+  const printed = runs.map(({ filters, goal: { exposure, want } }, index) =>
     join([
       filters.map(printFilter).join(" "),
       given(exposure.seconds, (seconds) => `${seconds}s`),
       want && printWant(want, filters.length > 1),
       perPane && want && "totalSeconds" in want && "per pane",
       printCamera(exposure),
+      ...(index < runs.length - 1 ? ownToLast.map((word) => `${word} default`) : []),
     ]),
   );
   return printed.join("; ");
@@ -86,8 +94,10 @@ function printLimit(limit: TimeLimit): string {
   if (minutes > 0 && isDeepStrictEqual([from, until], aroundTransit)) {
     return `within ${printDuration(minutes * 60)} of the meridian`;
   }
+  const isUtc = (time?: WishTime): boolean | undefined => (typeof time === "object" && "utc" in time ? time.utc : undefined);
   return join([
     from && `${until ? "from" : "after"} ${printTime(from)}`,
+    isUtc(from) === false && isUtc(until) && "local",
     until && `${from ? "to" : "before"} ${printTime(until)}`,
   ]);
 }

@@ -1,10 +1,11 @@
 // A remark that looks like an instruction is a doubt.
 import type { Remark, Sorted } from "./clauses.ts";
-import { anyOf, doubtStatus, doubtWords, NEGATION, notUnderstood, OBSTACLE, VAGUE_FRAMES } from "./doubts.ts";
+import { anyOf, doubtSpelling, doubtStatus, doubtWords, NEGATION, notUnderstood, OBSTACLE, VAGUE_FRAMES } from "./doubts.ts";
 import { Doubt, isAmount, isFrames, isSaid, textOf } from "./tokens.ts";
 
 const CONDITION = /^(?:if|when|unless|while|because|since|as|so)$/i;
 const COLOUR = /^(?:red|green|blue|clear|hydrogen|oxygen|sul(?:ph|f)ur|luminosity)$/i;
+const WEIGHS = /^(?:double|twice|triple|half|mostly|mainly|extra)$/i;
 const ABOUT_LIGHT = anyOf(
   "is|are|looks?|shows?|has|regions?|shells?|halo|signal|data|rich|emission|jets?|arc|knots|clouds?|filaments|nebula\\w*|palette",
   "faint|strong|weak|bright|lots|plenty|full|nice|lovely|beautiful",
@@ -18,6 +19,7 @@ function doubtFilters({ tokens }: Remark, goalFilters: Set<string>): Doubt | und
     if (/^(?:no|not|without|except|skip|minus)$/i.test(said[index - 1]?.text ?? "") && !/^clear$/i.test(token.text)) {
       return new Doubt("frames", "It rules out a filter. Name the filters that you do want instead.");
     }
+    if (WEIGHS.test(said[index - 1]?.text ?? "") && !COLOUR.test(token.text)) return notUnderstood("frames", words);
     const isKnown = token.names.every((name) => goalFilters.has(name.toLowerCase()));
     if (!isKnown && !COLOUR.test(token.text) && !ABOUT_LIGHT.test(words)) return notUnderstood("frames", words);
   }
@@ -34,7 +36,9 @@ function hasLooseNumber({ tokens, after }: Remark): boolean {
     const isLabel = /^(?:ngc|ic|m|abell|arp|ldn|lbn|vdb|top|number|attempt|take|try|round|part)$/i.test(
       said[index - 1]?.text ?? "",
     );
-    return !/^[\d.,]+$/.test(text) || (said[index + 1]?.kind !== "word" && !isLabel);
+    // "with the RedCat 51"
+    const isModel = /^(?:with|us(?:e|ing)|on) (?:the|my) /i.test(textOf(tokens)) && /^\p{Lu}/u.test(said[index - 1]?.text ?? "");
+    return !isModel && (!/^[\d.,]+$/.test(text) || (said[index + 1]?.kind !== "word" && !isLabel));
   });
 }
 
@@ -44,8 +48,9 @@ export function judgeRemarks(sorted: Sorted, goalFilters: Set<string>): void {
     const { tokens, after, isInert } = remark;
     const words = textOf(tokens);
     const status = doubtStatus(words);
-    // "Ha done" is not the whole target.
-    const isPartly = status?.about === "done" && after?.kind === "filter";
+    // "Ha done" and "L 10h (3h done)" are not the whole target.
+    const isSecond = after && isAmount(after) && sorted.instructions.filter(({ kind }) => kind === after.kind).length > 1;
+    const isPartly = status?.about === "done" && after && (after.kind === "filter" || isSecond);
     if (status) sorted.doubts.push(isPartly ? notUnderstood("status", `${after.text} ${words}`) : status);
     if (status || isInert) continue;
 
@@ -61,6 +66,7 @@ export function judgeRemarks(sorted: Sorted, goalFilters: Set<string>): void {
       sharesOut || tokens.some((token) => isAmount(token) || token.kind === "ratio") || hasLooseNumber(remark);
     const doubt =
       doubtWords(plain) ??
+      doubtSpelling(plain) ??
       doubtFilters(remark, goalFilters) ??
       (hasFrames ? notUnderstood("frames", words) : undefined) ??
       (takesBack ? notUnderstood("time", `${after.text} ${words}`) : undefined);

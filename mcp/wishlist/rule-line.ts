@@ -9,10 +9,10 @@ type MoonKey = keyof Extract<Rules["moon_avoidance"], object>;
 type Key = keyof Rules | MoonKey;
 
 const reader = new SettingReader<Key>({
-  min_altitude: "min(?:imum)? alt(?:itude)?",
-  max_altitude: "max(?:imum)? alt(?:itude)?",
-  min_declination: "min(?:imum)? dec(?:lination)?",
-  max_declination: "max(?:imum)? dec(?:lination)?",
+  min_altitude: "min(?:imum)? (?:alt(?:itude)?|elevation)(?: degrees| deg)?",
+  max_altitude: "max(?:imum)? (?:alt(?:itude)?|elevation)(?: degrees| deg)?",
+  min_declination: "min(?:imum)? dec(?:lination)?(?: degrees| deg)?",
+  max_declination: "max(?:imum)? dec(?:lination)?(?: degrees| deg)?",
   horizon_offset_degrees: "horizon offset(?: degrees| deg)?",
   tie_break: "tie break(?:er)?",
   twilight: "twilight",
@@ -39,16 +39,17 @@ const PREFERENCES = /^(?:tie_break|moon_cost|look_ahead|flats|darks|forecast|\w+
 /** These also begin ordinary sentences: "Flats are done", "Forecast: clear". */
 const ORDINARY_WORDS = /^(?:reject|flats|darks|forecast|twilight|look_ahead|season_end)$/;
 const FORBIDS = anyOf(
-  "(?:not|never|no|avoid|don't|keep|stay|stop|park|only)\\b.*\\b(?:north|south|east|west|pier|tripod|horizon|pole|high|low|wind\\w*|humid\\w*|cloud\\w*|trees?|house)",
+  "(?:not|never|no|avoid|don't|keep|stay|stop|park|only)\\b.*\\b(?:point|slew|aim|north|south|east|west|pier|tripod|horizon|pole|high|low|wind\\w*|humid\\w*|cloud\\w*|trees?|house)",
 );
 
 function valueFor({ key, text, value }: Setting<Key>, language: Language): unknown {
   const isOff = value === false;
   if (key === "flats" || key === "darks") {
-    const weeks = /^(\d+) ?weeks?$/i.exec(text)?.[1];
+    const [, count, isWeeks] = /^(\d+) ?(?:(weeks?)|months?)$/i.exec(text) ?? [];
     if (/^(?:nightly|(?:each|every)[ _-]night)$/i.test(text)) return "every night";
-    return isOff ? "never" : weeks ? Number(weeks) * 7 : value;
+    return isOff ? "never" : count ? Number(count) * (isWeeks ? 7 : 30) : value;
   }
+  if (/^none$/i.test(text) && /^max_alt|declination|cloud/.test(key ?? "")) return undefined;
   if (key === "forecast") return isOff ? "off" : text.toLowerCase().replace(/^(open|met)[ _.]?(?=[a-z])/, "$1-");
   if (key?.endsWith("declination") && /^\d+°? ?[NS]$/i.test(text)) return parseInt(text) * (/s$/i.test(text) ? -1 : 1);
   if (key !== "season_end") return value;

@@ -12,8 +12,9 @@ export interface Vocabulary {
 }
 
 const GLUE_WORDS =
-  "and|or|but|of|at|in|on|with|for|from|the|then|plus|only|just|please|tonight|about|around|roughly|approx\\.?|at least|" +
-  "use|using|through|via|filters?|stars|targets?|goal|want|j2000(?:\\.0)?";
+  "at least|and|or|but|of|at|in|on|with|for|from|the|then|plus|only|just|please|tonight|about|around|roughly|approx\\.?|" +
+  "use|using|through|via|filters?|stars|targets?|goal|want|(?:(?:epoch|equinox) j?|j)2000(?:\\.0)?|icrs|" +
+  "optolong|antlia|baader|chroma|astronomik|astrodon|idas";
 const ANGLE = `${NUMBER} ?(?:'|°|arcmin(?:utes)?|deg(?:rees)?)`;
 const FACTS = [
   String.raw`(?:https?://|www\.)\S+`,
@@ -40,7 +41,7 @@ export const vocabularyFor = (filterNames: readonly string[]): Vocabulary => ({
 
 const QUOTE = /(?<!\d)"([^"]*)(?:"|$)|(?<![\p{L}\d])'(\S(?:[^']|'(?=\p{L}))*)'(?![\p{L}\d])/uy;
 const BREAK = /\s{2,}|[,;|()[\]{}!?]|(?<=\s|^)-+>?(?=\s|$)|\.+(?!\d)/y;
-const WORD = /(?:[+-]?\.?\d|\p{L})(?:[\p{L}\p{M}\p{N}_'°%]|[-/](?=[\p{L}\d])|[.,:](?=\d))*|[<>≤≥❌✗✘❎🚫⛔🛑⏸💤]/uy;
+const WORD = /(?:[+-]?\.?\d|\p{L})(?:[\p{L}\p{M}\p{N}_'°%]|[-/](?=[\p{L}\d])|[.,:](?=\d))*|[<>≤≥❌✗✘❎🚫⛔🛑⏸💤🗑]/uy;
 const MARK = /[^]/uy;
 
 function matchAt(pattern: RegExp, text: string, start: number): RegExpExecArray | null {

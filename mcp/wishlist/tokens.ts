@@ -81,6 +81,8 @@ export class Doubt extends UserError {
 }
 
 export const NUMBER = String.raw`(?:\d{1,12}(?:\.\d{1,16}|,\d\d?(?!\d))?|\.\d{1,16})`;
+/** A number with no unit. */
+export const BARE = /^[+-]?\d+(?:[.,]\d+)?$/;
 export const DEGREE_MARK = "(?:°|degrees?|degs?)";
 export const WORD_END = String.raw`(?![\p{L}\d]|[.:]\d|'\p{L})`;
 

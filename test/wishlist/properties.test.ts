@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { lookUp } from "../../mcp/sky/catalogue.ts";
 import { parseWishlist } from "../../mcp/wishlist/index.ts";
 import { printWish } from "../../mcp/wishlist/print.ts";
 
@@ -97,6 +98,8 @@ test("an unknown word added to a line changes nothing, or skips it", () => {
       const read = parse(line);
       // In a name, a filter or an id it is part of that, and the planner refuses a name or a filter that it does not know.
       if (JSON.stringify(read.map(meaning)).includes(word) && !read[0]!.skip) return;
+      const { name, at, comet, members } = read[0]!.target;
+      if (!read[0]!.skip && !at && !comet && !members && lookUp(name).problem) return;
       reached[read[0]?.skip ? "skipped" : "same"]++;
       if (!read[0]?.skip) expect(read.map(meaning), line).toEqual([meaning(wish)]);
     }),

@@ -104,12 +104,12 @@ test.each(
 const SKIPPED = {
   frames:
     "Ha 300|Ha 20, OIII 10|L 2-3h|3 nights of Ha|L 10s x 1 000|Ha up to 3h|mostly Ha|SHO 2:1:1|SHO 9h 2:1|ISO 800 120s x 30|" +
-    "LRGB 12h (L 6h, RGB 2h each)|have L 3h, Ha 300s x 20|mosaic L 10h|short exposures for the core",
+    "LRGB 12h (L 6h, RGB 2h each)|have L 3h, Ha 300s x 20|mosaic L 10h|short exposures for the core|12/20 done|L 60s x 3, M33 L 60s x 5",
   position: "north|20' north|RA/Dec (on date): 1h35m22.0s/+30°47'54\"|centred on the dust lane|4-panel mosaic",
   limit: "avoid the moon|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°",
   time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30",
-  status: "Ha done|12/20 done",
-  name: "L 3h then M33|L 60s x 3, M33 L 60s x 5",
+  status: "Ha done|L 10h (3h done)",
+  name: "L 3h then M33",
   done: "DONE 11/3|(finished last week)",
   "on hold": "(cancelled)|❌|wait for better seeing",
 };

@@ -55,18 +55,25 @@ const weekdays = (text: string): number[] => readCycle(text, WEEKDAY, WEEKDAYS);
 const except = (all: number[], some: number[]): number[] => all.filter((value) => !some.includes(value));
 const NOT = "(?:not|never|except)(?: on| in| during)?";
 const NIGHT = "(?: nights?| evenings?)?";
+const CLAUSE_END = String.raw` ?(?:$|only\b|[:,;)|]|\s\s)`;
 
 export const DATE_PHRASES: Phrase[] = [
   phrase(`(?:in|during|from) ${MONTH}${TO}${MONTH}|(?:in|during) ${list(MONTH)}|${MONTH}${TO}${MONTH}`, ([text]) =>
     nights({ months: months(text) }),
   ),
-  phrase(`(?:${MONTHS.filter((name) => name !== "May").join("|")})(?= ?(?:$|only|targets|[:,;)]|\\s\\s))`, ([text]) =>
+  phrase(`(?:${MONTHS.filter((name) => name !== "May").join("|")})(?= targets|${CLAUSE_END})`, ([text]) =>
     nights({ months: months(text) }),
+  ),
+  phrase(`${MONTH}(?=${CLAUSE_END})`, ([text], { previous }) =>
+    previous || /^dec$/i.test(text) ? undefined : nights({ months: months(text) }),
   ),
   phrase(`${NOT} ${list(MONTH)}`, ([text]) => nights({ months: except(range(1, 13), months(text)) })),
   phrase(`(?:on |every |this )?${list(WEEKDAY)}${NIGHT}`, ([text]) =>
-    // Alone, these are ordinary words.
+    // Among other words, these are ordinary ones.
     /^(?:sun|sat|wed|mon)$/i.test(text) ? undefined : nights({ weekdays: weekdays(text) }),
+  ),
+  phrase(`${WEEKDAY}(?=${CLAUSE_END})`, ([text], { previous }) =>
+    previous?.kind === "word" ? undefined : nights({ weekdays: weekdays(text) }),
   ),
   phrase(`${NOT} ${list(WEEKDAY)}${NIGHT}`, ([text]) => nights({ weekdays: except(range(7), weekdays(text)) })),
   phrase("(?:on |at )?weekends", () => nights({ weekdays: [5, 6] })),

@@ -16,7 +16,7 @@ const SPELLINGS = [
   `(?:duo|dual|tri|quad)${JOIN}band`,
   "[lrgbhos]",
 ].join("|");
-const SETS = "(?:ha?)?l?rgb(?:ha?)?|lha?rgb|l?(?:sho|hso|hoo|ohs|hos)(?:l?rgb)?|l?rgb(?:sho|hoo)|haoiii|hao3";
+const SETS = "(?:ha?)?l?rgb(?:ha?)?|lha?rgb|l?(?:sho|hso|hoo|ohs|hos|soh|osh)(?:l?rgb)?|l?rgb(?:sho|hoo)|haoiii|hao3";
 const BANDWIDTH = String.raw`(?:[\s_\-]?\(?\d+(?:[.,]\d+)?\s?nm\)?)?`;
 const FILTER_END = String.raw`(?![\p{L}\d']|-\p{L})`;
 
@@ -58,6 +58,18 @@ export const FRAME_PHRASES: Phrase[] = [
   ),
   phrase(`(${NUMBER}) ?ms`, ([, ms]) => ({ kind: "exposure", seconds: toNumber(ms) / 1000 }), UNIT_END),
   phrase(`(${IN_MINUTES}) ${SUBS}`, ([, time]) => ({ kind: "exposure", seconds: durationSeconds(time) })),
+  phrase(`(${NUMBER})-(sec(?:ond)?|min(?:ute)?) ${SUBS}`, ([, length, unit = ""]) => ({
+    kind: "exposure",
+    seconds: toNumber(length) * (/^m/i.test(unit) ? 60 : 1),
+  })),
+  phrase(`exp(?:osure)?(?: time)? ?[:=] ?(${NUMBER})(?: ?${SECONDS}|(?= ?(?:$|[,;|]|\\s\\s)))`, ([, seconds]) => ({
+    kind: "exposure",
+    seconds: toNumber(seconds),
+  })),
+  phrase(`(?:count|${SUBS}) ?[:=] ?(\\d+)(?= ?(?:$|[;|]|,\\s|\\s\\s))`, ([, count]) => ({
+    kind: "count",
+    frames: Number(count),
+  })),
   phrase(IN_MINUTES, ([time]) => ({ kind: "minutes", seconds: durationSeconds(time) }), UNIT_END),
   phrase(IN_HOURS, ([time]) => ({ kind: "total", seconds: durationSeconds(time) }), UNIT_END),
   phrase(`[x*] ?(\\d+)(?: ${SUBS})?(?!,\\d)`, ([, count]) => ({ kind: "count", frames: Number(count) })),

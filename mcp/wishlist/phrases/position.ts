@@ -49,7 +49,10 @@ export const POSITION_PHRASES: Phrase[] = [
       const isBareHours = couldBeTotal && !/h.*\d/i.test(ra);
       const couldBeRatio = /^\d+:\d+:\d+$/.test(dec) && !/:0\d/.test(dec);
       const followsFrames = previous !== undefined && isFrames(previous);
-      const isOther = isBareHours ? followsFrames || couldBeRatio : couldBeTotal && followsFrames && /^\d/.test(dec);
+      const isClockRange = /^\d\d?\.[0-5][05]-\d\d?\.[0-5][05]$/.test(match[0]);
+      const isOther =
+        isClockRange ||
+        (isBareHours ? followsFrames || couldBeRatio : couldBeTotal && followsFrames && /^\d/.test(dec));
       return isOther && !isLabelled ? undefined : readPair(match);
     },
     END,

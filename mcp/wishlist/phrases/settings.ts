@@ -13,7 +13,7 @@ import {
 } from "../tokens.ts";
 import { DURATION, durationSeconds } from "./duration.ts";
 
-const PRIORITY_WORDS: Record<string, number> = { top: 1, highest: 1, high: 1, medium: 3, normal: 3, low: 5, lowest: 9 };
+const PRIORITY_WORDS: Record<string, number> = { first: 1, top: 1, highest: 1, high: 1, medium: 3, normal: 3, low: 5, lowest: 9 };
 const PRIORITY_WORD = Object.keys(PRIORITY_WORDS).join("|");
 const MOST_PANES_A_SIDE = 20;
 
@@ -87,7 +87,7 @@ export const SETTING_PHRASES: Phrase[] = [
   phrase(`(${PRIORITY_WORD})[\\s\\-]prio(?:rity)?`, ([, value]) => priority(value)),
   phrase("(?<=[\\s(,]|^)p(\\d)(?!/)", ([, value]) => priority(value)),
   phrase("(?:finish|complete)(?: (?:this|it)(?: one)?)? first", () => fields({ finishFirst: true })),
-  phrase("(?:as )?(?:a )?filler(?: target)?", () => fields({ filler: true })),
+  phrase("(?:as )?(?:a )?filler(?: targets?|s)?", () => fields({ filler: true })),
   phrase("all night(?: long)?|(?:the )?whole night|no goal|as (?:much|long) as possible", () =>
     fields({ endless: true }),
   ),
@@ -127,6 +127,9 @@ export const SETTING_PHRASES: Phrase[] = [
     moonLimit,
   ),
   phrase(`(?:${AT_MOST} )?(${DURATION})(?: max)?${A_NIGHT}(?: max(?:imum)?| at most)?`, nightlyCap),
+  phrase(`at least ${DURATION}${A_NIGHT}`, () => {
+    throw new Doubt("limit", "A night's time can only be capped, like at most 3h a night. To favour it, write prio 1.");
+  }),
 
   phrase(`(?:pa|position angle|rotation|rotator|angle|rotated?(?: to)?)${IS}${DEGREES}`, ([, deg]) =>
     fields({ angleDeg: wrap(within("position angle", deg, 0, 360), 360) }),
@@ -140,6 +143,7 @@ export const SETTING_PHRASES: Phrase[] = [
 
   phrase(`gain${IS}(-?${NUMBER}|default)`, ([, value]) => camera("gain", value)),
   phrase(String.raw`g(\d{1,4})`, ([, value]) => camera("gain", value)),
+  phrase(String.raw`(?<=\bg\d{1,4}[\s,/]{1,2})o(\d{2,3})`, ([, value]) => camera("offset", value)),
   phrase(`offset${IS}(-?${NUMBER}|default)(?! ?(?:'|°|arc|deg))`, ([, value]) => camera("offset", value)),
   phrase(`bin(?:ning|ned)?${IS}(\\d|default)(?:x\\1)?`, ([, value]) => camera("binning", value)),
   phrase(String.raw`(\d)x\1 bin(?:ning|ned)?(?! ?\d)`, ([, value]) => camera("binning", value)),

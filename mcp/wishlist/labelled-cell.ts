@@ -1,0 +1,50 @@
+// A cell under a header that has no role of its own: `Min alt (°) | 40` says what `min alt 40` would.
+import { filterRole } from "../model/filter-names.ts";
+import { anyOf, doubtStatus, doubtWords, notUnderstood } from "./doubts.ts";
+import { BARE } from "./tokens.ts";
+import type { SkipCause } from "./types.ts";
+
+/** Headers that give an instruction in a form that no line has. */
+const UNREADABLE: [SkipCause, RegExp][] = [
+  ["frames", anyOf("remaining|left|needed|to go|subs|frames|exp(?:osures?)?|filters?")],
+  ["position", anyOf("panels|panes|tiles|rows|columns")],
+  ["limit", anyOf("ceiling|floor|cooling")],
+  ["time", anyOf("^(?:start|end|stop|from|until|earliest|latest)")],
+];
+
+const FILTER_COLUMN = /^(.+?)(?: (?:(h|hrs|hours)|(min|mins|minutes)|(subs|frames|count)))?$/;
+
+/** `Ha (h) | 3`, `OIII subs | 20`, `L | 60x120s`. Undefined if the header names no filter. */
+function filterCell(label: string, cell: string): string | undefined {
+  const [, name = "", hours, minutes, frames] = FILTER_COLUMN.exec(label) ?? [];
+  const isOneWord = /^\w+(?: alpha)?$/.test(name);
+  const filter = /^(?:l?rgb|sho|hoo)$/.test(name) ? name.toUpperCase() : isOneWord && filterRole(name);
+  if (!filter) return undefined;
+  if (/^(?:0 ?h?|no?|false)$/i.test(cell)) return "";
+  if (!BARE.test(cell)) return `${filter} ${cell}`;
+  return `${filter} ${hours ? `${cell}h` : minutes ? `${cell} min total` : frames ? `x ${cell}` : cell}`;
+}
+
+/** Undefined if the cell is not read. Free text in Markdown is the owner's own, and is read as on a line. */
+export function labelled(
+  { header, key }: { header: string; key: string },
+  cell: string,
+  format: "markdown" | "csv",
+): string | undefined {
+  const label = key.replace(/_(?:deg|degrees|deg_?c|c|celsius)$/, "").replaceAll("_", " ");
+  const ofFilter = filterCell(label, cell);
+  if (ofFilter !== undefined) return ofFilter;
+  if (label === "id") return undefined;
+  const isBare = BARE.test(cell);
+  if (/^(?:due|deadline|by)/.test(label)) return `by ${cell}`;
+  if (/^moon (?:sep|dist|avoid)/.test(label) || /^moon_deg/.test(key)) return `moon ${cell}${isBare ? "°" : ""}`;
+  const about = UNREADABLE.find(([, pattern]) => pattern.test(label))?.[0];
+  const instructs = /^(?:temp|set ?point|sensor temp|mosaic)/.test(label) || doubtWords(isBare ? `${label} ${cell}` : label);
+  if (instructs && (format === "csv" || /^[+\d-]/.test(cell))) return `${label} ${cell}`;
+  if (format === "markdown" && !isBare && !/^\d\d?:\d\d/.test(cell)) return cell;
+  if (about) throw notUnderstood(about, `${header}: ${cell}`);
+  // "No" under an unknown header may answer anything.
+  const status = cell.length > 3 ? doubtStatus(cell) : undefined;
+  if (status) throw status;
+  return undefined;
+}
