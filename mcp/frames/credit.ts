@@ -1,8 +1,8 @@
 // How far a pane's lights go towards its goals.
 import { itemAt } from "../base/lists.ts";
 import { sameExposure, settingsAgree } from "../model/camera-settings.ts";
+import { matchFilters } from "../model/filter-names.ts";
 import { framesFor, type Goal, type TimedExposure } from "../model/goal.ts";
-import { matchFilter } from "../wishlist/filters.ts";
 import type { Had } from "../wishlist/types.ts";
 import type { Light } from "./lights.ts";
 import { amountOf, type GoalTally } from "./tally.ts";
@@ -25,7 +25,7 @@ const filterPairs = new Map<string, boolean>();
 /** For a rig with no wheel, where the owner's own words are the only names. */
 export function isSameFilter(a: string, b: string): boolean {
   const key = `${a}\n${b}`;
-  if (!filterPairs.has(key)) filterPairs.set(key, matchFilter(a, [b]).length + matchFilter(b, [a]).length > 0);
+  if (!filterPairs.has(key)) filterPairs.set(key, matchFilters(a, [b], String).length + matchFilters(b, [a], String).length > 0);
   return filterPairs.get(key) === true;
 }
 

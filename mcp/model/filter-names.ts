@@ -2,7 +2,7 @@
 
 /** The filters that every imager has a letter for, and how their names are spelt. */
 export const FILTER_SPELLINGS = {
-  L: "l|lum|lumi|luminance|luminosity|clear",
+  L: "l|lum|lumi|luma|luminance|luminosity|clear",
   R: "r|red",
   G: "g|green",
   B: "b|blue",

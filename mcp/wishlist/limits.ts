@@ -7,6 +7,7 @@ import { Doubt, type Fields, isFrames, isSaid, type Token } from "./tokens.ts";
 import type { Nights, TimeLimit, TimeWindow } from "./types.ts";
 
 const MOST_TIME_LIMITS = 100;
+const OWN_LINE = "Filters with other limits need a line of their own.";
 const FIELD_NAMES: Partial<Record<keyof Fields, string>> = {
   at: "position",
   planPath: "plan",
@@ -48,21 +49,21 @@ const isSkyLimit = (token: Token): boolean =>
   /window|nights/.test(token.kind) ||
   (token.kind === "fields" && ["minAltitudeDeg", "maxAltitudeDeg", "moon"].some((key) => key in token.fields));
 
-/** A limit holds for a whole line, which is not what `RGB 3h no moon, Ha 3h` means. */
-export function checkLimitsShared(instructions: Token[]): void {
+/**
+ * A limit holds for a whole line, which `RGB 3h no moon, Ha 3h` may not mean. Returns a word for the owner about such
+ * a limit, and throws if the later filters have one of their own.
+ */
+export function remarkOnSharedLimit(instructions: Token[]): string | undefined {
   const had = instructions.findIndex(({ kind }) => kind === "have");
   const said = instructions.slice(0, had < 0 ? undefined : had).filter(isSaid);
   const lastFilter = said.findLastIndex(({ kind }) => kind === "filter");
   const firstFilter = said.findIndex(({ kind }) => kind === "filter");
-  const limit = said.find((token, index) => {
-    const before = said[index - 1];
-    return index > firstFilter && index < lastFilter && isSkyLimit(token) && before && isFrames(before);
-  });
-  if (!limit) return;
-  throw new Doubt(
-    "limit",
-    `${quote(limit.text)} would hold for all its filters. Put it last if that is meant, or give those filters a line of their own.`,
+  const [limit, another] = said.filter(
+    (token, index) => index > firstFilter && isSkyLimit(token) && said.slice(index - 1, index).some(isFrames),
   );
+  if (!limit || said.indexOf(limit) > lastFilter) return undefined;
+  if (!another) return `${quote(limit.text)} holds for every filter of the line. ${OWN_LINE}`;
+  throw new Doubt("limit", `${quote(limit.text)} and ${quote(another.text)} would both hold for every filter. ${OWN_LINE}`);
 }
 
 const isRange = (limit: TimeLimit): boolean => !("moon" in limit) && Boolean(limit.from && limit.until);

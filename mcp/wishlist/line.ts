@@ -5,7 +5,7 @@ import { type Sorted, sortTokens } from "./clauses.ts";
 import type { Row } from "./columns.ts";
 import { doubtPlace, doubtWords, notUnderstood } from "./doubts.ts";
 import { readGoals } from "./goals.ts";
-import { checkLimitsShared, readFields, readNights, readWindow } from "./limits.ts";
+import { readFields, readNights, readWindow, remarkOnSharedLimit } from "./limits.ts";
 import { couldBeName, doubtOtherName, readName } from "./name.ts";
 import { judgeRemarks } from "./remarks.ts";
 import { tokenise, type Vocabulary } from "./tokenise.ts";
@@ -194,7 +194,7 @@ export function understand(entry: Entry): Reading {
   wish.endless = (wish.endless ?? wish.filler) && !hasAmount ? true : undefined;
 
   judgeRemarks(sorted, new Set(wish.goals.flatMap(({ exposure }) => exposure.filter?.toLowerCase() ?? [])));
-  attempt(() => checkLimitsShared(instructions));
+  const shared = attempt(() => remarkOnSharedLimit(instructions));
   doubts.push(...doubtNames(entry, sorted, wish), ...sorted.doubts, ...late, ...(hasAmount ? [] : sorted.vagueDoubts));
   if (astrobinId !== undefined)
     doubts.push(new Doubt("frames", "An AstroBin id belongs to a filter. Put it under Filters:."));
@@ -213,5 +213,6 @@ export function understand(entry: Entry): Reading {
       cause: "unread",
     };
   });
+  if (shared && !doubt) notes.push({ line: instructions.find(({ line }) => line)?.line, text: shared, cause: "unread" });
   return { wish, notes, hasProse: noted.some(({ isQuoted }) => !isQuoted) };
 }

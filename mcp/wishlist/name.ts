@@ -19,7 +19,7 @@ const LONGEST_NAME_WORDS = 10;
 const MOST_NAMES = 20;
 const LOOK_AHEAD_CHARACTERS = 40;
 const COMET =
-  /^(?:comet\s+)?(?:[CPDAX]\/\d{4}\s?[A-Z]{1,2}\d{0,3}(?:-[A-Z])?|\d{1,4}[PDI](?:-[A-Z])?(?:\/\p{L}[\p{L}'-]*)?)(?![\p{L}\d])/iu;
+  /^(?:comet\s+)?(?:[CPDAX]\/\d{4}\s?[A-Z]{1,2}\d{0,3}(?:-[A-Z])?|[CP] ?20\d\d ?[A-Z]\d{1,2}|\d{1,4}[PDI](?:-[A-Z])?(?:\/\p{L}[\p{L}'-]*)?)(?![\p{L}\d])/iu;
 const DISCOVERER = /^\s(?:\(\p{Lu}[\p{L}' -]{1,40}\)|\p{Lu}[\p{L}-]{3,40}(?=\s|,|$))/u;
 const JOINER =
   /^\s*(?:(?<pair>[&+]|,?\s*(?:and|plus)\s)|(?<list>[,;])|(?<slash>\/)|(?<open>[(["])|[-:=]|aka\s|(?<=\s))\s*/i;
@@ -71,7 +71,7 @@ function freeName(text: string, tokens: Token[], hasPlace: boolean): string {
   let filtersEnd = true;
   for (const token of said.toReversed()) {
     const { kind, start } = token;
-    const isWordy = hasPlace && couldBeName(token);
+    const isWordy = hasPlace && (couldBeName(token) || (start === 0 && /^g\d/i.test(token.text)));
     const isStop = kind === "break" ? !/^[.!?)\]]/.test(token.text) : kind === "glue" && text[start + 1] === " ";
     const isInstruction = !isProse(token) && !isFrames(token) && !/break|glue/.test(kind) && !isWordy;
     const isInWord = /[\p{L}\d]/u.test(text[start - 1] ?? "") && kind !== "break" && kind !== "glue";

@@ -33,7 +33,7 @@ function sexagesimal(value: number, unit: string, perSecond: number): string {
 const printPosition = ({ raHours, decDeg }: Position): string =>
   `RA ${sexagesimal(raHours, "h", 100)} Dec ${decDeg < 0 ? "-" : "+"}${sexagesimal(decDeg, "d", 10)}`;
 
-const printFilter = (name: string): string => (/^(?:[LRGB]|Ha|OIII|SII)$/.test(name) ? name : `filter=${quoted(name)}`);
+const printFilter = (name: string): string => (/^(?:[LRGB]|Ha|OIII|SII|O3|S2|Lum|Red|Green|Blue)$/.test(name) ? name : `filter=${quoted(name)}`);
 
 const CAMERA_WORDS: Record<CameraKey, string> = { gain: "gain", offset: "offset", binning: "bin" };
 

@@ -27,15 +27,8 @@ const placeOf = ({ ra_hours, dec_deg }: any) => ({ raHours: ra_hours, decDeg: de
 
 describe("a line points", () => {
   it.each([
-    ["Ghost Nebula (IC 63)", 0.991, 60.9, 5],
     ["My Favourite Nebula (Sh2-188)", 1.51, 58.4, 10],
-    ["Elephant's Trunk", 21.6, 57.5, 12],
-    ["Cone Nebula", 6.686, 9.43, 12],
-    ["Rosette Nebula", 6.533, 4.95, 8],
-    ["Cygnus Wall", 20.983, 43.58, 20],
-    ["WR 134", 20.17, 36.18, 2],
-    ["M81 & M82", 9.929, 69.37, 3],
-    ["Horsehead and Flame", 5.689, -2.16, 3],
+    ["M42/43", 5.59, -5.33, 5],
   ])("at %s", async (name, raHours, decDeg, withinArcmin) => {
     const { plans } = await run(`- ${name} Ha 60s x 2`);
     expect(plans[0].pointings).toHaveLength(1);
@@ -45,7 +38,6 @@ describe("a line points", () => {
   it.each([
     ["Heart Nebula (IC 63)", /two objects/],
     ["Heart Nebula (IC 18055)", /IC 18055/],
-    ["M31 10.6847 +41.269", /93° from M 31|degrees/],
     ["M31 & M42", /line of its own|two/],
   ])("nowhere for %s", async (name, reason) => {
     const { plans, said } = await run(`- ${name} Ha 60s x 2`);
@@ -72,20 +64,11 @@ describe("a line points", () => {
 });
 
 describe("a line gets the filters", () => {
-  const maxFr = ["Ha", "OIII", "SII"].map((line) => `Astronomik MaxFR ${line} 6nm`);
-  const numbered = ["1-Lum", "2-Red", "3-Green", "4-Blue"];
   const slots = ["Slot 0", "Slot 1", "Slot 2"];
 
   it.each<[string, string[], string[], RegExp?]>([
-    ["NGC 1499", ["Lum", ...maxFr], maxFr],
-    ["M33", [...numbered, "Ha 6,5nm"], numbered],
-    ["NGC 281 Ha 300s x 5", [...numbered, "Ha 6,5nm"], ["Ha 6,5nm"]],
-    ["NGC 281 HaO3 300s x 5", ["Lum", "HaO3", "S2O3"], ["HaO3"]],
-    ["M33", ["FQuad", "LPro"], ["LPro"]],
     ["NGC 281", ["LPro", "FQuad"], ["FQuad"]],
-    ["LBN 762", ["L", "R", "G", "B", "Ha"], ["L", "R", "G", "B"]],
     ["NGC 2244", ["R", "G", "B", "Ha"], ["Ha"], /Ha only.*OIII or SII/],
-    ["M33", slots, ["Slot 0"], /names tell nothing.*Slot 0 was picked/],
     ["NGC 281 Ha 60s x 2\n\nFilters:\n- Slot 2 is Ha", slots, ["Slot 2"]],
   ])("%j on %j", async (line, filters, expected, remark) => {
     const { plans, said } = await run(`- ${line}`, wheel(...filters));

@@ -75,6 +75,19 @@ test.each(
   Ghost Nebula (IC 63)  Ha 300s x 3 => Ghost Nebula (IC 63) Ha 300s x 3
   IC 63 "Ghost Nebula" Ha 3h => IC 63 (Ghost Nebula) Ha 3h
   Red Spider Nebula Ha 3h => Red Spider Nebula Ha 3h
+  M31 Ha for 20 minutes => M31 Ha 20min total
+  M31 Ha 4 hours of 5-minute subs => M31 Ha 300s 4h
+  M31 Ha at least 4h => M31 Ha 4h
+  M31 LRGB 120s x 80 total => M31 L R G B 120s x 20
+  M31 2x1 mosaic Ha 4h each => M31 2x1 mosaic Ha 4h per pane
+  M31 Ha 300s x 20 G100 O50 => M31 Ha 300s x 20 gain 100 offset 50
+  M31 Optolong L-eXtreme 300s x 20 => M31 filter="L-eXtreme" 300s x 20
+  M31 23.00-02.00 => M31 from 23:00 to 02:00
+  Sat: M31 => M31 on Saturday
+  M31 (Jan) => M31 in January
+  M65 M66 NGC 3628 => M65 & M66 & NGC 3628
+  C/2025 A6 Lemmon L 30s x 60 => C/2025 A6 Lemmon L 30s x 60
+  G156 RA 05ʰ35ᵐ17ˢ Dec −05°23′28″ epoch 2000 => "G156" RA 5h35m17s Dec -5d23m28s
   `),
 )("%s is understood whole", (line, expected) => {
   expect([echo(`- ${line}`), parse(`- ${line}`).notes]).toEqual([expected, []]);
@@ -92,6 +105,9 @@ test.each(
   M31 L 3h, Ha is weak here => M31 L 3h
   M31 for my 3 kids => M31
   M31 with M32 and M110 => M31
+  M31 L 3h with the RedCat 51 => M31 L 3h
+  M31 "tripod, below 70°" => M31 below 70°
+  M31 L 3h no moon, Ha 3h => M31 L Ha 3h each when the moon is down
   M31 almost done => M31
   M31 flats done => M31
   M31 I have a good feeling => M31
@@ -104,14 +120,16 @@ test.each(
 const SKIPPED = {
   frames:
     "Ha 300|Ha 20, OIII 10|L 2-3h|3 nights of Ha|L 10s x 1 000|Ha up to 3h|mostly Ha|SHO 2:1:1|SHO 9h 2:1|ISO 800 120s x 30|" +
-    "LRGB 12h (L 6h, RGB 2h each)|have L 3h, Ha 300s x 20|mosaic L 10h|short exposures for the core|12/20 done|L 60s x 3, M33 L 60s x 5",
-  position: "north|20' north|RA/Dec (on date): 1h35m22.0s/+30°47'54\"|centred on the dust lane|4-panel mosaic",
-  limit: "avoid the moon|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°",
-  time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30",
+    "LRGB 12h (L 6h, RGB 2h each)|have L 3h, Ha 300s x 20|mosaic L 10h|short exposures for the core|12/20 done|L 60s x 3, M33 L 60s x 5|" +
+    "RGB 15 min|Ha 30 min, 10 subs|Ha or OIII 3h|L 10s, 30s, 120s x 20|SHO 4h/4h/4h|SHO 12h, double OIII|3h of NII|" +
+    "3h Luminence|ditto|2x2 mosaic RGB 1h each",
+  position: "north|20' north|RA/Dec (on date): 1h35m22.0s/+30°47'54\"|centred on the dust lane|4-panel mosaic|(NE half)|mosiac|RA 1h Dec 40 (EOD)",
+  limit: "avoid the moon|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°|at least 2h a night|L 3h before midnight, Ha 3h after midnight",
+  time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30|from Decmber|this week|once M33 sets",
   status: "Ha done|L 10h (3h done)",
   name: "L 3h then M33",
   done: "DONE 11/3|(finished last week)",
-  "on hold": "(cancelled)|❌|wait for better seeing",
+  "on hold": "(cancelled)|❌|wait for better seeing|enough data",
 };
 
 describe.each(Object.entries(SKIPPED))("a line is skipped for its %s", (cause, lines) => {
@@ -128,6 +146,14 @@ test.each([
   ["# Finished last week\n- M31\n# Tonight\n- M33", "skip: done | M33"],
   ["## Friday\n- M31\n## Saturday night\n- M33\n## Others\n- M45", "M31 on Friday | M33 on Saturday | M45"],
   ["Friday:\n- M31\n\nSaturday:\n- M33", "M31 on Friday | M33 on Saturday"],
+  ["# Friday\n- M31", "M31 on Friday"],
+  ["**Friday**\n- M31\n\nSaturday\n- M33", "M31 on Friday | M33 on Saturday"],
+  ["- Friday\n  - M31\n- Done\n  - M33\n- M45", "M31 on Friday | skip: done | M45"],
+  ["Done in October\n- M31", "skip: done"],
+  ["## SHO, 600s\n- M31 9h\n- M33 Ha 1h", "M31 SII Ha OIII 600s 3h each | M33 Ha 600s 1h"],
+  ["- M31\nL 120s x 30", "M31 L 120s x 30"],
+  ["- M31\n  Filter: Ha\n  Exposure: 300\n  Count: 20", "M31 Ha 300s x 20"],
+  ["- M31\n  - [x] L 3h", "skip: done"],
   ["# Saturday 14 November\n- M31", "M31"],
   ["# Plan\n## Around the new moon\n- M31", "skip: limit"],
 ])("%j", (text, expected) => expect(echo(text)).toBe(expected));
@@ -145,6 +171,19 @@ describe("tables and other lists", () => {
     ["| Name | RA (JNow) | Dec (JNow) |\n|---|---|---|\n| a | 00:44:13 | +41:25:00 |", "skip: position"],
     ["Name,Type,Priority\nM31,Galaxy,High\nM33,Galaxy,2", "M31 prio 1 | M33 prio 2"],
     ["Name\nM31\nM33", "M31 | M33"],
+    ["Name,Type\nM81 & M82,Galaxies", "M81 & M82"],
+    ["Name,NGC\nSkull Nebula,2237", "Skull Nebula (NGC 2237)"],
+    ["Target,Max Alt,Sensor Temp (°C),Deadline\nM31,75,-5,2027-01-31", "M31 cooler -5°C by 2027-01-31 below 75°"],
+    ["Target,Last imaged\nM31,2026-01-14", "M31"],
+    ["Target,Exposure (ms),Count,Done\nM42,500,40,12\nM45,500,40,1", "M42 0.5s x 40 (have 0.5s x 12) | M45 0.5s x 40 (have 0.5s x 1)"],
+    ["Target,Ha subs,OIII subs,SII subs,Exposure\nM42,20,10,0,300", "M42 Ha 300s x 20; OIII 300s x 10"],
+    ["Target,Remaining,Ceiling,Disabled\nM31,4,,\nM33,,75,\nM42,,,true", "skip: frames | skip: limit | skip: on hold"],
+    ["Name,RA h,RA m,RA s,Dec d,Dec m,Dec s\na,5,35,17,-0,23,28", '"a" RA 5h35m17s Dec -0d23m28s'],
+    ["Name,RA,Dec\na,15,41\nM33,23.5,30.5", '"a" RA 1h00m00s Dec +41d00m00s | M33 RA 1h34m00s Dec +30d30m00s'],
+    ["Name,RA/Dec\na,10.5 41.0\nb,82.5 -5.0", '"a" RA 0h42m00s Dec +41d00m00s | "b" RA 5h30m00s Dec -5d00m00s'],
+    ["Name,RA,Dec,Epoch\na,1,2,JNow\nb,1,2,", "skip: position | skip: position"],
+    ["Name,RA (rad),Dec (rad)\na,1.46,-0.09", "skip: position"],
+    ["| # | Target | Filter | Exp | # |\n| 1 | M31 | Ha | 300 | 20 |\n| 2 | | B | 60 | 10 |", "M31 Ha 300s x 20 | skip: name"],
     ["Name;Min alt;Ha (h);OIII (h);Temp\nM31;40;3;2;-10", "M31 Ha 3h; OIII 2h cooler -10°C above 40°"],
     [
       "Name,Priority,Filter,Exposure,Desired,Accepted\nM31,2,L,120,100,90\nM45,0,L,120,50,0",
@@ -221,6 +260,8 @@ Rules:
       (rule) => `Rules:\n- ${rule}`,
     ),
     "Filters:\n- Ha 300",
+    "## Safety\n- stop at 3am",
+    "- M31\nNever go above 75°.",
     "Rig:\n- cooler: cold",
   ])("%j is an unread limit", (text) => expect(parse(text).unreadLimits).toMatchObject([{ line: 2 }]));
 

@@ -7,7 +7,7 @@ import { durationSeconds, IN_HOURS, IN_MINUTES } from "./duration.ts";
 const LETTERS: Record<string, string> = { l: "L", r: "R", g: "G", b: "B", h: "Ha", o: "OIII", s: "SII" };
 const JOIN = String.raw`[\s\-]?`;
 const SPELLINGS = [
-  "luminance|luminosity|lumi|lum|clear|red|green|blue",
+  "luminance|luminosity|lumi|luma|lum|clear|red|green|blue",
   `hydrogen(?:${JOIN}alpha)?|h${JOIN}(?:alpha|alfa|a|α)`,
   `oxygen(?:${JOIN}(?:iii|3(?! ?[hx])))?|o${JOIN}iii|o-?(?:3|111)`,
   `sul(?:ph|f)ur(?:${JOIN}(?:ii|2(?! ?[hx])))?|s${JOIN}ii|s-?(?:2|11)`,
