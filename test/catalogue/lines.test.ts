@@ -1,12 +1,9 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readText } from "../../mcp/base/files.ts";
 import { parseComets } from "../../mcp/feeds/comets.ts";
 import { cometPosition } from "../../mcp/sky/comet-orbit.ts";
 import { separationDeg } from "../../mcp/sky/panes.ts";
 import { cometLine } from "../support/comets.ts";
-import { expectCleanEnd, framesOf, loadAndStart } from "../support/nights.ts";
+import { expectCleanEnd, framesOf, loadAndStart, plansOf } from "../support/nights.ts";
 import { type ObservatoryOptions, startObservatory } from "../support/observatory.ts";
 import { heartPlan, lightsOf } from "../support/plans.ts";
 
@@ -16,9 +13,7 @@ async function run(list: string, options: ObservatoryOptions = {}) {
   observatory.write("PLAN.md", list);
   const preview = (await observatory.ok("plan_night")).data;
   await observatory.ok("run_night");
-  const files = readdirSync(observatory.dir).filter((name) => name.endsWith(".json"));
-  const plans = files.sort().map((name) => JSON.parse(readText(join(observatory.dir, name))));
-  return { observatory, plans, said: JSON.stringify([preview.notes, preview.skipped]) };
+  return { observatory, plans: plansOf(observatory), said: JSON.stringify([preview.notes, preview.skipped]) };
 }
 
 const wheel = (...filters: string[]) => ({ scenario: { rig: { filterWheel: { filters } } } });
@@ -143,6 +138,14 @@ it("a comet's plan file is aimed afresh when it is loaded", async () => {
     (frame) => separationDeg(frame.placeJ2000, cometPosition(comet!, frame.startMs)) * 60,
   );
   expect(misses.map((arcmin) => arcmin < 2)).toEqual([true, true, true]);
+});
+
+it("a comet whose name and designation disagree is skipped", async () => {
+  const { ok, write } = await startObservatory();
+  write("CometEls.txt", cometLine({ name: "C/2026 A6 (Example)" }));
+  write("PLAN.md", "- C/2026 A6 (Other) L 60s x 2\n- C2026 A6 Example R 60s x 2");
+  const { blocks, skipped } = (await ok("plan_night")).data;
+  expect([blocks.length, skipped]).toMatchObject([1, [{ line: 1, reason: expect.stringContaining("is not the name") }]]);
 });
 
 it("a comet that is named in a call is followed too", async () => {

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { readPlanFolder } from "../../mcp/plan/files.ts";
 import type { Observatory } from "./observatory.ts";
 
 export async function loadAndStart(observatory: Observatory, plan: object, ...steps: object[]) {
@@ -25,6 +26,12 @@ export async function expectCleanEnd(observatory: Observatory) {
 
 export const framesOf = ({ simulator }: Observatory, type = "LIGHT") =>
   simulator.frames.filter((frame) => frame.type === type);
+
+/** The observatory's plan files, in the order of their names. */
+export const plansOf = ({ dir }: Observatory): any[] =>
+  readPlanFolder(dir)
+    .plans.sort((a, b) => a.path.localeCompare(b.path))
+    .map(({ plan }) => plan);
 
 export const callsOf = ({ simulator }: Observatory, name: string) =>
   simulator.calls.filter(({ call }) => call === name);
