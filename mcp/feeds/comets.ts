@@ -153,7 +153,10 @@ export function cometProblem(projectDir: string, text: string): string {
 export function findComet(projectDir: string, text: string): Comet {
   const [comet, rival] = matchComets(readComets(projectDir)?.comets ?? [], text);
   if (!comet || rival) throw new UserError(cometProblem(projectDir, text));
-  const [typed, known] = [plain(/(?<=\d[a-z]?[\s/(]+)[a-z][a-z' -]{3,}/i.exec(text)?.[0] ?? ""), plain(discoverers(comet))];
+  const [typed, known] = [
+    plain(/(?<=\d[a-z]?[\s/(]+)[a-z][a-z' -]{3,}/i.exec(text)?.[0] ?? ""),
+    plain(discoverers(comet)),
+  ];
   if (!typed.includes(known) && !known.includes(typed) && cometDesignation(text)) {
     throw new UserError(`${quote(text)} is not the name of ${comet.name}. Write its designation alone, or correct it.`);
   }

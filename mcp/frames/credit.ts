@@ -25,7 +25,8 @@ const filterPairs = new Map<string, boolean>();
 /** For a rig with no wheel, where the owner's own words are the only names. */
 export function isSameFilter(a: string, b: string): boolean {
   const key = `${a}\n${b}`;
-  if (!filterPairs.has(key)) filterPairs.set(key, matchFilters(a, [b], String).length + matchFilters(b, [a], String).length > 0);
+  if (!filterPairs.has(key))
+    filterPairs.set(key, matchFilters(a, [b], String).length + matchFilters(b, [a], String).length > 0);
   return filterPairs.get(key) === true;
 }
 

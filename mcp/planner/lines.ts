@@ -50,8 +50,7 @@ function toLine(planned: PlannedWish, context: Context, rig: Rig, list: Wishlist
   const { plan } = target;
   const { rules } = list;
   const { min_altitude, horizon_offset_degrees } = plan.constraints;
-  const designation = wish.target.comet;
-  const orbit = designation ? findComet(context.projectDir, designation) : undefined;
+  const orbit = plan.comet ? findComet(context.projectDir, plan.comet) : undefined;
   const comet = orbit && { orbit, centringLastsMs: centringLastsMs(orbit, atMs, fieldOf(rig)) };
   const recentringShare = comet ? (switchSecondsOf(rules, context) * SECOND_MS) / comet.centringLastsMs : 0;
   const ceilingsDeg = [wish.maxAltitudeDeg, rules.max_altitude].flatMap((deg) => deg ?? []);

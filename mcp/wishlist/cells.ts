@@ -25,7 +25,8 @@ const ROLES = {
   minutes: /^minutes$|^(?:time|total|duration|integration|goal).*_min/,
   exposure: /^(?:exp(?!ir|ect)|sub_?(?:length|exp)|sub$|sub_(?:s|sec|min)|sec(?:s|onds)?$|length)/,
   count: /^(?:count|frames|subs|lights|number(?:_of_\w+)?$|qty|quantity|desired|wanted|planned$|total_count)/,
-  amount: /^(?:time|total|total_time|duration|integration|integration_time|total_(?:exp(?:osure)?|integration)(?:_time)?|goal)(?:_s(?:ec(?:onds)?)?)?$/,
+  amount:
+    /^(?:time|total|total_time|duration|integration|integration_time|total_(?:exp(?:osure)?|integration)(?:_time)?|goal)(?:_s(?:ec(?:onds)?)?)?$/,
   start: /^(?:start|from|begin|after)(?:_(?:time|date|at))?(?:_(?:utc?|local))?$/,
   end: /^(?:end|until|to|stop|before)(?:_(?:time|date|at))?(?:_(?:utc?|local))?$/,
   status: /^(?:\w+_)?(?:status|state)$|^progress$/,
@@ -35,8 +36,7 @@ const ROLES = {
   plan: /^plan(?:_file)?$/,
   position: /^(?:coordinates|coords|position|ra_dec)(?:_|$)/,
   notes: /^(?:notes?|remarks?|comments?|description)$/,
-  words:
-    /^(?:when|window|time_window|night|nights|date|day|months?|details|settings?|value|limits?|constraints?)$/,
+  words: /^(?:when|window|time_window|night|nights|date|day|months?|details|settings?|value|limits?|constraints?)$/,
   fact: /^(?:(?:object_|target_)?type|kind|class|category|const?|constellation|v?mag|size|surface_b|alternative|other_names|aka|rises?|sets?(?!_?point)|transit|culmination|next_opp|distance|best|season|roi|url|link|image|catalog|rating|difficulty|altitude$|(?:date_)?(?:added|created|modified|updated)|last_(?:imaged|shot|observed|session))/,
 } as const;
 

@@ -30,7 +30,9 @@ function roleByCells(column: Column, columns: Column[]): Role {
   if (!cells.every((cell) => /^\d*\.?$/.test(cell))) return "unknown";
   const before = columns.slice(0, columns.indexOf(column));
   if (!before.some((other) => other.role === "name")) return role;
-  return columns.some((other) => other.role === "exposure") && !columns.some((other) => other.role === "count") && column.header
+  return columns.some((other) => other.role === "exposure") &&
+    !columns.some((other) => other.role === "count") &&
+    column.header
     ? "count"
     : "unknown";
 }
@@ -135,7 +137,14 @@ export class Columns {
     );
     row.words = cells.filter(Boolean).join(" | ");
     row.at = attempt(() => this.positions.at(index));
-    if (!row.name && !row.at && row.words && this.names.length > 0 && !this.column("position") && !this.column("plan")) {
+    if (
+      !row.name &&
+      !row.at &&
+      row.words &&
+      this.names.length > 0 &&
+      !this.column("position") &&
+      !this.column("plan")
+    ) {
       row.doubt ??= new Doubt("name", "The row names no target. Repeat the name on each of its rows.");
     }
     return row;
@@ -144,7 +153,9 @@ export class Columns {
   /** Call it after the rows have been read. */
   unreadColumns(): Omit<Note, "line">[] {
     return (["fact", "unknown"] as const).flatMap((role) => {
-      const headers = [...this.unread].filter((column) => column.role === role && !this.numbering.has(column)).map(({ header }) => quote(header, 40));
+      const headers = [...this.unread]
+        .filter((column) => column.role === role && !this.numbering.has(column))
+        .map(({ header }) => quote(header, 40));
       if (headers.length === 0) return [];
       const named = headers.slice(0, 20).join(", ") + (headers.length > 20 ? " and more" : "");
       return role === "fact"

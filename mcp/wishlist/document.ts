@@ -54,7 +54,8 @@ class DocumentReader {
     const isTop = ({ kind, depth }: MarkdownLine): boolean => kind === "heading" && depth === 1;
     const hasOneTitle = lines.filter(isTop).length === 1;
     for (const [index, line] of lines.entries()) {
-      if (this.parent && line.depth <= this.parent.line.depth && !this.goesOn(line, this.parent)) this.parent = undefined;
+      if (this.parent && line.depth <= this.parent.line.depth && !this.goesOn(line, this.parent))
+        this.parent = undefined;
       if (line.depth <= this.sectionIndent) [this.section, this.sectionIndent] = ["targets", -1];
       if (line.kind === "text" && index > 0 && this.namesNights(line)) line.isLabel = true;
       const isLabel = line.kind === "text" && line.isLabel && (line.text.endsWith(":") || !this.isTarget(line));

@@ -163,7 +163,10 @@ export function doubtSpelling(words: string): Doubt | undefined {
 export function doubtWords(words: string): Doubt | undefined {
   if (OTHER_EPOCH.test(words)) return new Doubt("position", "Give its coordinates in J2000.");
   if (COORDINATES.test(words)) {
-    return new Doubt("position", "Its coordinates are not understood. Write both, like RA 5h35m17s Dec -5d23m28s.");
+    return new Doubt(
+      "position",
+      "Its coordinates are not understood. Write both in J2000, like RA 5h35m17s Dec -5d23m28s.",
+    );
   }
   const isLimit = (MOON.test(words) && !TOLERATES.test(words)) || (PRIORITY.test(words) && !NEGATION.test(words));
   const about = LOOKS_LIKE.find(([, pattern]) => pattern.test(words))?.[0] ?? (isLimit ? "limit" : undefined);

@@ -41,7 +41,9 @@ function checkMinutes({ bareMinutes, exposure, count, total, filters }: Group): 
   const isLong = (exposure ?? 0) > (isBroadband ? 300 : 600);
   if (bareMinutes === "exposure" ? isLong && !count && !total : bareMinutes && count && !exposure) {
     const minutes = (exposure ?? total ?? 0) / 60;
-    throw doubt(`${minutes} min could be one frame or the whole time. Write ${minutes} min subs, or ${minutes} min total.`);
+    throw doubt(
+      `${minutes} min could be one frame or the whole time. Write ${minutes} min subs, or ${minutes} min total.`,
+    );
   }
 }
 
@@ -86,7 +88,8 @@ function toGoals(clauses: Token[][], panes: number | undefined): WishedGoal[] {
       // "SHO 4h/4h/4h" is no sum.
       const hasParts = index > 1 || groups[0]?.each || groups[0]?.count || group.perPane || panes !== 1;
       const addsUp = hasParts && groups.slice(0, index).every(({ filters }) => filters.length > 0);
-      if (isSum && addsUp && isAbout(sumBy(goals, secondsOf) * (group.perPane ? 1 : (panes ?? 1)), group.total ?? 0)) continue;
+      if (isSum && addsUp && isAbout(sumBy(goals, secondsOf) * (group.perPane ? 1 : (panes ?? 1)), group.total ?? 0))
+        continue;
       if (!group.exposure || !opensWithFilter)
         throw doubt("It is unclear which filter each exposure is for. Write it like Ha 3h, OIII 2h.");
       // "L 120s x 40, 30s x 10" goes on in L.
@@ -104,10 +107,15 @@ function checkRepeats(goals: WishedGoal[]): void {
   for (const [index, goal] of goals.entries()) {
     const isVague = (other: WishedGoal): boolean => {
       const lengths = [goal, other].filter(({ exposure }) => exposure.seconds).length;
-      return filterOf(other) === filterOf(goal) && (lengths === 0 || (lengths === 1 && !goal.want) || Boolean(goal.want) !== Boolean(other.want));
+      return (
+        filterOf(other) === filterOf(goal) &&
+        (lengths === 0 || (lengths === 1 && !goal.want) || Boolean(goal.want) !== Boolean(other.want))
+      );
     };
     if (goals.slice(0, index).some(isVague)) {
-      throw doubt(`It gives ${goal.exposure.filter ?? "an amount"} twice. Write it like L 6h, RGB 6h, or L 10s x 20, L 120s x 20.`);
+      throw doubt(
+        `It gives ${goal.exposure.filter ?? "an amount"} twice. Write it like L 6h, RGB 6h, or L 10s x 20, L 120s x 20.`,
+      );
     }
   }
 }
@@ -155,7 +163,8 @@ function splitClauses(instructions: Token[]): { asked: Token[][]; had: { clauses
 
 const offersChoice = (clause: Token[]): boolean =>
   clause.some(
-    ({ text }, index) => /^or$/i.test(text) && clause.slice(0, index).some(isFrames) && clause.slice(index).some(isFrames),
+    ({ text }, index) =>
+      /^or$/i.test(text) && clause.slice(0, index).some(isFrames) && clause.slice(index).some(isFrames),
   );
 
 export function readGoals(instructions: Token[], panes: number | undefined): { goals: WishedGoal[]; have?: Had[] } {

@@ -37,7 +37,11 @@ function minutesMean(clause: Token[], index: number, seconds: number, group: Gro
   const isCounted =
     (group?.count ?? group?.total) !== undefined ||
     clause.slice(index, index + 4).some(({ kind }) => /count|total/.test(kind));
-  const isShared = next?.kind === "each" || next?.kind === "exposure" || /^of$/i.test(next?.text ?? "") || /^for$/i.test(before?.text ?? "");
+  const isShared =
+    next?.kind === "each" ||
+    next?.kind === "exposure" ||
+    /^of$/i.test(next?.text ?? "") ||
+    /^for$/i.test(before?.text ?? "");
   return isShared && !isCounted ? "total" : "exposure";
 }
 
@@ -131,7 +135,8 @@ function spreadLoose({ groups, loose }: Grouper): void {
 /** `clauses` hold the instructions of one line. */
 export function toGroups(clauses: Token[][]): Group[] {
   const grouper = new Grouper();
-  for (const clause of clauses) grouper.read(clause.filter((token) => isSaid(token) || /^(?:of|for)$/i.test(token.text)));
+  for (const clause of clauses)
+    grouper.read(clause.filter((token) => isSaid(token) || /^(?:of|for)$/i.test(token.text)));
   const { groups, settings } = grouper;
   if (groups.length === 0 && settings.length > 0) groups.push({ filters: [], camera: {} });
   spreadLoose(grouper);

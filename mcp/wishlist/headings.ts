@@ -33,13 +33,20 @@ const SECTIONS: [Section, RegExp][] = [
 ];
 
 /** The section that the line opens, and what follows its colon. */
-export function sectionOf({ text, kind, done, struck, isLabel }: MarkdownLine): { section: Section; rest: string } | undefined {
+export function sectionOf({
+  text,
+  kind,
+  done,
+  struck,
+  isLabel,
+}: MarkdownLine): { section: Section; rest: string } | undefined {
   const [, typed = "", after = ""] = /^([^:]*):?(.*)$/.exec(text) ?? [];
   const label = typed.replace(/^[^\p{L}\d]+/u, "").replace(/(?<=[\p{L}\d])[^\p{L}\d]+$/u, "");
   const rest = after.trim();
   const section = SECTIONS.find(([, pattern]) => pattern.test(label))?.[0];
   if (section && (!rest || section === "rules")) return { section, rest };
-  const datesDone = kind === "text" && /^(?:done|finished|completed) (?:in |on |last |this )?\w+(?: 20\d\d)?$/i.test(label);
+  const datesDone =
+    kind === "text" && /^(?:done|finished|completed) (?:in |on |last |this )?\w+(?: 20\d\d)?$/i.test(label);
   if (kind !== "heading" && !isLabel && (!datesDone || rest)) return undefined;
   const status = doubtStatus(text.replace(/^[^\p{L}\d❌]+/u, ""))?.about;
   if (done || status === "done" || status === "status") return { section: "done", rest: "" };
@@ -113,6 +120,7 @@ export function borrow(wish: Wish, { goals, ...single }: Lent): void {
   for (const [key, value] of Object.entries(single)) {
     if (wish[key as keyof Wish] === undefined) Object.assign(wish, { [key]: value });
   }
-  if (goals && !wish.planPath) wish.goals = wish.goals.length > 0 ? wish.goals.flatMap((own) => filledIn(own, goals)) : goals;
+  if (goals && !wish.planPath)
+    wish.goals = wish.goals.length > 0 ? wish.goals.flatMap((own) => filledIn(own, goals)) : goals;
   if (wish.filler && !wish.planPath) wish.endless = wish.goals.some(({ want }) => want) ? undefined : true;
 }

@@ -37,9 +37,10 @@ export function labelled(
   if (label === "id") return undefined;
   const isBare = BARE.test(cell);
   if (/^(?:due|deadline|by)/.test(label)) return `by ${cell}`;
-  if (/^moon (?:sep|dist|avoid)/.test(label) || /^moon_deg/.test(key)) return `moon ${cell}${isBare ? "°" : ""}`;
+  if (/^moon (?:sep|dist|avoid)/.test(label) || key.startsWith("moon_deg")) return `moon ${cell}${isBare ? "°" : ""}`;
   const about = UNREADABLE.find(([, pattern]) => pattern.test(label))?.[0];
-  const instructs = /^(?:temp|set ?point|sensor temp|mosaic)/.test(label) || doubtWords(isBare ? `${label} ${cell}` : label);
+  const instructs =
+    /^(?:temp|set ?point|sensor temp|mosaic)/.test(label) || doubtWords(isBare ? `${label} ${cell}` : label);
   if (instructs && (format === "csv" || /^[+\d-]/.test(cell))) return `${label} ${cell}`;
   if (format === "markdown" && !isBare && !/^\d\d?:\d\d/.test(cell)) return cell;
   if (about) throw notUnderstood(about, `${header}: ${cell}`);

@@ -63,7 +63,10 @@ export function remarkOnSharedLimit(instructions: Token[]): string | undefined {
   );
   if (!limit || said.indexOf(limit) > lastFilter) return undefined;
   if (!another) return `${quote(limit.text)} holds for every filter of the line. ${OWN_LINE}`;
-  throw new Doubt("limit", `${quote(limit.text)} and ${quote(another.text)} would both hold for every filter. ${OWN_LINE}`);
+  throw new Doubt(
+    "limit",
+    `${quote(limit.text)} and ${quote(another.text)} would both hold for every filter. ${OWN_LINE}`,
+  );
 }
 
 const isRange = (limit: TimeLimit): boolean => !("moon" in limit) && Boolean(limit.from && limit.until);

@@ -86,7 +86,7 @@ function nameStart(tokens: Token[], text: string, hasPlace: boolean): number {
 export function readEntry(text: string, language: Language, line?: number, row?: Row): Entry {
   const cut = (part: string): Token[] => tokenise(part, language.vocabulary, () => ANY_NIGHT);
   const all = cut(text);
-  const hasPlace = Boolean(row?.at) || all.some(givesPlace);
+  const hasPlace = Boolean(row?.at) || row?.doubt?.about === "position" || all.some(givesPlace);
   let start = nameStart(all, text, hasPlace);
   const before = text.slice(0, start);
   start += /^(?:image|shoot|target:?)\s+/i.exec(text.slice(start))?.[0].length ?? 0;
@@ -213,6 +213,7 @@ export function understand(entry: Entry): Reading {
       cause: "unread",
     };
   });
-  if (shared && !doubt) notes.push({ line: instructions.find(({ line }) => line)?.line, text: shared, cause: "unread" });
+  if (shared && !doubt)
+    notes.push({ line: instructions.find(({ line }) => line)?.line, text: shared, cause: "unread" });
   return { wish, notes, hasProse: noted.some(({ isQuoted }) => !isQuoted) };
 }

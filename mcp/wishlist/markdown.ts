@@ -85,7 +85,8 @@ const cellsOf = (row: string): string[] =>
     .map((cell) => withoutMarkup(plainText(cell)));
 
 /** People leave out the dashes under a table's header. */
-const isHeader = (row: string): boolean => row.trim().startsWith("|") && cellsOf(row).map(normaliseHeader).map(roleOf).includes("name");
+const isHeader = (row: string): boolean =>
+  row.trim().startsWith("|") && cellsOf(row).map(normaliseHeader).map(roleOf).includes("name");
 
 function readTable(table: { line: number; cells: string[] }[], isFilter: IsFilter, notes: Note[]): MarkdownLine[] {
   const [header, ...rows] = table;

@@ -23,6 +23,7 @@ const COMET =
 const DISCOVERER = /^\s(?:\(\p{Lu}[\p{L}' -]{1,40}\)|\p{Lu}[\p{L}-]{3,40}(?=\s|,|$))/u;
 const JOINER =
   /^\s*(?:(?<pair>[&+]|,?\s*(?:and|plus)\s)|(?<list>[,;])|(?<slash>\/)|(?<open>[(["])|[-:=]|aka\s|(?<=\s))\s*/i;
+const PLACE_FOLLOWS = /^[\s,:(@-]*(?:\||plan\b|r\.?a\b|\d+(?:h ?\d+m|:\d+:|\.\d+°?[\s,]+[+-]?\d+\.| \d+ \d))/i;
 const PROSE_START = anyOf(
   "^(?:if|when|while|only|for|with|please|tonight|in|but|as|at|unless|because|until|again|first|last|needs?|maybe|not|is|and|or|done|skip|to|it|i|we)",
 );
@@ -75,8 +76,14 @@ function freeName(text: string, tokens: Token[], hasPlace: boolean): string {
     const isStop = kind === "break" ? !/^[.!?)\]]/.test(token.text) : kind === "glue" && text[start + 1] === " ";
     const isInstruction = !isProse(token) && !isFrames(token) && !/break|glue/.test(kind) && !isWordy;
     const isInWord = /[\p{L}\d]/u.test(text[start - 1] ?? "") && kind !== "break" && kind !== "glue";
+    // The B of "Field B RA 5h …" is no filter.
+    const isLetter =
+      hasPlace &&
+      token.text.length === 1 &&
+      PLACE_FOLLOWS.test(text.slice(start + 1)) &&
+      objectsNamed(text.slice(0, start)).length === 0;
     const ends: boolean =
-      !isInWord && (isStop || isInstruction || isAmount(token) || (kind === "filter" && filtersEnd));
+      !isInWord && (isStop || isInstruction || isAmount(token) || (kind === "filter" && filtersEnd && !isLetter));
     if (ends && (start > 0 || isInstruction)) end = start;
     filtersEnd = ends;
   }
@@ -109,7 +116,8 @@ function nextName(
   const isInstruction =
     first && !isProse(first) && isSaid(first) && (first.text.length >= typed.length || /^b\s/i.test(typed));
   const isScenery = CONSTELLATION.test(name) || (!pair && !list && objectsNamed(name)[0]?.type === "star");
-  const isEnded = endsName(after, tokenise) || (isNumbered(name) && (Boolean(pair) || isNumbered(knownName(after.trim()) ?? "")));
+  const isEnded =
+    endsName(after, tokenise) || (isNumbered(name) && (Boolean(pair) || isNumbered(knownName(after.trim()) ?? "")));
   if (
     closer === undefined ||
     isInstruction ||

@@ -44,7 +44,8 @@ export class PositionColumns {
 
   constructor(columns: Column[], names: string[]) {
     const [ra, dec, epoch] = ["ra", "dec", "epoch"].map((role) => columns.find((column) => column.role === role));
-    const parts = (start: string): Column[] => columns.filter(({ role, key }) => role === "part" && key.startsWith(start));
+    const parts = (start: string): Column[] =>
+      columns.filter(({ role, key }) => role === "part" && key.startsWith(start));
     this.ras = joined(ra, parts("ra"));
     this.decs = joined(dec, parts("de"));
     this.epochs = epoch?.cells ?? [];

@@ -33,7 +33,8 @@ function sexagesimal(value: number, unit: string, perSecond: number): string {
 const printPosition = ({ raHours, decDeg }: Position): string =>
   `RA ${sexagesimal(raHours, "h", 100)} Dec ${decDeg < 0 ? "-" : "+"}${sexagesimal(decDeg, "d", 10)}`;
 
-const printFilter = (name: string): string => (/^(?:[LRGB]|Ha|OIII|SII|O3|S2|Lum|Red|Green|Blue)$/.test(name) ? name : `filter=${quoted(name)}`);
+const printFilter = (name: string): string =>
+  /^(?:[LRGB]|Ha|OIII|SII|O3|S2|Lum|Red|Green|Blue)$/.test(name) ? name : `filter=${quoted(name)}`;
 
 const CAMERA_WORDS: Record<CameraKey, string> = { gain: "gain", offset: "offset", binning: "bin" };
 
@@ -94,7 +95,8 @@ function printLimit(limit: TimeLimit): string {
   if (minutes > 0 && isDeepStrictEqual([from, until], aroundTransit)) {
     return `within ${printDuration(minutes * 60)} of the meridian`;
   }
-  const isUtc = (time?: WishTime): boolean | undefined => (typeof time === "object" && "utc" in time ? time.utc : undefined);
+  const isUtc = (time?: WishTime): boolean | undefined =>
+    typeof time === "object" && "utc" in time ? time.utc : undefined;
   return join([
     from && `${until ? "from" : "after"} ${printTime(from)}`,
     isUtc(from) === false && isUtc(until) && "local",

@@ -1,6 +1,15 @@
 // A remark that looks like an instruction is a doubt.
 import type { Remark, Sorted } from "./clauses.ts";
-import { anyOf, doubtSpelling, doubtStatus, doubtWords, NEGATION, notUnderstood, OBSTACLE, VAGUE_FRAMES } from "./doubts.ts";
+import {
+  anyOf,
+  doubtSpelling,
+  doubtStatus,
+  doubtWords,
+  NEGATION,
+  notUnderstood,
+  OBSTACLE,
+  VAGUE_FRAMES,
+} from "./doubts.ts";
 import { Doubt, isAmount, isFrames, isSaid, textOf } from "./tokens.ts";
 
 const CONDITION = /^(?:if|when|unless|while|because|since|as|so)$/i;
@@ -37,7 +46,8 @@ function hasLooseNumber({ tokens, after }: Remark): boolean {
       said[index - 1]?.text ?? "",
     );
     // "with the RedCat 51"
-    const isModel = /^(?:with|us(?:e|ing)|on) (?:the|my) /i.test(textOf(tokens)) && /^\p{Lu}/u.test(said[index - 1]?.text ?? "");
+    const isModel =
+      /^(?:with|us(?:e|ing)|on) (?:the|my) /i.test(textOf(tokens)) && /^\p{Lu}/u.test(said[index - 1]?.text ?? "");
     return !isModel && (!/^[\d.,]+$/.test(text) || (said[index + 1]?.kind !== "word" && !isLabel));
   });
 }
@@ -49,7 +59,8 @@ export function judgeRemarks(sorted: Sorted, goalFilters: Set<string>): void {
     const words = textOf(tokens);
     const status = doubtStatus(words);
     // "Ha done" and "L 10h (3h done)" are not the whole target.
-    const isSecond = after && isAmount(after) && sorted.instructions.filter(({ kind }) => kind === after.kind).length > 1;
+    const isSecond =
+      after && isAmount(after) && sorted.instructions.filter(({ kind }) => kind === after.kind).length > 1;
     const isPartly = status?.about === "done" && after && (after.kind === "filter" || isSecond);
     if (status) sorted.doubts.push(isPartly ? notUnderstood("status", `${after.text} ${words}`) : status);
     if (status || isInert) continue;

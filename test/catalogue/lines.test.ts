@@ -145,7 +145,10 @@ it("a comet whose name and designation disagree is skipped", async () => {
   write("CometEls.txt", cometLine({ name: "C/2026 A6 (Example)" }));
   write("PLAN.md", "- C/2026 A6 (Other) L 60s x 2\n- C2026 A6 Example R 60s x 2");
   const { blocks, skipped } = (await ok("plan_night")).data;
-  expect([blocks.length, skipped]).toMatchObject([1, [{ line: 1, reason: expect.stringContaining("is not the name") }]]);
+  expect([blocks.length, skipped]).toMatchObject([
+    1,
+    [{ line: 1, reason: expect.stringContaining("is not the name") }],
+  ]);
 });
 
 it("a comet that is named in a call is followed too", async () => {

@@ -1,7 +1,6 @@
 // Whole lists, from the file to the plans and frames that come of them. Each is a folder of test/fixtures/wishlists.
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { sumBy } from "es-toolkit";
 import { expect, test } from "vitest";
 import { packagePath, readText } from "../../mcp/base/files.ts";
 import { separationDeg } from "../../mcp/sky/panes.ts";
@@ -40,12 +39,12 @@ function shotsOf({ blocks }: any) {
 const skipsOf = ({ skipped }: any) => Object.fromEntries(skipped.map(({ target, reason }: any) => [target, reason]));
 
 test.each<[string, number, Record<string, [number, number]>]>([
+  ["known-number-refused", 10, { "Hourglass Nebula (Sh2-106)": [20.457, 37.38], "NGC2244-Rosette": [6.533, 4.95] }],
   [
-    "known-number-refused",
-    10,
-    { "Hourglass Nebula (Sh2-106)": [20.457, 37.38], "NGC2244-Rosette": [6.533, 4.95] },
+    "ra-degrees-csv",
+    1,
+    { "field one": [0.7123, 41.269], "field two": [1.5641, 30.66], "field three": [5.5881, -5.391] },
   ],
-  ["ra-degrees-csv", 1, { "field one": [0.7123, 41.269], "field two": [1.5641, 30.66], "field three": [5.5881, -5.391] }],
   ["two-objects", 3, { "M81 & M82": [9.929, 69.37], "Horsehead and Flame": [5.689, -2.16] }],
   ["part-of-an-object", 12, { "Elephant's Trunk": [21.6, 57.5], "Cone Nebula": [6.686, 9.43] }],
   ["off-centre", 8, { "Rosette Nebula": [6.533, 4.95] }],
@@ -144,22 +143,22 @@ test("a season's list is understood whole, and runs", async () => {
   const observatory = await open("season");
   const { understood, notes } = await observatory.preview();
   expect(understood.map(({ as }: any) => as.replace(/ +/g, " "))).toEqual([
-"Heart Nebula SII 10h; Ha OIII 5h each",
-"M33 L R G B 3h each finish first",
-"Soul Nebula 2x2 mosaic 15% Ha 300s x 24",
-"M31 L 120s x 120; R G B 120s x 40; Ha 300s x 36",
-"Eastern Veil Ha OIII 5h each",
-"NGC 7000 SII Ha OIII 3h each",
-"Elephant's Trunk Ha 6h; OIII SII 4h each",
-"Iris Nebula L R G B 2h each when the moon is down",
-"M45 R G B 60s x 60",
-"M42 L 10s x 60; L 120s x 30; R G B 60s x 20 above 20°",
-"Squid Nebula OIII 600s 20h when the moon is down",
-"Bubble Nebula SII Ha OIII 2h40m each; R G B 30s x 20",
-"Shark Nebula L R G B 2h30m each",
-"Horsehead Ha 5h within 2h of the meridian",
-"M81 and M82 L R G B 2h30m each from 2026-12-01",
-]);
+    "Heart Nebula SII 10h; Ha OIII 5h each",
+    "M33 L R G B 3h each finish first",
+    "Soul Nebula 2x2 mosaic 15% Ha 300s x 24",
+    "M31 L 120s x 120; R G B 120s x 40; Ha 300s x 36",
+    "Eastern Veil Ha OIII 5h each",
+    "NGC 7000 SII Ha OIII 3h each",
+    "Elephant's Trunk Ha 6h; OIII SII 4h each",
+    "Iris Nebula L R G B 2h each when the moon is down",
+    "M45 R G B 60s x 60",
+    "M42 L 10s x 60; L 120s x 30; R G B 60s x 20 above 20°",
+    "Squid Nebula OIII 600s 20h when the moon is down",
+    "Bubble Nebula SII Ha OIII 2h40m each; R G B 30s x 20",
+    "Shark Nebula L R G B 2h30m each",
+    "Horsehead Ha 5h within 2h of the meridian",
+    "M81 and M82 L R G B 2h30m each from 2026-12-01",
+  ]);
   expect(notes).toEqual([]);
   await observatory.run();
   await expectCleanEnd(observatory);
@@ -175,5 +174,5 @@ test("a portable rig's list is understood whole, and runs", async () => {
   await observatory.run();
   await expectCleanEnd(observatory);
   expect(Object.keys(shotsOf(night)).sort()).toEqual(["Carina Nebula", "Comet 10P/Tempel", "Tarantula"]);
-  expect(framesOf(observatory)).toHaveLength(sumBy(night.blocks.flatMap(({ frames }: any) => frames), ({ count }: any) => count));
+  expect(framesOf(observatory)).toHaveLength(24 + 12 + 30);
 });

@@ -50,7 +50,10 @@ test("a meridian window lies round the transit", async () => {
   // M33 crosses the meridian at about 23:00.
   const { blocks } = await preview("- M33 L 60s 10h within 1h of the meridian");
   const minutes = (Date.parse(blocks.at(-1).end) - Date.parse(blocks[0].first_exposure)) / 60_000;
-  expect([minutes > 90 && minutes <= 120, blocks[0].first_exposure.slice(11, 13)]).toEqual([true, expect.stringMatching(/21|22/)]);
+  expect([minutes > 90 && minutes <= 120, blocks[0].first_exposure.slice(11, 13)]).toEqual([
+    true,
+    expect.stringMatching(/21|22/),
+  ]);
 });
 
 test("a nightly cap counts what tonight has already taken", async () => {

@@ -83,6 +83,7 @@ test.each(
   M31 Ha 300s x 20 G100 O50 => M31 Ha 300s x 20 gain 100 offset 50
   M31 Optolong L-eXtreme 300s x 20 => M31 filter="L-eXtreme" 300s x 20
   M31 23.00-02.00 => M31 from 23:00 to 02:00
+  Field B RA 1h Dec 5 L 60s x 2 => "Field B" RA 1h00m00s Dec +5d00m00s L 60s x 2
   Sat: M31 => M31 on Saturday
   M31 (Jan) => M31 in January
   M65 M66 NGC 3628 => M65 & M66 & NGC 3628
@@ -123,8 +124,10 @@ const SKIPPED = {
     "LRGB 12h (L 6h, RGB 2h each)|have L 3h, Ha 300s x 20|mosaic L 10h|short exposures for the core|12/20 done|L 60s x 3, M33 L 60s x 5|" +
     "RGB 15 min|Ha 30 min, 10 subs|Ha or OIII 3h|L 10s, 30s, 120s x 20|SHO 4h/4h/4h|SHO 12h, double OIII|3h of NII|" +
     "3h Luminence|ditto|2x2 mosaic RGB 1h each",
-  position: "north|20' north|RA/Dec (on date): 1h35m22.0s/+30°47'54\"|centred on the dust lane|4-panel mosaic|(NE half)|mosiac|RA 1h Dec 40 (EOD)",
-  limit: "avoid the moon|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°|at least 2h a night|L 3h before midnight, Ha 3h after midnight",
+  position:
+    "north|20' north|RA/Dec (on date): 1h35m22.0s/+30°47'54\"|centred on the dust lane|4-panel mosaic|(NE half)|mosiac|RA 1h Dec 40 (EOD)",
+  limit:
+    "avoid the moon|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°|at least 2h a night|L 3h before midnight, Ha 3h after midnight",
   time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30|from Decmber|this week|once M33 sets",
   status: "Ha done|L 10h (3h done)",
   name: "L 3h then M33",
@@ -175,7 +178,10 @@ describe("tables and other lists", () => {
     ["Name,NGC\nSkull Nebula,2237", "Skull Nebula (NGC 2237)"],
     ["Target,Max Alt,Sensor Temp (°C),Deadline\nM31,75,-5,2027-01-31", "M31 cooler -5°C by 2027-01-31 below 75°"],
     ["Target,Last imaged\nM31,2026-01-14", "M31"],
-    ["Target,Exposure (ms),Count,Done\nM42,500,40,12\nM45,500,40,1", "M42 0.5s x 40 (have 0.5s x 12) | M45 0.5s x 40 (have 0.5s x 1)"],
+    [
+      "Target,Exposure (ms),Count,Done\nM42,500,40,12\nM45,500,40,1",
+      "M42 0.5s x 40 (have 0.5s x 12) | M45 0.5s x 40 (have 0.5s x 1)",
+    ],
     ["Target,Ha subs,OIII subs,SII subs,Exposure\nM42,20,10,0,300", "M42 Ha 300s x 20; OIII 300s x 10"],
     ["Target,Remaining,Ceiling,Disabled\nM31,4,,\nM33,,75,\nM42,,,true", "skip: frames | skip: limit | skip: on hold"],
     ["Name,RA h,RA m,RA s,Dec d,Dec m,Dec s\na,5,35,17,-0,23,28", '"a" RA 5h35m17s Dec -0d23m28s'],
@@ -183,7 +189,10 @@ describe("tables and other lists", () => {
     ["Name,RA/Dec\na,10.5 41.0\nb,82.5 -5.0", '"a" RA 0h42m00s Dec +41d00m00s | "b" RA 5h30m00s Dec -5d00m00s'],
     ["Name,RA,Dec,Epoch\na,1,2,JNow\nb,1,2,", "skip: position | skip: position"],
     ["Name,RA (rad),Dec (rad)\na,1.46,-0.09", "skip: position"],
-    ["| # | Target | Filter | Exp | # |\n| 1 | M31 | Ha | 300 | 20 |\n| 2 | | B | 60 | 10 |", "M31 Ha 300s x 20 | skip: name"],
+    [
+      "| # | Target | Filter | Exp | # |\n| 1 | M31 | Ha | 300 | 20 |\n| 2 | | B | 60 | 10 |",
+      "M31 Ha 300s x 20 | skip: name",
+    ],
     ["Name;Min alt;Ha (h);OIII (h);Temp\nM31;40;3;2;-10", "M31 Ha 3h; OIII 2h cooler -10°C above 40°"],
     [
       "Name,Priority,Filter,Exposure,Desired,Accepted\nM31,2,L,120,100,90\nM45,0,L,120,50,0",

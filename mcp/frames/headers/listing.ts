@@ -7,7 +7,9 @@ import { causeOf, IMAGE_FILE } from "../image-type.ts";
 /** A folder with a file of this name holds copies, and is left out with all that is below it. */
 export const EXPORT_MARKER = ".nina-planner-export";
 
-const SYSTEM_NAME = /^(\.|\$RECYCLE\.BIN$|System Volume Information$|lost\+found$|@eaDir$|#recycle$|#snapshot$)/i;
+// A target's name may begin with a dot too, but its folder holds a plan's token.
+const SYSTEM_NAME =
+  /^(\.(?!.*\(\S+-\d+\))|\$RECYCLE\.BIN$|System Volume Information$|lost\+found$|@eaDir$|#recycle$|#snapshot$)/i;
 const OTHER_FILE = /\.(json|txt|log|jpe?g|png|xml|xdrz|xnml|seq)$/i;
 const SNIFF_ABOVE_BYTES = 1_000_000;
 const SNIFFED_BYTES = 20_000;

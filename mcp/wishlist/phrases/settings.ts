@@ -13,7 +13,16 @@ import {
 } from "../tokens.ts";
 import { DURATION, durationSeconds } from "./duration.ts";
 
-const PRIORITY_WORDS: Record<string, number> = { first: 1, top: 1, highest: 1, high: 1, medium: 3, normal: 3, low: 5, lowest: 9 };
+const PRIORITY_WORDS: Record<string, number> = {
+  first: 1,
+  top: 1,
+  highest: 1,
+  high: 1,
+  medium: 3,
+  normal: 3,
+  low: 5,
+  lowest: 9,
+};
 const PRIORITY_WORD = Object.keys(PRIORITY_WORDS).join("|");
 const MOST_PANES_A_SIDE = 20;
 
