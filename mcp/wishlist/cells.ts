@@ -82,6 +82,10 @@ export function wordsFor(column: Column, cell: string, table: TableTraits): stri
   const ifTime = (words: string): string => (/^\d+:[0-5]\d$/.test(cell) ? `${cell}h` : ifBare(words));
   const clock = (role: Role): string => `${table.cell(role).replace(/(?<=\d:\d\d):00\b/, "")}${zone}`;
   if (!cell) return "";
+  if (/exposure|count|hours|minutes|amount/.test(role) && /^#|^[^\d\s]+$/.test(cell) && !table.isFilter(cell)) {
+    if (/^(?:default|auto)$/i.test(cell)) return "";
+    throw notUnderstood("frames", `${header}: ${cell}`);
+  }
   switch (role) {
     case "angle":
       return /^[+-]?[0.]+°?$/.test(cell) ? "" : `PA ${/^-[\d.]+°?$/.test(cell) ? 360 + parseFloat(cell) : cell}`;
@@ -92,6 +96,7 @@ export function wordsFor(column: Column, cell: string, table: TableTraits): stri
       return table.isFilter(cell) ? cell : `filter="${cell.replaceAll('"', "")}"`;
     case "exposure":
       if (/_ms$|milli/.test(key)) return ifBare(`${cell}ms`);
+      if (table.cell("count") && /^[\d.]+ ?m(?:in\w*)?$/i.test(cell)) return `${cell} subs`;
       if (!/min/.test(key)) return ifBare(`${cell}s`);
       return ifBare(table.cell("count") || key.startsWith("sub") ? `${cell} min subs` : `${cell} min`);
     case "count":
@@ -116,7 +121,7 @@ export function wordsFor(column: Column, cell: string, table: TableTraits): stri
     case "end":
       return table.cell("start") ? "" : `until ${clock("end")}`;
     case "status":
-      if (STILL_OPEN.test(cell)) return "";
+      if (STILL_OPEN.test(cell.replace(/\.$/, ""))) return "";
       if (/^(?:x|y|yes|100 ?%|\[x\]|[✅✓✔☑].*)$/iu.test(cell)) return "(done)";
       throw doubtStatus(cell) ?? notUnderstood("status", `${header}: ${cell}`);
     case "done":

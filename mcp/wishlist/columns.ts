@@ -19,7 +19,17 @@ export interface Row {
 
 const EMPTY = /^(?:-*|n\/a)$/i;
 
+const SUM_ROW = /^(?:(?:grand |sub)?totals?|sum):?$/i;
 const NUMBER_COLUMN = /catalog|designation|name|object|target|^(?:id|dso|number|ngc|ic|m|messier|sh2)$/;
+
+/** Without the forms that spreadsheets give to numbers. */
+function plainCell(cell: string, role: Role): string {
+  if (EMPTY.test(cell)) return role === "part" && cell === "-" ? cell : "";
+  if (role === "name") return cell;
+  if (/^[+-]?\d(?:[.,]\d+)?e[+-]?\d\d?$/i.test(cell)) return String(toNumber(cell));
+  if (role === "count" && /^\d{1,3}[,. ]\d{3}$/.test(cell)) return cell.replace(/\D/, "");
+  return cell.replace(/(?<=^(?:0|[+-]?[1-9]\d*))[.,]00?$/, "");
+}
 
 /** Some headers mean one thing over marks or row numbers, and another over amounts. */
 function roleByCells(column: Column, columns: Column[]): Role {
@@ -58,11 +68,12 @@ export class Columns {
     rows: string[][],
     private readonly format: TableTraits["format"],
   ) {
+    const counted = rows.map((row) => (row.slice(0, 2).some((cell) => SUM_ROW.test(cell.trim())) ? [] : row));
+    if (counted.some((row) => row.length === 0)) this.aside("The row of totals is not read.");
     this.columns = headers.map((header, index) => {
-      const cells = rows.map((row) => row[index]?.trim() ?? "");
       const key = normaliseHeader(header);
       const role = roleOf(key);
-      return { header, key, role, cells: cells.map((cell) => (EMPTY.test(cell) && !key.endsWith("sign") ? "" : cell)) };
+      return { header, key, role, cells: counted.map((row) => plainCell(row[index]?.trim() ?? "", role)) };
     });
     for (const column of this.columns) column.role = roleByCells(column, this.columns);
     const nameRank = ({ key }: Column): number => (TARGET_COLUMNS.name as readonly string[]).indexOf(key) >>> 0;
@@ -72,9 +83,9 @@ export class Columns {
     for (const role of ["ra", "dec"] as const) {
       keepBest(this.columns, role, ({ key }) => (OTHER_EPOCH.test(key) ? 2 : /2000|deg/.test(key) ? 0 : 1));
     }
-    // Beside a transit time, it is how high the object gets.
+    // Beside a transit time, they are how high the object gets and where the Moon is.
     if (this.columns.some(({ key }) => key.startsWith("transit"))) {
-      for (const column of this.columns) if (/^max.*alt/.test(column.key)) column.role = "fact";
+      for (const column of this.columns) if (/^max.*alt|^moon/.test(column.key)) column.role = "fact";
     }
 
     this.positions = new PositionColumns(this.columns, this.names[0]?.cells ?? []);

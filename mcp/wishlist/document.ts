@@ -2,11 +2,10 @@
 import { quote } from "../base/quote.ts";
 import { designation } from "../sky/catalogue-names.ts";
 import { objectsNamed } from "./known.ts";
-import { readFilters } from "./filter-line.ts";
 import { borrow, type Lent, lentBy, type Section, sectionOf } from "./headings.ts";
 import { type Entry, type Language, namesFilters, readDetails, readEntry, type Reading, understand } from "./line.ts";
+import { ListSettings } from "./list-settings.ts";
 import { type MarkdownLine, readMarkdown } from "./markdown.ts";
-import { readRig, startsWithRigSetting } from "./rig-line.ts";
 import { readRules, startsWithRule } from "./rule-line.ts";
 import type { Unread } from "./settings-line.ts";
 import { isAmount, isFrames, isProse } from "./tokens.ts";
@@ -57,7 +56,8 @@ class DocumentReader {
       if (this.parent && line.depth <= this.parent.line.depth && !this.goesOn(line, this.parent))
         this.parent = undefined;
       if (line.depth <= this.sectionIndent) [this.section, this.sectionIndent] = ["targets", -1];
-      if (line.kind === "text" && index > 0 && this.namesNights(line)) line.isLabel = true;
+      // A date at the top says when the list was written.
+      if (line.kind === "text" && (index > 1 || !/\d/.test(line.text)) && this.namesNights(line)) line.isLabel = true;
       const isLabel = line.kind === "text" && line.isLabel && (line.text.endsWith(":") || !this.isTarget(line));
       const depth = line.kind === "heading" ? line.depth : LABEL_DEPTH + (isLabel ? 0 : line.depth + 1);
       this.headings = this.headings.filter((heading) => heading.depth < depth);
@@ -128,7 +128,9 @@ class DocumentReader {
       if (line.struck || /notes|done|later/.test(section)) return this.leave(line, "Rule not applied");
       return this.note(line, ...readRules(text, this.list.rules, language));
     }
-    if (!parent && section === "targets" && this.readsStraySetting(line)) return;
+    const settings = new ListSettings(this.list, language);
+    const stray = !parent && section === "targets" ? settings.readStray(line) : undefined;
+    if (stray) return this.note(line, ...stray);
     const entry = readEntry(text, language, line.line, line.row);
     const reading = understand(entry);
     const { wish, hasProse } = reading;
@@ -147,13 +149,16 @@ class DocumentReader {
     if (section === "notes") return this.leave(line);
     if (line.isLabel && !isKnown) {
       const says = section === "targets" ? lentBy(text.replace(/:$/, ""), false, language) : undefined;
-      if (says) this.headings.push({ depth, lent: says.lent });
-      if (says || text.endsWith(":")) return says?.isWhole ? undefined : this.leave(line);
+      // Without a colon it may be any remark, so it must be understood whole.
+      if (says?.isWhole || text.endsWith(":")) {
+        if (says) this.headings.push({ depth, lent: says.lent });
+        return says?.isWhole ? undefined : this.leave(line);
+      }
     }
-    // A target added at the end of the file lands below the rules.
     const isTarget =
       kind === "item" ? isKnown : isPlainTarget || (isKnown && wish.goals.some(({ want }) => want) && !wish.skip);
-    if (this.readsSetting(line, isTarget)) return;
+    const unread = settings.readUnder(section, line, isTarget);
+    if (unread) return this.note(line, ...unread);
     if (!wish.target.name && wish.maxAltitudeDeg && !isKnown && section === "targets" && !line.struck) {
       const how = `Put it on a target's line, or write max_altitude: ${wish.maxAltitudeDeg} under Rules:.`;
       return this.note(line, { text: `${quote(text)} names no target. ${how}`, cause: "limit" });
@@ -165,37 +170,6 @@ class DocumentReader {
     const lent = this.headings.map((heading) => heading.lent).reverse();
     this.parent = { line, entry, reading, lent, section, isKnown };
     this.listed.push(this.parent);
-  }
-
-  /** `Filters: Ha 600s`, `Rig: fitted L-eXtreme` or `cooler: -15`, with no section of its own. */
-  private readsStraySetting(line: MarkdownLine): boolean {
-    const { list, language } = this;
-    const [, label = "", rest = ""] = /^(filters|rig|cooler|dither|fitted) ?: ?(.+)/i.exec(line.text) ?? [];
-    if (!label || line.struck) return false;
-    if (/^filters/i.test(label)) {
-      if (!readDetails(rest, language).some(({ kind }) => /exposure|camera/.test(kind))) return false;
-      this.note(line, ...readFilters(rest, line.line, list.filters, language));
-    } else {
-      const setting = /^rig/i.test(label) ? rest : line.text;
-      if (!startsWithRigSetting(setting)) return false;
-      this.note(line, ...readRig(setting, list.rig));
-    }
-    return true;
-  }
-
-  private readsSetting(line: MarkdownLine, isTarget: boolean): boolean {
-    const { list, language, section } = this;
-    const isRigSetting = /rig|rules/.test(section) && startsWithRigSetting(line.text);
-    const isFilter =
-      section === "filters" &&
-      readDetails(line.text.slice(0, 60), language)[0]?.kind === "filter" &&
-      !/^\w \d/.test(line.text);
-    if (!/rules|filters|rig/.test(section) || (isTarget && !isRigSetting && !isFilter)) return false;
-    if (line.struck) this.leave(line, "Struck out, so left out", "aside");
-    else if (section === "filters") this.note(line, ...readFilters(line.text, line.line, list.filters, language));
-    else if (section === "rig" || isRigSetting) this.note(line, ...readRig(line.text, list.rig));
-    else this.note(line, ...readRules(line.text, list.rules, language));
-    return true;
   }
 
   private addDetails(line: MarkdownLine, parent: Listed): void {

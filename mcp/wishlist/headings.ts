@@ -10,7 +10,7 @@ import type { Wish, WishedGoal } from "./types.ts";
 export type Section = "targets" | "rules" | "filters" | "rig" | "notes" | "done" | "later";
 
 const SECTIONS: [Section, RegExp][] = [
-  ["rules", /^(?:(?:my|global|general|mount|safety) )?(?:rules?|settings|constraints|limits)(?: for .*)?$|^safety$/i],
+  ["rules", /^(?:(?:my|global|general|mount|safety) )?(?:rules?|settings|constraints|limits)(?: for .*)?$/i],
   ["filters", /^(?:my )?filters?$/i],
   ["rig", /^(?:my )?rig$/i],
   ["notes", /^(?:notes?|remarks|comments|reminders?|log|to ?do)$/i],
@@ -45,9 +45,10 @@ export function sectionOf({
   const rest = after.trim();
   const section = SECTIONS.find(([, pattern]) => pattern.test(label))?.[0];
   if (section && (!rest || section === "rules")) return { section, rest };
+  const opensList = isLabel && (text.endsWith(":") || label.split(" ").length <= 3);
   const datesDone =
     kind === "text" && /^(?:done|finished|completed) (?:in |on |last |this )?\w+(?: 20\d\d)?$/i.test(label);
-  if (kind !== "heading" && !isLabel && (!datesDone || rest)) return undefined;
+  if (kind !== "heading" && !opensList && (!datesDone || rest)) return undefined;
   const status = doubtStatus(text.replace(/^[^\p{L}\d❌]+/u, ""))?.about;
   if (done || status === "done" || status === "status") return { section: "done", rest: "" };
   return status || struck ? { section: "later", rest: "" } : undefined;

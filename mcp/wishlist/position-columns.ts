@@ -28,7 +28,7 @@ function joined(whole: Column | undefined, parts: Column[]): string[] {
     (ending) => parts.find(({ key }) => ending.test(key))?.cells,
   );
   return (whole?.cells ?? []).map((cell, row) => {
-    const fields = [cell, minutes?.[row] || "0", seconds?.[row] || "0"];
+    const fields = [cell, ...[minutes, seconds].map((cells) => cells?.[row]?.replace("-", "") || "0")];
     return cell && parts.length > 0 ? `${sign?.[row] ?? ""}${fields.join(":")}` : cell;
   });
 }
