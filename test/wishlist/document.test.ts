@@ -60,6 +60,15 @@ describe("a PLAN.md", () => {
     ]);
   });
 
+  it("is understood whole as the manual shows it", () => {
+    const [, example] = /```markdown\n([^`]*)/.exec(readText(packagePath("docs", "wishlist.md")))!;
+    expect(active(example!)).toHaveLength(8);
+    expect(parseWishlist(example!)).toMatchObject({
+      unreadLimits: [],
+      notes: [{ text: expect.stringContaining("put remarks in quotes") }],
+    });
+  });
+
   it("does not shoot what is done, set aside, commented out or code", () => {
     const text =
       '- [x] M1\n- ~~M2~~\n- M3 (done)\n<!-- - M4\n- M5 -->\n```\n- M6\n```\n- M7 "flats ✅"\n## Done\n- M8\n## Later\n- M9';

@@ -177,8 +177,14 @@ describe("tables and other lists", () => {
     ["Name,Type,Priority\nM31,Galaxy,High\nM33,Galaxy,2", "M31 prio 1 | M33 prio 2"],
     ["Name\nM31\nM33", "M31 | M33"],
     ["Name,Type\nM81 & M82,Galaxies", "M81 & M82"],
-    ["ra,dec,count\n1.05E+01,41.0,10.0\n8.25E+01,-5,\"1,200\"", "RA 0h42m00s Dec +41d00m00s x 10 | RA 5h30m00s Dec -5d00m00s x 1200"],
-    ["Name,RA,Dec,Exposure\na,1,2,#DIV/0!\nb,20,2,60\nTotal,31,4,60", 'skip: frames | "b" RA 20h00m00s Dec +2d00m00s 60s'],
+    [
+      'ra,dec,count\n1.05E+01,41.0,10.0\n8.25E+01,-5,"1,200"',
+      "RA 0h42m00s Dec +41d00m00s x 10 | RA 5h30m00s Dec -5d00m00s x 1200",
+    ],
+    [
+      "Name,RA,Dec,Exposure\na,1,2,#DIV/0!\nb,20,2,60\nTotal,31,4,60",
+      'skip: frames | "b" RA 20h00m00s Dec +2d00m00s 60s',
+    ],
     ["Name,NGC\nSkull Nebula,2237", "Skull Nebula (NGC 2237)"],
     ["Target,Max Alt,Sensor Temp (°C),Deadline\nM31,75,-5,2027-01-31", "M31 cooler -5°C by 2027-01-31 below 75°"],
     ["Target,Last imaged\nM31,2026-01-14", "M31"],
