@@ -14,6 +14,8 @@ export const CONTAINER = {
   getReady: "Get on target",
   frame: "Take one good frame",
   retry: "Pause, then try again",
+  /** Before a light step's stow. Its loop has no passes, unless the step is cut short for a new plan. */
+  standBy: "Stand by for a new plan",
   /** The End area's wait before it stows. */
   grace: "Time for a new plan",
   skyFlats: "Sky flats while safe",

@@ -23,6 +23,12 @@ export async function endLights(nina: NinaClient, { tree }: SequenceStatus, step
   }
 }
 
+/** The running step, where it would stow at its end, first leaves a moment for a new plan to take over. */
+export async function standByAfterStep(nina: NinaClient, { tree, stepIndex = 0 }: SequenceStatus): Promise<void> {
+  const path = loopPath(stepsOf(tree)[stepIndex], `Imaging-Items-${stepIndex}`, CONTAINER.standBy);
+  if (path) await sendEdit(nina, path, "1");
+}
+
 /** The sequence goes from the running frame straight to its End area, and stows there without waiting. */
 export async function endSequence(nina: NinaClient, status: SequenceStatus): Promise<void> {
   const steps = stepsOf(status.tree);

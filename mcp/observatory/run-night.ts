@@ -14,7 +14,7 @@ import { changeState } from "../store/state-changes.ts";
 import { readStoredState } from "../store/state.ts";
 import { tryToNote } from "./bookkeeping.ts";
 import { readConnectedRig } from "./connect.ts";
-import { endLights } from "./end-after-frame.ts";
+import { endLights, standByAfterStep } from "./end-after-frame.ts";
 import { follow, type NightRun, waitForClearSky } from "./follow-plan.ts";
 import { halt, stowOurNight } from "./halt.ts";
 import { noticeEnding, readNightHold, reasonToKeepOff } from "./hold.ts";
@@ -78,11 +78,11 @@ async function endOutdated(
   const outdated = outdatedSteps(status, steered);
   if (!ours || outdated.length === 0) return undefined;
   changeState(context.projectDir, { kind: "cut-short", marker: ours.marker });
+  const endsRunning = outdated.includes(stepIndex);
+  if (endsRunning) await standByAfterStep(context.nina, status);
   await endLights(context.nina, status, outdated);
   const name = JSON.stringify(ours.steps[stepIndex]?.target ?? "The target");
-  return outdated.includes(stepIndex)
-    ? `${name} ends when its frame does, and the night is planned again then.`
-    : undefined;
+  return endsRunning ? `${name} ends when its frame does, and the night is planned again then.` : undefined;
 }
 
 export async function runNight(asked: NightRequest, options: RunOptions, context: ToolContext): Promise<NightRun> {

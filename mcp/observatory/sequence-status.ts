@@ -70,6 +70,7 @@ export const isForeign = ({ ours, state }: SequenceStatus): boolean => !ours && 
 /** From a light step's first exposure until its end. Slewing and centring still count as between observations. */
 export function isObserving({ state, ours, stepIndex, tree, path }: SequenceStatus): boolean {
   if (state !== "running" || stepIndex === undefined || !ours?.steps[stepIndex]?.lights) return false;
+  if (path.includes(CONTAINER.standBy)) return false;
   return path.includes(CONTAINER.frame) || framesTaken(stepsOf(tree)[stepIndex]) > 0;
 }
 

@@ -7,7 +7,7 @@ import { readStoredState } from "../store/state.ts";
 import type { NightRun } from "./follow-plan.ts";
 import { readStopCount } from "./hold.ts";
 import { runNight } from "./run-night.ts";
-import { readSequenceStatus } from "./sequence-status.ts";
+import { isObserving, readSequenceStatus } from "./sequence-status.ts";
 
 const LOOK_EVERY_MS = 2 * SECOND_MS;
 
@@ -31,9 +31,9 @@ export function replanAfterTarget(context: ToolContext): void {
     if (!isDeferred()) return false;
     const status = await readSequenceStatus(context);
     if (status.ours?.kind !== "night") return false;
-    const isSameStep = status.state === "running" && status.stepIndex === (stepIndex ?? status.stepIndex);
+    const isSameStep = isObserving(status) && status.stepIndex === (stepIndex ?? status.stepIndex);
     stepIndex = status.stepIndex;
-    if (isSameStep && stepIndex !== undefined) return true;
+    if (isSameStep) return true;
     await withSequenceLock(projectDir, log, async () => isDeferred() && replan(context));
     return status.state === "running";
   }

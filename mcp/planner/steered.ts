@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { sumBy } from "es-toolkit";
+import { itemAt } from "../base/lists.ts";
 import type { Span } from "../base/spans.ts";
 import { clockTime, DAY_MS, MINUTE_MS, nightDate } from "../base/time.ts";
 import type { Context } from "../context.ts";
@@ -9,12 +10,14 @@ import type { CountingRig, Rig } from "../model/rig.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import type { TargetChange } from "../store/decisions.ts";
 import type { StoredState } from "../store/state.ts";
+import { printWish } from "../wishlist/print.ts";
 import type { TimeLimit, Wish, Wishlist, WishTime } from "../wishlist/types.ts";
 import { nameOf, wishesNamed, withReadings, withTonightsLines } from "./changes.ts";
 import { fetchForecast, forecastProblem } from "./cloud.ts";
 import { wheelFilters } from "./defaults.ts";
 import { planNight } from "./index.ts";
 import type { NightRequest } from "./request.ts";
+import { EARLY_START_MS } from "./steps.ts";
 import type { NightPlan } from "./types.ts";
 import { DEFAULT_WISHLIST, gatherWishes } from "./wishes.ts";
 
@@ -85,6 +88,21 @@ function spanAlone({ blocks, span }: NightPlan): Span | undefined {
   return { startMs, endMs: isUnbroken ? Math.min(last.endMs, startMs + neededMs) : last.endMs };
 }
 
+/** The others keep out of its time, but for the end of it, where they may take over if it is early. */
+function keepingOut(wish: Wish, { startMs, endMs }: Span): Wish {
+  const fromMs = Math.max((startMs + endMs) / 2, endMs - EARLY_START_MS);
+  return limited(wish, { until: timeOf(startMs) }, { from: timeOf(fromMs) });
+}
+
+/** The scheduler would use the slack to wait for a better altitude. */
+function withoutWait(plan: NightPlan, name: string, own: Span): NightPlan {
+  const [block] = plan.blocks;
+  if (block?.target.name !== name) return plan;
+  const startMs = Math.min(block.startMs, Math.max(own.startMs, block.window.startMs, block.resumeMs ?? 0));
+  const firstExposureMs = startMs + block.firstExposureMs - block.startMs;
+  return { ...plan, blocks: plan.blocks.with(0, { ...block, startMs, firstExposureMs, reason: "asked for now" }) };
+}
+
 /** Targets that were added for tonight need no PLAN.md. */
 function withSomeList(projectDir: string, request: NightRequest, changes: TargetChange[]): NightRequest {
   const added = changes.filter(({ action }) => action === "add").map(({ name }) => ({ name }));
@@ -106,12 +124,10 @@ export async function planSteered(
     reading.filters,
     rig,
   );
+  const lines = withTonightsLines(withReadings(given, changes, reading), tonights, reading);
   const list = tonights
     .filter(({ action }) => action === "skip")
-    .reduce(
-      (before, skip) => withSkip(before, skip, rig),
-      withTonightsLines(withReadings(given, changes, reading), tonights, reading),
-    );
+    .reduce((before, skip) => withSkip(before, skip, rig), lines);
 
   const untilMs = pause && pause.untilMs > rig.nowMs ? pause.untilMs : undefined;
   const afterPause = (wish: Wish): Wish => (untilMs ? notBefore(wish, untilMs, rig, "The night is paused.") : wish);
@@ -119,8 +135,11 @@ export async function planSteered(
   const planWith = (change: (wish: Wish) => Wish, rules = list.rules): NightPlan => {
     const wishes = list.wishes.map(change).map(afterPause);
     const plan = planNight(context, rig, request, cloud.forecast, { ...list, rules, wishes });
+    // The times that a decision leaves a line are none of the owner's words.
+    const ownWords = new Map(wishes.map((wish, index) => [printWish(wish), printWish(itemAt(lines.wishes, index))]));
+    const understood = plan.understood.map((echo) => ({ ...echo, as: ownWords.get(echo.as) ?? echo.as }));
     const text = forecastProblem(cloud);
-    return text ? { ...plan, notes: [{ text }, ...plan.notes] } : plan;
+    return { ...plan, understood, notes: text ? [{ text }, ...plan.notes] : plan.notes };
   };
 
   const now = tonights.findLast(({ action }) => action === "now");
@@ -133,11 +152,11 @@ export async function planSteered(
 
   const onlyIt = (wish: Wish): Wish => (urgent.includes(wish) ? atAnyTime(wish) : skipped(wish, "Not now."));
   const own = spanAlone(planWith(onlyIt, { ...list.rules, look_ahead: false }));
-  const plan = planWith((wish) => {
-    if (!urgent.includes(wish)) {
-      return own ? limited(wish, { until: timeOf(own.startMs) }, { from: timeOf(own.endMs) }) : wish;
-    }
-    return own ? limited(atAnyTime(wish), { until: timeOf(own.endMs + NOW_SLACK_MS) }) : atAnyTime(wish);
-  });
-  return { list, plan, first: own && nameOf(named) };
+  if (!own) return { list, plan: planWith((wish) => (urgent.includes(wish) ? atAnyTime(wish) : wish)) };
+  const plan = planWith((wish) =>
+    urgent.includes(wish)
+      ? limited(atAnyTime(wish), { until: timeOf(own.endMs + NOW_SLACK_MS) })
+      : keepingOut(wish, own),
+  );
+  return { list, plan: withoutWait(plan, nameOf(named), own), first: nameOf(named) };
 }

@@ -36,7 +36,7 @@ export function compile(steps: Step[], can: RigCapabilities, marker: string, ask
   if (firstSkyStep && can.skyObjection) throw new UserError(can.skyObjection);
   const untilEvening = firstSkyStep ? waitForEvening(firstSkyStep, can) : [];
   const [first] = steps;
-  const isDue = first?.action === "light" && first.notBeforeMs === undefined && untilEvening.length === 0;
+  const isDue = first?.action === "light" && (first.notBeforeMs ?? 0) < can.nowMs + MINUTE_MS && untilEvening.length === 0;
   const beginning = asked === "between targets" && !isDue ? "stowed" : asked;
   const targets = steps.map((step, index) =>
     stepContainer(step, can, step === firstSkyStep ? untilEvening : [], {
@@ -100,8 +100,8 @@ function waitForEvening(step: Step, { site, nowMs }: RigCapabilities): Parts {
   return [nowMs, lately].some((atMs) => sunAltitudeDeg(site, atMs) > SUNSET_DEG) ? [sunset] : [];
 }
 
-function body(step: Step, can: RigCapabilities, handOver: HandOver): Parts {
-  if (step.action === "light") return lights(step, can, handOver);
+function body(step: Step, can: RigCapabilities, handOver: HandOver, ended: Entity): Parts {
+  if (step.action === "light") return lights(step, can, handOver, ended);
   return step.action === "flat" ? flats(step, can) : darks(step, can);
 }
 
@@ -115,6 +115,7 @@ const stepTargetName = (step: Step): string => targetName(step.plan, step.action
 
 function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts, handOver: HandOver): Entity {
   const name = stepTargetName(step);
+  const ended = (): Entity => device.announce(`${STEP_FINISHED}: ${name}`, can.apiMajor >= 3);
   const exposureInfo = sequencerType("Utility.ExposureInfo");
   return {
     role: "container",
@@ -132,8 +133,8 @@ function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts, ha
     items: flatten([
       device.announce(`${STEP_STARTING}: ${name}`, can.apiMajor >= 3),
       waitProtected(can, untilEvening),
-      body(step, can, handOver),
-      device.announce(`${STEP_FINISHED}: ${name}`, can.apiMajor >= 3),
+      body(step, can, handOver, ended()),
+      ended(),
     ]),
   };
 }

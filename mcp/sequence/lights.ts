@@ -10,8 +10,9 @@ import { centreAndFocus } from "./acquire.ts";
 import type { RigCapabilities } from "./capabilities.ts";
 import { beforeInstant, until } from "./clock.ts";
 import { onceWhile, type Parts, required, type SequenceTime, type SunEvent } from "./flow.ts";
+import type { Entity } from "./json.ts";
 import { lightFrames } from "./light-frames.ts";
-import { reachMount, stowMount, stowUnlessQuick, waitProtected } from "./protection.ts";
+import { reachMount, standBy, stowMount, stowUnlessQuick, waitProtected } from "./protection.ts";
 import { acrossGaps } from "./sides.ts";
 import { type LightStep, positionOf, setTemperature, type Step } from "./step.ts";
 
@@ -51,7 +52,7 @@ export interface HandOver {
   outOf: boolean;
 }
 
-export function lights(step: LightStep, can: RigCapabilities, handOver: HandOver): Parts {
+export function lights(step: LightStep, can: RigCapabilities, handOver: HandOver, ended: Entity): Parts {
   const { dusk, dawn, sunDeg } = DARKNESS[step.twilight];
   const { notBeforeMs, deadlineMs, minAltitudeDeg, horizonOffsetDeg } = step;
   const position = positionOf(step);
@@ -93,6 +94,6 @@ export function lights(step: LightStep, can: RigCapabilities, handOver: HandOver
     until(name, deadlines, can, [takeOver, waitProtected(can, untilDark), whileHigh]),
     // A limit can cut the shelter short, and the next step may begin with a wait.
     reachMount(),
-    handOver.outOf ? device.stopTracking : [stowMount(can), stopGuiding],
+    handOver.outOf ? device.stopTracking : [standBy(can, ended), stowMount(can), stopGuiding],
   ];
 }

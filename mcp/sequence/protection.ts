@@ -10,6 +10,7 @@ import {
   type Parts,
   pause,
   required,
+  times,
   untilLeft,
   whateverFits,
   within,
@@ -98,6 +99,10 @@ export function stowUnlessQuick(can: RigCapabilities, items: Parts): Entity {
   const ready = onceWhile("Get ready while safe", ifSafe(can), [limited]);
   return untilLeft("Stow unless it can go on at once", [ready, stowMount(can)], 1);
 }
+
+/** Off until it is edited. It lets a new plan take over without a park, and `ended` tells the guard to make one. */
+export const standBy = (can: RigCapabilities, ended: Entity): Entity =>
+  block(CONTAINER.standBy, [device.stopTracking, ended, pause(HAND_OVER_SECONDS)], [ifSafe(can), times(0)]);
 
 /** From stowed to looking at the sky. A step that fails leaves the enclosing container. */
 export function openUp(can: RigCapabilities): Parts {

@@ -7,11 +7,18 @@ import { afterRestart, idle, lightsOn, LIST, moving, observing, planOf, RULES, W
 
 const cancelledFrames = (observatory: Observatory) =>
   callsOf(observatory, "capture").filter(({ outcome }) => outcome === "cancelled");
+const parksAfter = (observatory: Observatory, sinceMs: number) =>
+  callsOf(observatory, "park").filter(({ atMs }) => atMs > sinceMs);
 const nowOf = ({ simulator }: Observatory) => simulator.clock.nowMs;
 
-async function replanAfterFrame(observatory: Observatory) {
+/** To the moment at which the guard hears that the step has ended. */
+async function endFrame(observatory: Observatory) {
   await advanceUntil(observatory, () => framesOf(observatory).length === 3, 2);
-  await observatory.advance(15);
+  await observatory.advance(10);
+}
+
+async function replanAfterFrame(observatory: Observatory) {
+  await endFrame(observatory);
   return moving(observatory, "run_night", WORKER);
 }
 
@@ -29,6 +36,33 @@ test("skipping a later target leaves the running one alone", async () => {
   await observatory.ok("change_target", { action: "skip", name: "M45", ...WORKER });
   await expectCleanEnd(observatory);
   expect([lightsOn(observatory, "M31").length, lightsOn(observatory, "M45").length]).toEqual([20, 0]);
+});
+
+test.each([
+  ["a wait", LIST],
+  ["another target", `- M31  L 120s x 40  prio 1  "before 21:45"\n- M45  L 120s x 10  "after 21:00"\n${RULES}`],
+])("now follows the frame without a park where %s was next, and the list follows it", async (_next, list) => {
+  const observatory = await observing(list);
+  const askedMs = nowOf(observatory);
+  await observatory.ok("change_target", { action: "now", name: "Heart Nebula", line: "Ha 120s x 5" });
+  const { data } = await replanAfterFrame(observatory);
+  expect(data.understood.at(-1).as).toBe("Heart Nebula   Ha 120s x 5");
+  await expectCleanEnd(observatory);
+  const order = framesOf(observatory).map(({ targetName }) => targetName.slice(0, 3));
+  expect(order.slice(0, 9).join(" ")).toBe("M31 M31 M31 Hea Hea Hea Hea Hea M31");
+  expect(lightsOn(observatory, "M45")).toHaveLength(10);
+  expect(parksAfter(observatory, askedMs)[0].atMs).toBeGreaterThan(lightsOn(observatory, "Heart")[4].startMs);
+  expect([cancelledFrames(observatory), planOf(observatory)]).toEqual([[], list]);
+});
+
+test("a tool server with no supervisor beside it plans again by itself", async () => {
+  const observatory = await observing();
+  await observatory.ok("change_target", { action: "now", name: "M33", line: "L 120s x 5" });
+  await endFrame(observatory);
+  observatory.served.setSpeed(5);
+  await expect
+    .poll(async () => (await afterRestart(observatory, "get_night_status")).text, { timeout: 60_000, interval: 1000 })
+    .toMatch(/Loaded: 20:\S+ "M33" \(running/);
 });
 
 test("a hand edit ends the running target only if its own line wants something else", async () => {
