@@ -49,6 +49,9 @@ async function askHolder(address: string, log: Log): Promise<Claim | undefined> 
   }
 }
 
+export const isSupervised = async (endpoint: string, log: Log): Promise<boolean> =>
+  (await askHolder(lockAddress(endpoint), log)) !== undefined;
+
 /** Undefined if another process listens there. */
 async function listen(address: string, holder: Holder, log: Log): Promise<Server | undefined> {
   const complain = (error: Error): void => log(`lock: ${error.message}`);

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../mcp/base/errors.ts";
+import { addFollowUpCommand, decide } from "./follow-up.ts";
 import { ask, show } from "./show.ts";
 
 interface Until {
@@ -54,23 +55,28 @@ function addTargetCommands(program: Command): void {
       .action(async (words: string[], options: Until) => {
         const unknown = words.find((word) => word.startsWith("--"));
         if (unknown) throw new UserError(`Unknown option ${unknown}. See: nina-planner ${action} --help`);
-        await show("change_target", { action, ...(await splitLine(words)), until: untilOf(options) });
+        await decide("change_target", { action, ...(await splitLine(words)), until: untilOf(options) });
       });
   }
   program
     .command("skip")
     .description("leave a target out tonight, as soon as the frame ends")
     .argument("[name...]", "by default the running target")
-    .option("--always", "put its line in PLAN.md on hold")
+    .option("--always", "the same as drop")
     .option("--minutes <n>", "only for so long", Number)
     .action((name: string[], { minutes, ...options }: Until & { minutes?: number }) =>
-      show("change_target", { action: "skip", name: name.join(" ") || undefined, until: untilOf(options), minutes }),
+      decide("change_target", { action: "skip", name: name.join(" ") || undefined, until: untilOf(options), minutes }),
     );
   program
-    .command("restore")
-    .description("take back a skip or any other change to a target")
+    .command("drop")
+    .description("put a target's line in PLAN.md on hold; it keeps its hours")
     .argument("<name...>")
-    .action((name: string[]) => show("change_target", { action: "restore", name: name.join(" ") }));
+    .action((name: string[]) => decide("change_target", { action: "skip", name: name.join(" "), until: "always" }));
+  program
+    .command("restore")
+    .description("take back a skip, a drop or any other change to a target")
+    .argument("<name...>")
+    .action((name: string[]) => decide("change_target", { action: "restore", name: name.join(" ") }));
 }
 
 export function addNightCommands(program: Command): void {
@@ -83,18 +89,19 @@ export function addNightCommands(program: Command): void {
     .description("show tonight's schedule, and write its chart to a file")
     .action(() => show("plan_night", { chart: true }));
   addTargetCommands(program);
+  addFollowUpCommand(program);
   program
     .command("pause")
     .description("stow when the frame ends, and go on later")
     .argument("[time...]", "45, 2h or until 23:30; by default the rest of the night")
     .option("--lock [reason...]", "until you resume")
     .action((words: string[], { lock }: { lock?: string[] | true }) =>
-      show("pause_night", { ...pauseOf(words), lock: reasonOf(lock) }),
+      decide("pause_night", { ...pauseOf(words), lock: reasonOf(lock) }),
     );
   program
     .command("resume")
     .description("go on after a stop, a pause or a lock")
-    .action(() => show("run_night", { resume: true }));
+    .action(() => decide("run_night", { resume: true }));
   program
     .command("stow")
     .description("park at once, abandoning the frame")

@@ -15,37 +15,32 @@ const LOOK_EVERY_MS = 2 * SECOND_MS;
 export const replan = (context: ToolContext): Promise<NightRun> =>
   runNight({}, { stopCount: readStopCount(context.projectDir) }, { ...context, caller: "unattended" });
 
+export const awaitsReplan = (projectDir: string): boolean => readStoredState(projectDir).request?.deferred === true;
+
+/** Plans again once the running target has ended, and gives up when anybody else has done so. */
+export async function replanWhenDue(context: ToolContext, wait: (ms: number) => Promise<void>): Promise<void> {
+  const { projectDir, log } = context;
+  let stepIndex: number | undefined;
+  while (awaitsReplan(projectDir)) {
+    const status = await readSequenceStatus(context);
+    if (status.ours?.kind !== "night") return;
+    if (!isObserving(status) || status.stepIndex !== (stepIndex ?? status.stepIndex)) {
+      await withSequenceLock(projectDir, log, async () => awaitsReplan(projectDir) && replan(context));
+    }
+    if (status.state !== "running") return;
+    stepIndex = status.stepIndex;
+    await wait(LOOK_EVERY_MS);
+  }
+}
+
 const watched = new Set<string>();
 
-/**
- * A tool server with no supervisor beside it has to plan again itself once the running target has ended. It keeps no
- * process alive, and gives up when anybody else has done so.
- */
+/** For a tool server that may have no supervisor beside it. It keeps no process alive. */
 export function replanAfterTarget(context: ToolContext): void {
   const { projectDir, caller, log } = context;
   if (caller !== "client" || watched.has(projectDir)) return;
-  const isDeferred = (): boolean => readStoredState(projectDir).request?.deferred === true;
-  let stepIndex: number | undefined;
-
-  async function isStillWaiting(): Promise<boolean> {
-    if (!isDeferred()) return false;
-    const status = await readSequenceStatus(context);
-    if (status.ours?.kind !== "night") return false;
-    const isSameStep = isObserving(status) && status.stepIndex === (stepIndex ?? status.stepIndex);
-    stepIndex = status.stepIndex;
-    if (isSameStep) return true;
-    await withSequenceLock(projectDir, log, async () => isDeferred() && replan(context));
-    return status.state === "running";
-  }
-  function look(): void {
-    isStillWaiting().then(
-      (waits) => (waits ? setTimeout(look, LOOK_EVERY_MS).unref() : watched.delete(projectDir)),
-      (error: unknown) => {
-        watched.delete(projectDir);
-        log(`replan: ${messageOf(error)}`);
-      },
-    );
-  }
   watched.add(projectDir);
-  look();
+  void replanWhenDue(context, (ms) => new Promise((resolve) => setTimeout(resolve, ms).unref()))
+    .catch((error: unknown) => log(`replan: ${messageOf(error)}`))
+    .finally(() => watched.delete(projectDir));
 }
