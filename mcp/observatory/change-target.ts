@@ -2,8 +2,9 @@
 import { UserError } from "../base/errors.ts";
 import { userPath } from "../base/paths.ts";
 import { quote } from "../base/quote.ts";
-import { clockTime, nightDate } from "../base/time.ts";
+import { nightDate } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
+import { fetchArchive } from "../frames/archive.ts";
 import type { CountingRig, Rig } from "../model/rig.ts";
 import { NinaError } from "../nina/client.ts";
 import { readRig } from "../nina/rig.ts";
@@ -23,6 +24,7 @@ import { printWish } from "../wishlist/print.ts";
 import { tryToNote } from "./bookkeeping.ts";
 import type { NightRun } from "./follow-plan.ts";
 import { deciderOf, noticeEnding, readNightHold } from "./hold.ts";
+import { describeNewPlan, describeShare, reasonFor } from "./night-change.ts";
 import { describeNightHold } from "./night-hold.ts";
 import { isBare, standingRequest } from "./night-request.ts";
 import { runNight } from "./run-night.ts";
@@ -30,6 +32,9 @@ import { readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
 import { replan } from "./steer.ts";
 import { type ChangeRequest, type Effect, effectOf, type Situation } from "./target-change.ts";
 import { digestsOf, wishlistDigest } from "./wishlist-digest.ts";
+
+/** No line of a file has this number. */
+const NEW_LINE = 0;
 
 export interface ChangeCall extends Omit<ChangeRequest, "name"> {
   /** Without one, the running target. */
@@ -56,6 +61,7 @@ async function look(context: ToolContext): Promise<{ rig: CountingRig; live?: Li
     const [rig, status] = await Promise.all([readRig(context.nina), readSequenceStatus(context)]);
     // A stop that nobody has noticed yet came before this edit, and must outlast it.
     await noticeEnding(context, status, rig);
+    await fetchArchive(context, rig);
     return { rig, live: { rig, status } };
   } catch (error) {
     const rig = error instanceof NinaError && recallRig(context.projectDir);
@@ -83,15 +89,17 @@ function situationOf(context: ToolContext, rig: CountingRig, request: NightReque
   return { by: deciderOf(context), nowMs: rig.nowMs, reading, written, tonights, changes };
 }
 
-/** How the line was understood. It throws for one that this rig would skip. */
+/** How the line was understood, and what hours it costs. It throws for one that this rig would skip. */
 function checkLine(context: ToolContext, rig: CountingRig, { line }: Effect, { written }: Situation): string[] {
   if (!line) return [];
   const { wish, replaces, notes } = line;
   const others = written.wishes.filter((other) => other.line !== replaces?.line);
-  const count = countWishes(context, rig, { ...written, wishes: [...others, wish] });
+  const numbered = { ...wish, line: replaces?.line ?? NEW_LINE };
+  const count = countWishes(context, rig, { ...written, wishes: [...others, numbered] });
   const skip = count.lines.at(-1)?.skip;
   if (skip) throw new UserError(`Nothing was changed, because that line would be skipped. ${skip}`);
-  return [`Understood as ${quote(printWish(wish))}.`, ...notes];
+  const remarks = count.notes.filter((note) => note.line === numbered.line).map(({ text }) => text);
+  return [`Understood as ${quote(printWish(wish))}.`, ...notes, ...remarks];
 }
 
 function editPlan({ projectDir }: ToolContext, rig: CountingRig, file: ListFile, { edits }: Effect): void {
@@ -100,17 +108,6 @@ function editPlan({ projectDir }: ToolContext, rig: CountingRig, file: ListFile,
     changeState(projectDir, { kind: "editing", date: nightDate(rig.nowMs, rig.zone), from, to });
     return editList(before, edit);
   }, file);
-}
-
-const reasonFor = ({ skipped }: NightPlan, name: string): string =>
-  skipped.find(({ target }) => target === name || target.startsWith(`${name} - `))?.reason ?? "";
-
-function describeTime(plan: NightPlan, name: string): string {
-  const blocks = plan.blocks.filter(({ target }) => target.name === name);
-  const spans = blocks.map(({ startMs, endMs }) => `${clockTime(startMs, plan.zone)}-${clockTime(endMs, plan.zone)}`);
-  return spans.length > 0
-    ? `Tonight it gets ${spans.join(", ")}.`
-    : `It gets no time tonight. ${reasonFor(plan, name)}`.trim();
 }
 
 export async function changeTarget(call: ChangeCall, stopCount: number, context: ToolContext): Promise<ChangeResult> {
@@ -177,12 +174,14 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
         : state === "running" && ours?.kind === "night" && (await replan(context));
     const plan = (run && run.plan) || (await preview(live.rig));
     const hold = !run && readNightHold(projectDir, rig);
-    const time = (call.action !== "skip" || call.minutes) && describeTime(plan, target);
-    return result(
-      run ? run.outcome : "stored",
-      [time || false, run && run.summary, hold && describeNightHold(hold, rig.zone)],
-      plan,
-    );
+    const night = [
+      call.action !== "skip" && describeShare(plan, target),
+      describeNewPlan(plan, live.status, target),
+      run && run.summary,
+      hold && describeNightHold(hold, rig.zone),
+      !run && state === "running" && "The running sequence was not loaded by run_night, so it goes on as it is.",
+    ];
+    return result(run ? run.outcome : "stored", night, plan);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return result("stored", [`That is kept, but the night could NOT follow it: ${error.message}`]);

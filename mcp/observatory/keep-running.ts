@@ -15,7 +15,7 @@ import { readNightRecord } from "../store/night-record.ts";
 import type { Loaded } from "../store/state.ts";
 import type { Wish } from "../wishlist/types.ts";
 import { wantedBy } from "../wishlist/wanted.ts";
-import { isObserving, type SequenceStatus } from "./sequence-status.ts";
+import { isObserving, type SequenceStatus, stepsDone } from "./sequence-status.ts";
 
 // N.I.N.A. may drop a block that the planner thinks viable. Planning again at once would only load the same block.
 const REPLAN_REST_MS = 5 * MINUTE_MS;
@@ -62,11 +62,8 @@ export function outdatedSteps({ ours, stepIndex = 0 }: SequenceStatus, { plan, l
   });
 }
 
-const positionOf = ({ stepIndex, tree, ours }: SequenceStatus): number =>
-  stepIndex ?? (tree.areas[1]?.status === "FINISHED" ? (ours?.steps.length ?? 0) : 0);
-
 const hasLightsAhead = (status: SequenceStatus): boolean =>
-  (status.ours?.steps ?? []).slice(positionOf(status)).some((step) => step.lights);
+  (status.ours?.steps ?? []).slice(stepsDone(status)).some((step) => step.lights);
 
 export function reasonToKeepRunning(
   status: SequenceStatus,
@@ -75,7 +72,7 @@ export function reasonToKeepRunning(
   projectDir: string,
 ): { why: string; deferred: boolean } | undefined {
   const { steps = [], basis: loaded } = status.ours ?? {};
-  const position = positionOf(status);
+  const position = stepsDone(status);
   const blocks = readNightRecord(projectDir, basis.date)?.schedules.at(-1)?.blocks ?? [];
   const clear = clearEnough(list.rules, plan.forecast);
   const isCloudedOut = (block: Span): boolean =>

@@ -3,6 +3,7 @@ import { once, sumBy } from "es-toolkit";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { itemAt } from "../base/lists.ts";
+import { userPath } from "../base/paths.ts";
 import { HOUR_MS, SECOND_MS } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { findComet } from "../feeds/comets.ts";
@@ -12,9 +13,11 @@ import { countFrames } from "../model/exposure.ts";
 import { type FrameType, type Plan, pointingAt } from "../model/plan.ts";
 import type { Rules } from "../model/rules.ts";
 import type { Rig } from "../model/rig.ts";
-import { checkPlan } from "../plan/checks.ts";
+import { checkNeedsNoHands, checkPlan } from "../plan/checks.ts";
 import { readPlanFile } from "../plan/files.ts";
+import { readWrittenList, wishesNamed } from "../planner/changes.ts";
 import { aimAtComet } from "../planner/comet-aim.ts";
+import { wheelFilters } from "../planner/defaults.ts";
 import { shotsToTake } from "../planner/groups.ts";
 import { declinationObjection } from "../planner/lines.ts";
 import { fileProgress } from "../planner/plan-lookup.ts";
@@ -80,6 +83,7 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   const pointingIndex = request.pointing_index;
   pointingAt(plan, pointingIndex);
   checkPlan(plan, rig.profile, context.settings);
+  if (context.caller === "unattended") checkNeedsNoHands([plan], rig.profile);
   if (can.apiMajor >= 3) checkExposureLengths(plan);
   if (!can.camera) throw new UserError("The profile names no camera. Choose one in N.I.N.A.'s Equipment tab.");
 
@@ -107,10 +111,23 @@ function planStep(request: Request, setting: Setting): { step: Step; notes: stri
   if (plan[`${action}_frames`].length === 0) notes.push(`The plan lists no ${action} frames.`);
   if (step.action === "light" && step.shots.length > 0) {
     const comet = plan.comet ? findComet(context.projectDir, plan.comet) : undefined;
-    notes.push(...(comet ? aimAtComet(step, comet, rig) : []), ...fitToSky(step, rig));
+    notes.push(...(comet ? aimAtComet(step, comet, rig) : []));
+    const outOfBounds = declinationObjection(positionOf(step).decDeg, setting.rules());
+    if (outOfBounds) throw new UserError(outOfBounds);
+    step.maxAltitudeDeg = ceilingFor(plan, path, setting);
+    notes.push(...fitToSky(step, rig));
   }
   if (step.action === "flat" && step.shots.length > 0) notes.push(...missedDusk(step, rig));
   return { step, notes };
+}
+
+/** The lowest of the rule's ceiling and those of the lines that name this file or its target. */
+function ceilingFor({ target }: Plan, path: string, { context, rig, rules }: Setting): number | undefined {
+  const { wishes } = readWrittenList(context.projectDir, wheelFilters(rig.profile), rig);
+  const ofFile = wishes.filter(({ planPath }) => planPath && userPath(context.projectDir, planPath) === path);
+  const lines = [...ofFile, ...(target ? wishesNamed(wishes, target) : [])];
+  const ceilingsDeg = [rules().max_altitude, ...lines.map((wish) => wish.maxAltitudeDeg)].flatMap((deg) => deg ?? []);
+  return ceilingsDeg.length > 0 ? Math.min(...ceilingsDeg) : undefined;
 }
 
 function shapeStep(
@@ -118,7 +135,7 @@ function shapeStep(
   variant: Request["variant"],
   request: Request,
   plan: Plan,
-  { rig, can, rules }: Setting,
+  { rig, can }: Setting,
 ): Step {
   const common = { plan, pointingIndex: request.pointing_index, shots: [] };
   const noMount = "The profile names no mount. Choose one in N.I.N.A.'s Equipment tab.";
@@ -132,10 +149,7 @@ function shapeStep(
       );
     }
     const { min_altitude: minAltitudeDeg, horizon_offset_degrees: horizonOffsetDeg } = plan.constraints;
-    const outOfBounds = declinationObjection(pointingAt(plan, request.pointing_index).dec_deg, rules());
-    if (outOfBounds) throw new UserError(outOfBounds);
-    const limits = { minAltitudeDeg, maxAltitudeDeg: rules().max_altitude ?? undefined, horizonOffsetDeg };
-    return { ...common, action, twilight: request.twilight ?? "astronomical", ...limits };
+    return { ...common, action, twilight: request.twilight ?? "astronomical", minAltitudeDeg, horizonOffsetDeg };
   }
   if (action === "flat") {
     const kind = oneOf("variant", variant, ["dawn", "dusk", "panel"]);
@@ -174,7 +188,7 @@ function fitToSky(step: LightStep, { profile: { site }, horizon, nowMs }: Rig): 
   if (first.startMs > span.startMs + HOUR_MS) step.notBeforeMs = first.startMs - HOUR_MS / 12;
   const { maxAltitudeDeg = 90 } = step;
   const tooHigh = targetTrack(site, positionOf(step), span.startMs).peakAltitudeDeg(span) > maxAltitudeDeg;
-  return tooHigh ? [`The mount stays stowed while the target is above ${maxAltitudeDeg} degrees (max_altitude).`] : [];
+  return tooHigh ? [`The mount stays stowed while the target is above ${maxAltitudeDeg} degrees, its ceiling in PLAN.md.`] : [];
 }
 
 /** Dusk flats end themselves once their twilight is over, and N.I.N.A. says nothing of it. */

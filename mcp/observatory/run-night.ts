@@ -1,7 +1,6 @@
 // run_night: plan, and make N.I.N.A. follow the plan, unless something that runs or someone who decided comes first.
 import { nightDate, sleep } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
-import { fetchArchive } from "../frames/archive.ts";
 import { CONTAINER } from "../model/container-names.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
@@ -112,8 +111,6 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
   const request = keepsRequest ? standing : asked;
   const rig = await readConnectedRig(nina);
   if (!keepsRequest) noteCandidates(context, rig, request);
-  // It gives lights that are known only by their headers their statistics.
-  await fetchArchive(context, rig);
   const decisions = readStoredState(projectDir);
   const steered = await planSteered(context, rig, request, decisions);
   const { plan } = steered;

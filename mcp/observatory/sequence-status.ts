@@ -74,6 +74,9 @@ export function isObserving({ state, ours, stepIndex, tree, path }: SequenceStat
   return path.includes(CONTAINER.frame) || framesTaken(stepsOf(tree)[stepIndex]) > 0;
 }
 
+export const stepsDone = ({ stepIndex, tree, ours }: SequenceStatus): number =>
+  stepIndex ?? (tree.areas[1]?.status === "FINISHED" ? (ours?.steps.length ?? 0) : 0);
+
 export const mayWatchMonitor = (tree: SequenceTree): boolean => allNodes(tree).some((node) => node.mayWatchMonitor);
 
 /** By its marker alone, for when the stored state cannot be read. */

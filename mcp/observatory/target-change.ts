@@ -90,7 +90,8 @@ function writeLine({ action, name, line, until }: ChangeRequest, situation: Situ
     throw new UserError(`It is on the list already, as ${quote(wordsOf(old))}. Use set to rewrite that line.`);
   }
   const effect = { name: nameOf(wish), line: { wish, replaces: old, notes } };
-  const was = old ? ` It was ${quote(wordsOf(old))}.` : "";
+  const lostFrames = old?.goals.length && wish.goals.length === 0 ? " It names no frames now, so it gets the defaults." : "";
+  const was = old ? ` It was ${quote(wordsOf(old))}.${lostFrames}` : "";
   const change: TargetChange = { action: inFile ? "set" : "add", name: title, line: words || undefined, by };
 
   if (by === "person" && !isForTonight) {
@@ -178,9 +179,14 @@ export function effectOf(asked: ChangeRequest, situation: Situation): Effect {
   if (line && (action === "skip" || action === "restore")) throw new UserError(`${action} takes no line.`);
   const [listed] = linesOf(situation.tonights, asked.name);
   const name = listed ? nameOf(listed) : asked.name;
-  const request = action === "skip" && asked.until !== "always" ? { ...asked, name } : asked;
-  const own = situation.changes.filter((change) => objectKey(change.name) === objectKey(name));
-  const effect = { add: writeLine, set: writeLine, skip, now, restore }[action](request, situation, own);
+  // A stored change names its line in a way that lasts. Only an id tells two lines of one name apart.
+  const isStored = (action === "skip" && asked.until !== "always") || (action === "now" && !line);
+  const request = isStored && listed?.id !== asked.name ? { ...asked, name } : asked;
+  const own = situation.changes.filter(
+    (change) => objectKey(change.name) === objectKey(name) || change.name === listed?.id,
+  );
+  const made = { add: writeLine, set: writeLine, skip, now, restore }[action](request, situation, own);
+  const effect = made.line ? made : { ...made, name };
   if (situation.by === "person") return effect;
   checkWorkerMay(asked, effect, listed);
   const isSkippedAlready = effect.drop.some((change) => change.by === "person");

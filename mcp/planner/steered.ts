@@ -6,6 +6,7 @@ import { itemAt } from "../base/lists.ts";
 import type { Span } from "../base/spans.ts";
 import { clockTime, DAY_MS, MINUTE_MS, nightDate } from "../base/time.ts";
 import type { Context } from "../context.ts";
+import { fetchArchive } from "../frames/archive.ts";
 import type { CountingRig, Rig } from "../model/rig.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import type { TargetChange } from "../store/decisions.ts";
@@ -131,7 +132,8 @@ export async function planSteered(
 
   const untilMs = pause && pause.untilMs > rig.nowMs ? pause.untilMs : undefined;
   const afterPause = (wish: Wish): Wish => (untilMs ? notBefore(wish, untilMs, rig, "The night is paused.") : wish);
-  const cloud = await fetchForecast(context, rig, list.rules);
+  // The fetch gives lights that are known only by their headers their statistics, and the count then finds them.
+  const [cloud] = await Promise.all([fetchForecast(context, rig, list.rules), fetchArchive(context, rig)]);
   const planWith = (change: (wish: Wish) => Wish, rules = list.rules): NightPlan => {
     const wishes = list.wishes.map(change).map(afterPause);
     const plan = planNight(context, rig, request, cloud.forecast, { ...list, rules, wishes });

@@ -24,7 +24,7 @@ const ROOM = { loaded: 330, changes: 280 };
 async function readLoaded(context: ToolContext, rig: Rig): Promise<{ blocks: LoadedBlock[]; line?: string }> {
   try {
     const blocks = loadedBlocks(context, rig, await readSequenceStatus(context));
-    const line = `Loaded: ${listWithin(blocks.map(describeBlock), ROOM.loaded)}. A fresh plan from now on:`;
+    const line = `Loaded: ${listWithin(blocks.map(describeBlock), ROOM.loaded)}.\nA fresh plan from now on:`;
     return { blocks, line: blocks.length > 0 ? line : undefined };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

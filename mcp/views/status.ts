@@ -30,7 +30,7 @@ const JOURNAL_LINES = 3;
 const FORECAST_MS = 4 * HOUR_MS;
 const LEAST_JOURNAL_ROOM = 120;
 /** All down to the problems always fits. What follows them is left out, from the end, if it does not. */
-const ROOM = { sequence: 200, loaded: 170, changes: 170, lights: 220, problems: 450, notices: 160 };
+const ROOM = { sequence: 200, loaded: 170, changes: 170, lights: 220, problems: 450, notices: 400 };
 
 /** A part that cannot be read is a problem, and costs no other part. */
 class Failures {

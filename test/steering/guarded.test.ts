@@ -25,8 +25,8 @@ async function decided(
   const later = (name: string) =>
     night.simulator.calls.filter(({ call, atMs }: any) => call === name && atMs > Date.parse(at(ASKED)));
   expect([before > 0, night.simulator.referee.violations]).toEqual([true, []]);
-  expect(later("capture").filter(({ outcome }: any) => outcome === "cancelled")).toEqual([]);
   const [running, ...next] = night.lights().slice(before);
+  expect(running.startMs).toBeLessThan(Date.parse(at(ASKED)));
   return { running, next, later, minutesTo: (atMs: number) => (atMs - Date.parse(at(ASKED))) / 60_000 };
 }
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectTools, startObservatory } from "../support/observatory.ts";
 import { at } from "../support/plans.ts";
-import { afterRestart, idle, LIST, namesOf, planOf, RULES, WORKER } from "./support.ts";
+import { afterRestart, idle, LIST, moving, namesOf, observing, planOf, RULES, WORKER } from "./support.ts";
 
 const NEXT_EVENING = "2026-11-10T18:00:00-06:00";
 
@@ -13,7 +13,7 @@ test("add writes one line, keeps every other byte, and starts nothing", async ()
   const observatory = await idle(before);
   const { text, data } = await observatory.ok("change_target", { action: "add", name: "Rosette", line: "Ha 10h" });
   expect(planOf(observatory).replace("- Rosette   Ha 10h\r\n", "")).toBe(before);
-  expect(text).toMatch(/Understood as "Rosette.*Ha.*10 ?h[^]*Tonight it gets \d\d:\d\d/);
+  expect(text).toMatch(/Understood as "Rosette.*Ha.*10 ?h[^]*Tonight it gets \d\.\d h: Ha 300s x \d+\.\nA plan from now on: \S+ "M31"; \S+ "Rosette"\.$/);
   expect([data.outcome, observatory.loaded]).toEqual(["stored", []]);
   expect(namesOf((await afterRestart(observatory)).data)).toEqual(["M31", "Rosette"]);
 });
@@ -65,6 +65,30 @@ test("a target that is dropped for good can be restored to the byte", async () =
   );
   await observatory.ok("change_target", { action: "restore", name: "M45" });
   expect(planOf(observatory)).toBe(LIST);
+});
+
+test("a target is known by any of its names, and the answer says who loses the time", async () => {
+  const observatory = await idle(`- M31  L 120s x 200\n- M33  L 120s x 10  prio 1  "before 22:00"\n${RULES}`);
+  await observatory.ok("run_night");
+  await observatory.advance(60);
+  const { text, data } = await moving(observatory, "change_target", { action: "now", name: "andromeda galaxy" });
+  expect([data.target, namesOf(data)]).toEqual(["M31", ["M31"]]);
+  expect(text).toMatch(/Tonight it gets \d.*\nA plan from now on: 20:0\d-\S+ "M31"\. That leaves out "M33"\./);
+  expect((await moving(observatory, "change_target", { action: "restore", name: "m 31" })).text).toContain("it gets");
+});
+
+test("an id tells two lines of one name apart", async () => {
+  const observatory = await idle(`- M31  L 120s x 5  id=broad\n- M31  Ha 300s x 5  id=narrow\n${RULES}`);
+  const { data } = await observatory.ok("change_target", { action: "skip", name: "narrow" });
+  expect(data.blocks.flatMap(({ frames }) => frames)).toMatchObject([{ filter_name: "L" }]);
+  expect((await observatory.ok("change_target", { action: "restore", name: "narrow" })).data.blocks).toHaveLength(2);
+});
+
+test("a new line that loses the frames, or hours that were taken, says so", async () => {
+  const observatory = await observing();
+  const set = async (line: string) => (await observatory.ok("change_target", { action: "set", name: "M31", line })).text;
+  expect(await set("Ha 2h")).toMatch(/4 min \(2 lights\) of "M31" do not count: the line asks for no "L"/);
+  expect(await set("prio 2")).toContain("names no frames now");
 });
 
 test("changes for tonight are shown, are not the worker's to undo, and end with the night", async () => {

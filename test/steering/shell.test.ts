@@ -10,7 +10,6 @@ const run = ({ dir, env }: Observatory, command: string) => startCli({ dir, env 
 
 async function shell(observatory: Observatory, command: string) {
   const { code, stdout, stderr } = await run(observatory, command);
-  if (process.env.SHOW) console.log(`$ ${command}\n${stdout}${stderr}`);
   expect([code, stderr]).toEqual([0, ""]);
   return stdout;
 }

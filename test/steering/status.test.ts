@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { advanceUntil, framesOf } from "../support/nights.ts";
+import { at } from "../support/plans.ts";
 import { idle, LIST, observing, RULES, WORKER } from "./support.ts";
 
 test("it names what is loaded, and counts every line as the season does", async () => {
@@ -23,6 +24,17 @@ test("centring that keeps failing is a problem, and nothing says that it goes to
   await observatory.advance(20 * 60);
   expect((await observatory.ok("get_night_status")).text).toContain("Problems: Centring has been failing");
   expect((await observatory.ok("run_night", WORKER)).text).not.toContain("going to plan");
+});
+
+test.each([
+  [{ faults: [{ kind: "guidingFails" }] }, /Problems: Guiding does not start/],
+  [{ faults: [{ kind: "autofocusFails" }] }, /Problems: Autofocus has failed \d+ times/],
+  [{ faults: [{ kind: "thinCloud", at: at("21:20") }] }, /Problems: The star count has collapsed/],
+])("%j is a problem", async (scenario: any, problem) => {
+  const observatory = await idle(`- Heart Nebula  L 60s x 100  "before 22:30"\n${RULES}`, scenario);
+  await observatory.ok("run_night");
+  await observatory.runTo(at("21:30"));
+  expect((await observatory.ok("get_night_status")).text).toMatch(problem);
 });
 
 test.each(["PLAN.md", "PROGRESS.md", ".nina-planner/state.json", ".nina-planner/nights/2026-11-09.json", "../images"])(
