@@ -188,7 +188,9 @@ function fitToSky(step: LightStep, { profile: { site }, horizon, nowMs }: Rig): 
   if (first.startMs > span.startMs + HOUR_MS) step.notBeforeMs = first.startMs - HOUR_MS / 12;
   const { maxAltitudeDeg = 90 } = step;
   const tooHigh = targetTrack(site, positionOf(step), span.startMs).peakAltitudeDeg(span) > maxAltitudeDeg;
-  return tooHigh ? [`The mount stays stowed while the target is above ${maxAltitudeDeg} degrees, its ceiling in PLAN.md.`] : [];
+  return tooHigh
+    ? [`The mount stays stowed while the target is above ${maxAltitudeDeg} degrees, its ceiling in PLAN.md.`]
+    : [];
 }
 
 /** Dusk flats end themselves once their twilight is over, and N.I.N.A. says nothing of it. */

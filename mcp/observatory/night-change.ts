@@ -16,7 +16,9 @@ export function describeShare(plan: NightPlan, name: string): string {
   const shots = plan.blocks.filter(({ target }) => target.name === name).flatMap((block) => block.shots);
   if (shots.length === 0) return `It gets no time tonight. ${reasonFor(plan, name)}`.trim();
   const titleOf = ({ exposure }: (typeof shots)[number]): string => `${exposure.filter ?? ""} ${exposure.seconds}s`;
-  const groups = groupsInOrder(shots, titleOf).map((same) => `${titleOf(itemAt(same, 0))} x ${countFrames(same)}`.trim());
+  const groups = groupsInOrder(shots, titleOf).map((same) =>
+    `${titleOf(itemAt(same, 0))} x ${countFrames(same)}`.trim(),
+  );
   const hours = sumBy(shots, ({ exposure, count }) => count * (exposure.seconds ?? 0)) / 3600;
   return `Tonight it gets ${hours.toFixed(1)} h: ${groups.join(", ")}.`;
 }

@@ -2,11 +2,13 @@
 import { nightDate, sleep } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { CONTAINER } from "../model/container-names.ts";
+import { mountIsStowed } from "../model/equipment.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
 import { cloudWait } from "../planner/cloud.ts";
 import type { NightRequest } from "../planner/index.ts";
-import { planSteered, type SteeredPlan } from "../planner/steered.ts";
+import { planSteered, type SteeredPlan, withoutWait } from "../planner/steered.ts";
+import { EARLY_START_MS } from "../planner/steps.ts";
 import { rememberDates } from "../planner/wishes.ts";
 import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
@@ -161,5 +163,9 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
   }
   const wait = plan.span && cloudWait(steered.list.rules, plan.forecast, plan.span);
   if (wait) return answer(await waitForClearSky(wait, now, rig, context));
-  return answer({ ...(await follow(steered, basis, now, rig, context, options.stopCount)), plan });
+  // A mount that is out gains less from a short wait than the park and the new centring cost.
+  const isOut = now.state === "running" && !mountIsStowed(rig.equipment.mount);
+  const isSoon = (plan.blocks[0]?.startMs ?? Infinity) < rig.nowMs + EARLY_START_MS;
+  const next = { ...steered, plan: isOut && isSoon ? withoutWait(plan, rig.nowMs) : plan };
+  return answer({ ...(await follow(next, basis, now, rig, context, options.stopCount)), plan: next.plan });
 }

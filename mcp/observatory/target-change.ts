@@ -90,7 +90,8 @@ function writeLine({ action, name, line, until }: ChangeRequest, situation: Situ
     throw new UserError(`It is on the list already, as ${quote(wordsOf(old))}. Use set to rewrite that line.`);
   }
   const effect = { name: nameOf(wish), line: { wish, replaces: old, notes } };
-  const lostFrames = old?.goals.length && wish.goals.length === 0 ? " It names no frames now, so it gets the defaults." : "";
+  const lostFrames =
+    old?.goals.length && wish.goals.length === 0 ? " It names no frames now, so it gets the defaults." : "";
   const was = old ? ` It was ${quote(wordsOf(old))}.${lostFrames}` : "";
   const change: TargetChange = { action: inFile ? "set" : "add", name: title, line: words || undefined, by };
 

@@ -95,13 +95,14 @@ function keepingOut(wish: Wish, { startMs, endMs }: Span): Wish {
   return limited(wish, { until: timeOf(startMs) }, { from: timeOf(fromMs) });
 }
 
-/** The scheduler would use the slack to wait for a better altitude. */
-function withoutWait(plan: NightPlan, name: string, own: Span): NightPlan {
+/** The scheduler waits for a better altitude wherever it has time to. This begins the first block from `fromMs` on. */
+export function withoutWait(plan: NightPlan, fromMs: number, reason?: string): NightPlan {
   const [block] = plan.blocks;
-  if (block?.target.name !== name) return plan;
-  const startMs = Math.min(block.startMs, Math.max(own.startMs, block.window.startMs, block.resumeMs ?? 0));
+  if (!block) return plan;
+  const startMs = Math.min(block.startMs, Math.max(fromMs, block.window.startMs, block.resumeMs ?? 0));
   const firstExposureMs = startMs + block.firstExposureMs - block.startMs;
-  return { ...plan, blocks: plan.blocks.with(0, { ...block, startMs, firstExposureMs, reason: "asked for now" }) };
+  const early = { ...block, startMs, firstExposureMs, reason: reason ?? block.reason };
+  return { ...plan, blocks: plan.blocks.with(0, early) };
 }
 
 /** Targets that were added for tonight need no PLAN.md. */
@@ -160,5 +161,7 @@ export async function planSteered(
       ? limited(atAnyTime(wish), { until: timeOf(own.endMs + NOW_SLACK_MS) })
       : keepingOut(wish, own),
   );
-  return { list, plan: withoutWait(plan, nameOf(named), own), first: nameOf(named) };
+  const first = nameOf(named);
+  const leads = plan.blocks[0]?.target.name === first;
+  return { list, first, plan: leads ? withoutWait(plan, own.startMs, "asked for now") : plan };
 }

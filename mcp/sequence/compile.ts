@@ -36,7 +36,8 @@ export function compile(steps: Step[], can: RigCapabilities, marker: string, ask
   if (firstSkyStep && can.skyObjection) throw new UserError(can.skyObjection);
   const untilEvening = firstSkyStep ? waitForEvening(firstSkyStep, can) : [];
   const [first] = steps;
-  const isDue = first?.action === "light" && (first.notBeforeMs ?? 0) < can.nowMs + MINUTE_MS && untilEvening.length === 0;
+  const isDue =
+    first?.action === "light" && (first.notBeforeMs ?? 0) < can.nowMs + MINUTE_MS && untilEvening.length === 0;
   const beginning = asked === "between targets" && !isDue ? "stowed" : asked;
   const targets = steps.map((step, index) =>
     stepContainer(step, can, step === firstSkyStep ? untilEvening : [], {

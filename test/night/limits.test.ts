@@ -18,7 +18,10 @@ test("a declination limit refuses a plan file, and no call can widen it", async 
   expect(await fails("load_sequence", loading())).toContain("above max_declination, 50°");
   for (const request of [{}, { candidates: ["Heart Nebula"] }, { wishlist: "- Heart Nebula" }]) {
     const { data } = await ok("run_night", { ...request, rules: { max_declination: 89 } });
-    expect([data.outcome, data.skipped[0].reason]).toEqual(["nothing", expect.stringContaining("max_declination, 50°")]);
+    expect([data.outcome, data.skipped[0].reason]).toEqual([
+      "nothing",
+      expect.stringContaining("max_declination, 50°"),
+    ]);
   }
   expect(loaded).toEqual([]);
 });

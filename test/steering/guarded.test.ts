@@ -20,7 +20,10 @@ async function decided(
   const reply = decide(person, night.dir);
   await night.runTo(`${ASKED}:05`);
   expect(await reply).not.toMatchObject({ isError: true });
-  if (restarts) (night.supervisor.kill(), night.launch());
+  if (restarts) {
+    night.supervisor.kill();
+    night.launch();
+  }
   await night.runTo("23:15");
   const later = (name: string) =>
     night.simulator.calls.filter(({ call, atMs }: any) => call === name && atMs > Date.parse(at(ASKED)));
@@ -39,8 +42,10 @@ test.each([false, true])("now takes over at the end of the frame, with no park (
   expect(later("park").filter(({ atMs }: any) => atMs < next[5].startMs)).toEqual([]);
 });
 
-test("skip gives the rest of the target's time to another", async () => {
-  const list = `- Heart Nebula  Ha 300s x 100\n${LIST}`;
+test.each([
+  ["wants all night", `- Heart Nebula  Ha 300s x 100\n${LIST}`],
+  ["would rather wait a little", `- M45  L 120s x 20  "before 22:45"\n${LIST}`.replace("x 60", 'x 60  "before 22:45"')],
+])("skip gives the target's time at once to another that %s", async (_other, list) => {
   const { running, next, later, minutesTo } = await decided((person) => person("change_target", { action: "skip" }), {
     list,
   });

@@ -13,7 +13,9 @@ test("add writes one line, keeps every other byte, and starts nothing", async ()
   const observatory = await idle(before);
   const { text, data } = await observatory.ok("change_target", { action: "add", name: "Rosette", line: "Ha 10h" });
   expect(planOf(observatory).replace("- Rosette   Ha 10h\r\n", "")).toBe(before);
-  expect(text).toMatch(/Understood as "Rosette.*Ha.*10 ?h[^]*Tonight it gets \d\.\d h: Ha 300s x \d+\.\nA plan from now on: \S+ "M31"; \S+ "Rosette"\.$/);
+  expect(text).toMatch(
+    /Understood as "Rosette.*Ha.*10 ?h[^]*Tonight it gets \d\.\d h: Ha 300s x \d+\.\nA plan from now on: \S+ "M31"; \S+ "Rosette"\.$/,
+  );
   expect([data.outcome, observatory.loaded]).toEqual(["stored", []]);
   expect(namesOf((await afterRestart(observatory)).data)).toEqual(["M31", "Rosette"]);
 });
@@ -86,7 +88,8 @@ test("an id tells two lines of one name apart", async () => {
 
 test("a new line that loses the frames, or hours that were taken, says so", async () => {
   const observatory = await observing();
-  const set = async (line: string) => (await observatory.ok("change_target", { action: "set", name: "M31", line })).text;
+  const set = async (line: string) =>
+    (await observatory.ok("change_target", { action: "set", name: "M31", line })).text;
   expect(await set("Ha 2h")).toMatch(/4 min \(2 lights\) of "M31" do not count: the line asks for no "L"/);
   expect(await set("prio 2")).toContain("names no frames now");
 });
