@@ -2,6 +2,7 @@ import { z } from "zod";
 import { describeIssues, nearestName, UserError } from "../mcp/base/errors.ts";
 import { endpointSchema } from "../mcp/base/settings.ts";
 import { ALERT_LEVELS } from "../mcp/model/alerts.ts";
+import { webAddressSchema } from "./web/address.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -22,6 +23,7 @@ const optionsSchema = z.object({
   notifyUrl: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
   pluginLogs: z.string().optional(),
   agentHistory: z.string().optional(),
+  web: webAddressSchema.optional(),
 });
 
 export type Options = z.infer<typeof optionsSchema>;

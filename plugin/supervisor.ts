@@ -10,6 +10,7 @@ import { type Claim, tryLock } from "./lock.ts";
 import type { Options } from "./options.ts";
 import { environmentOf, type Launch, ToolServer } from "./tool-server.ts";
 import { startWatcher } from "./watcher.ts";
+import { keepPageServed } from "./web/process.ts";
 import type { Worker } from "./worker/worker.ts";
 
 const LOCK_RETRY_MS = 2000;
@@ -20,6 +21,8 @@ export interface Supervision {
   options: Options;
   worker?: Worker;
   log: Log;
+  /** The console, for the page's address with its token, which no log may hold. */
+  show?: Log;
   /** If its reason is an `Ending`, nobody takes over, and the owner is told. */
   signal: AbortSignal;
   /** Told once that another process holds the lock. It may throw to give up; otherwise the wait goes on. */
@@ -43,7 +46,7 @@ async function claim({ settings, projectDir }: Context, { options, log }: Superv
   }
 }
 
-async function watch(context: Context, { launch, options, worker, log, signal }: Supervision): Promise<void> {
+async function watch(context: Context, { launch, options, worker, log, show, signal }: Supervision): Promise<void> {
   log(`supervisor: watching N.I.N.A. at ${context.settings.endpoint} for ${context.projectDir}`);
   const tools = new ToolServer(launch, log);
   // Not `signal`: the guard still writes while it stops.
@@ -52,6 +55,7 @@ async function watch(context: Context, { launch, options, worker, log, signal }:
   try {
     tools.warmUp();
     const watcher = startWatcher({ ...watching, callTool: tools.call, worker });
+    if (options.web) void keepPageServed({ address: options.web, launch, log, show, signal });
     await aborted(signal);
     await Promise.all([
       isEnding(signal.reason) && announceEnding(watching, signal.reason),
