@@ -14,6 +14,8 @@ process.stdin.pipe(process.stdout);`;
 
 export interface Console {
   print: Log;
+  /** With no time before it. */
+  show: Log;
   /** Waits a little for the last lines. */
   close(): Promise<void>;
 }
@@ -29,6 +31,7 @@ export function openConsole(complain: Log): Console {
 
   return {
     print: (line) => lines.add(stamped(line)),
+    show: lines.add,
     async close() {
       const finished = lines.drained().then(() => (printer.stdin.end(), ended));
       await within(finished, CLOSE_WAIT_MS);

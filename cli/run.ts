@@ -10,6 +10,7 @@ interface RunFlags {
   notifyUrl?: string;
   alerts?: string;
   log?: string;
+  web?: string;
 }
 
 const ENDINGS: Record<string, Ending> = {
@@ -50,7 +51,8 @@ async function run(flags: RunFlags): Promise<void> {
   const { hasPlan } = await import("../plugin/plan-file.ts");
   const { supervise } = await import("../plugin/supervisor.ts");
   // Routine checks are for a model. The guard polls by itself.
-  const given = { ninaEndpoint: flags.endpoint, intervalCheck: 0, notifyUrl: flags.notifyUrl, alerts: flags.alerts };
+  const { endpoint: ninaEndpoint, notifyUrl, alerts, web } = flags;
+  const given = { ninaEndpoint, intervalCheck: 0, notifyUrl, alerts, web };
   const options = parseOptions(given, process.env);
   const projectDir = process.cwd();
 
@@ -67,6 +69,7 @@ async function run(flags: RunFlags): Promise<void> {
       launch: { projectDir, environment: options.ninaEndpoint ? { NINA_ENDPOINT: options.ninaEndpoint } : {} },
       options,
       log,
+      show: output.show,
       signal: watchProcess(log),
       onBusy: (message) => {
         logToFile(message);
@@ -86,5 +89,6 @@ export function addRunCommand(program: Command): void {
     .option("--notify-url <url>", "where alerts go: ntfy, Discord or a webhook (default: NINA_NOTIFY_URL)")
     .option("--alerts <level>", "how much is sent: urgent, problems or all (default: NINA_ALERTS, else all)")
     .option("--log <file>", "append the output to this file as well")
+    .option("--web <[host:]port>", "serve the live page; with a host, to other devices too, behind a token")
     .action(run);
 }

@@ -8,10 +8,9 @@ import { createContext } from "../../mcp/context.ts";
 /** Calls a tool as the person at this shell. A picture goes to a file, whose path ends the text. */
 export async function ask(name: string, input: Record<string, unknown> = {}): Promise<ToolReply> {
   const { callTool } = await import("../../mcp/server.ts");
-  const result = await callTool(createContext(process.env, process.cwd()), { name, arguments: input });
-  const reply = toReply(result);
+  const reply = toReply(await callTool(createContext(process.env, process.cwd()), { name, arguments: input }));
   if (reply.isError) throw new UserError(reply.text);
-  const picture = result.content.find((block) => block.type === "image");
+  const { picture } = reply;
   if (!picture) return reply;
   const path = join(tmpdir(), `nina-planner-${name}-${Date.now()}.${picture.mimeType === "image/png" ? "png" : "jpg"}`);
   writeFileSync(path, Buffer.from(picture.data, "base64"));

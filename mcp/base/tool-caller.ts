@@ -6,6 +6,8 @@ export interface ToolReply {
   text: string;
   isError: boolean;
   data?: Record<string, unknown>;
+  /** Its `data` is base64. */
+  picture?: { mimeType: string; data: string };
 }
 
 /** Calls one of our tools with no model involved. It rejects only when the tool server itself is gone. */
@@ -17,7 +19,8 @@ const CALL_TIMEOUT_MS = 10 * MINUTE_MS;
 
 export function toReply(result: CallToolResult): ToolReply {
   const text = result.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
-  return { text, isError: result.isError === true, data: result.structuredContent };
+  const picture = result.content.find((block) => block.type === "image");
+  return { text, isError: result.isError === true, data: result.structuredContent, ...(picture && { picture }) };
 }
 
 export function toolCaller(client: Client): ToolCaller {
