@@ -20,7 +20,8 @@ const STOW_REASON = "stowed from the page";
 const targetSchema = z.object({ name: nameSchema });
 /** A name that stands on several lines comes with the number of the one that is meant. */
 const listedSchema = targetSchema.extend({ lineNumber: z.int().min(1).optional() });
-const nameOf = ({ name, lineNumber }: z.infer<typeof listedSchema>): string => (lineNumber ? `line ${lineNumber}` : name);
+const nameOf = ({ name, lineNumber }: z.infer<typeof listedSchema>): string =>
+  lineNumber ? `line ${lineNumber}` : name;
 const markSchema = z.object({ path: z.string(), start: z.string(), verdict: z.enum(["reject", "keep", "auto"]) });
 
 async function bodyOf<Schema extends z.ZodType>(request: Request, schema: Schema): Promise<z.output<Schema>> {

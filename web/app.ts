@@ -21,7 +21,7 @@ const HTML = "text/html; charset=utf-8";
 const FILES = [
   ["/", "index.html", HTML],
   ["/main.js", "main.js", "text/javascript; charset=utf-8"],
-  ["/main.css", "main.css", "text/css; charset=utf-8"],
+  ["/index.css", "index.css", "text/css; charset=utf-8"],
   ["/icon.svg", "icon.svg", "image/svg+xml"],
 ] as const;
 

@@ -40,7 +40,8 @@ export function seasonView({ value, error }: Shown<Season>): Shown<SeasonView> {
   return { value: value && { ...value, targets }, error };
 }
 
-const planPathsIn = (line: string): string[] => parseWishlist(`- ${line}`).wishes.flatMap((wish) => wish.planPath ?? []);
+const planPathsIn = (line: string): string[] =>
+  parseWishlist(`- ${line}`).wishes.flatMap((wish) => wish.planPath ?? []);
 
 /** All that follows the name. `plan=` would have a tool read a file, so only a path that PLAN.md has is let through. */
 export function checkedWords({ name, words, priority }: Line, season: Season | undefined): string {

@@ -18,11 +18,17 @@ const [projectDir = ".", host = "127.0.0.1", port = "0"] = process.argv.slice(2)
 const environment = { NINA_PLANNER_LOG: "" };
 const log = (line: string): void => console.error(line);
 const context = { ...createContext({ ...process.env, ...environment }, projectDir), log };
-const [quick, slow] = [new ToolServer({ projectDir, environment }, log), new ToolServer({ projectDir, environment }, log)];
+const [quick, slow] = [
+  new ToolServer({ projectDir, environment }, log),
+  new ToolServer({ projectDir, environment }, log),
+];
 const tools = { quick: quick.call, slow: slow.call };
 const live = new Live(context, tools);
 const access = accessFor(context, host, process.env.NINA_WEB_HOSTS);
-const server = createAdaptorServer({ fetch: createApp(context, access, live, tools).fetch, overrideGlobalObjects: false });
+const server = createAdaptorServer({
+  fetch: createApp(context, access, live, tools).fetch,
+  overrideGlobalObjects: false,
+});
 
 // Ctrl+C reaches every process of the console. This one ends with its input.
 for (const name of ["SIGINT", "SIGHUP"]) process.on(name, () => {});

@@ -17,7 +17,7 @@ export class Reading<Value> {
   #running: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
   #restUntilMs = 0;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #isOutdated = false;
 
   constructor(read: () => Promise<Value>) {
     this.#read = read;
@@ -33,11 +33,13 @@ export class Reading<Value> {
 
   /** As `refresh`, once it has rested. */
   outdate(): void {
+    if (this.#isOutdated) return;
+    this.#isOutdated = true;
     const refresh = (): void => {
-      this.#timer = undefined;
+      this.#isOutdated = false;
       void this.refresh();
     };
-    this.#timer ??= setTimeout(refresh, Math.max(0, this.#restUntilMs - performance.now()));
+    setTimeout(refresh, Math.max(0, this.#restUntilMs - performance.now()));
   }
 
   async #take(): Promise<void> {

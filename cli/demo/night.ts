@@ -1,6 +1,5 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../mcp/base/errors.ts";
@@ -10,46 +9,32 @@ import { toolCaller, type ToolReply } from "../../mcp/base/tool-caller.ts";
 import { STEP_FINISHED } from "../../mcp/model/container-names.ts";
 import { parseSocketMessage, reportsSafe } from "../../mcp/nina/events.ts";
 import { readNightRecord } from "../../mcp/store/night-record.ts";
-import { type ScenarioInput, serve, Simulator } from "../../simulator/index.ts";
+import { serve, type Simulator } from "../../simulator/index.ts";
+import { AFTERNOON, DATE, setStage, WISHLIST } from "./stage.ts";
 
-const DATE = "2026-11-09";
 const UTC_OFFSET_MINUTES = -360;
 const STRIDE_MS = 20_000;
-
-const WISHLIST = `# Tonight
-
-- M31               L 180s x 24, R 180s x 10   prio 1
-- Heart Nebula      Ha 300s x 20               prio 2
-- M33               L 180s x 20
-- Pleiades          L 180s x 20
-- Horsehead         Ha 300s x 16               "after midnight"
-`;
-
-// Without a flat panel, darks go through the Dark filter and flats come from the dawn sky.
-const SCENARIO: ScenarioInput = {
-  start: `${DATE}T17:00:00-06:00`,
-  rig: { flatDevice: false },
-  weather: { unsafe: [{ at: `${DATE}T21:40:00-06:00`, until: `${DATE}T22:00:00-06:00` }] },
-};
+const REPLANNING_SPEED = 10;
 
 const statusSchema = z.object({
-  progress: z.array(z.object({ target: z.string(), taken: z.number(), wanted: z.number() })),
+  progress: z.array(z.object({ target: z.string(), hours_kept: z.number(), hours_wanted: z.number() })),
 });
+const framesSchema = z.object({
+  frames: z.array(z.object({ start: z.string(), target: z.string(), reason: z.string() })),
+});
+const previewSchema = z.object({
+  blocks: z.array(z.object({ target: z.string(), start: z.string(), end: z.string(), reason: z.string() })),
+});
+
+const hourOf = (iso: string): string => iso.slice(11, 16);
 
 type Call = (name: string, input?: Record<string, unknown>) => Promise<ToolReply>;
 
 /** One night on the simulator, through the real tool server, in a folder that it may fill. */
 export async function runDemo(dir: string): Promise<void> {
-  if (["PLAN.md", "PROGRESS.md", "report.md", "images"].some((name) => existsSync(join(dir, name)))) {
-    throw new UserError(
-      `${dir} already holds an observatory, which the demo would write into. Choose an empty folder.`,
-    );
-  }
-  mkdirSync(dir, { recursive: true });
-  writeFileSync(join(dir, "PLAN.md"), WISHLIST);
+  const simulator = setStage(dir, AFTERNOON);
   console.log(`A simulated night in ${dir}\n\nPLAN.md says:\n\n${WISHLIST}`);
 
-  const simulator = new Simulator({ scenario: SCENARIO, imagesDir: join(dir, "images") });
   const served = await serve(simulator, { speed: 0 });
   const client = new Client({ name: "nina-planner demo", version: packageVersion() });
   try {
@@ -58,11 +43,16 @@ export async function runDemo(dir: string): Promise<void> {
     const args = [packagePath("dist/cli/main.js"), "mcp"];
     await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: dir, env }));
     const call: Call = async (name, input) => {
-      const reply = await toolCaller(client)(name, input);
+      // A new plan stops the sequence first, and N.I.N.A. takes time to obey.
+      if (name === "run_night" && simulator.isSequenceRunning) served.setSpeed(REPLANNING_SPEED);
+      const reply = await toolCaller(client)(name, input).finally(() => served.setSpeed(0));
       if (reply.isError) throw new UserError(`${name} failed: ${reply.text}`);
       return reply;
     };
-    console.log(`${(await call("run_night")).text}\n`);
+    console.log("Tonight's plan:\n");
+    for (const { target, start, end, reason } of previewSchema.parse((await call("run_night")).data).blocks)
+      console.log(`${hourOf(start)}-${hourOf(end)}  ${target}: ${reason}`);
+    console.log("\nThe night:\n");
     await watchNight(simulator, call);
     await conclude(simulator, call, dir);
   } finally {
@@ -86,6 +76,7 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
   const say = (text: string): void => console.log(`${clockTime(clock.nowMs, () => UTC_OFFSET_MINUTES)}  ${text}`);
   let stepEnded = false;
   let framesTold = 0;
+  let rejectsTold = 0;
   let crossingsTold = 0;
   simulator.subscribe(
     (text) => {
@@ -93,7 +84,7 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
       if (!event) return;
       const { name } = event;
       if (name === "SAFETY-CHANGED")
-        say(reportsSafe(event) ? "Safe again." : "UNSAFE: the sequence shelters by itself.");
+        say(reportsSafe(event) ? "Safe again." : "Cloud: UNSAFE, so the sequence shelters by itself.");
       if (name === "MOUNT-PARKED" && !simulator.state.safe && parkNews.delete(name)) say("The mount is parked.");
       stepEnded ||= name === STEP_FINISHED;
     },
@@ -119,10 +110,18 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
       say(`${count} ${type.toLowerCase()} frames taken.`);
       continue;
     }
+    const { frames } = framesSchema.parse(
+      (await call("list_frames", { verdict: "rejected", offset: rejectsTold })).data,
+    );
+    rejectsTold += frames.length;
+    for (const { target, start, reason } of frames) say(`Rejected the ${hourOf(start)} frame of ${target}: ${reason}.`);
     const { progress } = statusSchema.parse((await call("get_night_status")).data);
-    say(`Lights: ${progress.map(({ target, taken, wanted }) => `${target} ${taken}/${wanted}`).join(", ")}`);
+    const counts = progress
+      .filter(({ hours_kept }) => hours_kept > 0)
+      .map(({ target, hours_kept, hours_wanted }) => `${target} ${hours_kept} of ${hours_wanted} h`);
+    say(`Kept: ${counts.join(", ")}.`);
     if ((await call("run_night", { unattended: true })).data?.outcome === "started")
-      say("Replanned, to make up lost frames.");
+      say("Replanned, to take the lost frames again.");
   }
   await clock.runUntil(clock.nowMs + MINUTE_MS);
   say("The sequence has ended.\n");
@@ -140,7 +139,9 @@ async function conclude(simulator: Simulator, call: Call, dir: string): Promise<
   for (const { rule, message } of violations) console.log(`Safety rule ${rule} broken: ${message}`);
   console.log(`The mount is ${stowed ? "parked" : "NOT parked"} and the camera is ${warm ? "warm" : "NOT warm"}.`);
   console.log(`The referee found ${violations.length} violations.\n`);
+  console.log(`${(await call("get_season")).text}\n`);
   await call("write_report", { date: DATE });
+  console.log("To watch and steer a night on the live page, run: nina-planner demo --web");
   console.log(`Open the report: ${join(dir, "report.html")}`);
   if (!complete || !stowed || !warm || violations.length > 0)
     throw new UserError("The demo night did not end as it should.");

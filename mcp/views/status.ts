@@ -168,14 +168,20 @@ export async function nightStatus(context: Context): Promise<Answer> {
     night: night && { dusk: isoLocal(night.startMs, zone), dawn: isoLocal(night.endMs, zone) },
     safe: profile.has.safety_monitor ? equipment.safety_monitor.safe : null,
     mount: { state: describeMount(equipment.mount), stowed: mountIsStowed(equipment.mount) },
-    sequence: { state: status.state, summary: sequence },
+    roof: equipment.dome.connected && equipment.dome.shutter !== "none" ? equipment.dome.shutter : null,
+    sequence: { state: status.state, summary: sequence, path: status.path, ours: status.ours?.kind ?? null },
     current_target: status.stepIndex === undefined ? null : status.path[1],
     last_frame: image ? { at: isoLocal(image.savedAtMs, zone), summary: describeFrame(image, nowMs) } : null,
     progress: targets,
     problems,
     journal: entries.map((entry) => journalRow(entry, (atMs) => isoLocal(atMs, zone))),
     held: hold
-      ? { kind: hold.kind, by: hold.by, until: hold.kind === "pause" ? isoLocal(hold.untilMs, zone) : null }
+      ? {
+          kind: hold.kind,
+          by: hold.by,
+          until: hold.kind === "pause" ? isoLocal(hold.untilMs, zone) : null,
+          summary: describeNightHold(hold, zone),
+        }
       : null,
     loaded,
     changes,

@@ -29,7 +29,9 @@ interface FramesProps {
 
 function Filters({ view: { nights, night }, chosen: { target, verdict }, choose }: FramesProps): JSX.Element {
   const names = [...new Set(nights.flatMap(({ targets }) => targets.flatMap((row) => row.target ?? [])))].sort();
-  const dates = nights.filter(({ targets }) => !target || targets.some((row) => row.target === target)).map(({ date }) => date);
+  const dates = nights
+    .filter(({ targets }) => !target || targets.some((row) => row.target === target))
+    .map(({ date }) => date);
   const step = (icon: "back" | "on", label: string, date: string | undefined): JSX.Element => (
     <button aria-label={label} disabled={!date} onClick={() => choose({ night: date })}>
       <Icon name={icon} />
@@ -40,7 +42,11 @@ function Filters({ view: { nights, night }, chosen: { target, verdict }, choose 
     <div class="filters">
       <div class="stepper">
         {step("back", "The night before", dates[place - 1])}
-        <select aria-label="Night" value={night} onChange={({ currentTarget }) => choose({ night: currentTarget.value })}>
+        <select
+          aria-label="Night"
+          value={night}
+          onChange={({ currentTarget }) => choose({ night: currentTarget.value })}
+        >
           {dates.toReversed().map((date) => (
             <option key={date} value={date}>
               {weekdayOf(date)}
@@ -49,7 +55,11 @@ function Filters({ view: { nights, night }, chosen: { target, verdict }, choose 
         </select>
         {step("on", "The night after", dates[place + 1])}
       </div>
-      <select aria-label="Target" value={target} onChange={({ currentTarget }) => choose({ target: currentTarget.value })}>
+      <select
+        aria-label="Target"
+        value={target}
+        onChange={({ currentTarget }) => choose({ target: currentTarget.value })}
+      >
         <option value="">All targets</option>
         {names.map((name) => (
           <option key={name} value={name}>

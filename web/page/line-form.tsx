@@ -130,7 +130,11 @@ export function LineForm({ target, lineNumber, onClose }: LineFormProps): JSX.El
                 />
               </div>
               <div class={preview.isOld ? "stack understood waiting" : "stack understood"} aria-live="polite">
-                {preview.value ? <Understood preview={preview.value} /> : <p class="dim">{preview.error ?? "Reading the line…"}</p>}
+                {preview.value ? (
+                  <Understood preview={preview.value} />
+                ) : (
+                  <p class="dim">{preview.error ?? "Reading the line…"}</p>
+                )}
               </div>
             </>
           )}

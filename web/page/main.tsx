@@ -7,7 +7,6 @@ import { type Link, useLink } from "./link.ts";
 import { NightsPage } from "./nights.tsx";
 import { Icon } from "./parts.tsx";
 import { SeasonPage } from "./season.tsx";
-import "./style/index.css";
 import { TonightPage } from "./tonight.tsx";
 
 const TITLES: Record<ViewName, string> = { tonight: "Tonight", season: "Season", frames: "Frames", nights: "Nights" };
@@ -19,9 +18,11 @@ const CARRIES_ON = "A sequence that is running carries on, and stows by itself."
 /** A title, and what it means. */
 function lossOf({ state, pulse }: Link): [string, string] | undefined {
   if (state === "refused") return ["The token has changed.", "Scan the QR code again."];
-  if (state === "down") return ["The supervisor cannot be reached.", `It has stopped, or the network is down. ${CARRIES_ON}`];
+  if (state === "down")
+    return ["The supervisor cannot be reached.", `It has stopped, or the network is down. ${CARRIES_ON}`];
   const { what, cause = "" } = pulse?.lost ?? {};
-  if (what === "supervisor") return ["The supervisor is not answering.", `Nothing else guards the mount. ${CARRIES_ON}`];
+  if (what === "supervisor")
+    return ["The supervisor is not answering.", `Nothing else guards the mount. ${CARRIES_ON}`];
   if (what === "nina") return ["N.I.N.A. is not answering.", cause];
   return what && ["The status cannot be read.", cause];
 }
@@ -45,7 +46,13 @@ function RedMode(): JSX.Element {
     localStorage.setItem(RED_MODE_KEY, String(isRed));
   }, [isRed]);
   return (
-    <button class="plain toggle" aria-label="Red night mode" title="Red night mode" aria-pressed={isRed} onClick={() => setIsRed(!isRed)}>
+    <button
+      class="plain toggle"
+      aria-label="Red night mode"
+      title="Red night mode"
+      aria-pressed={isRed}
+      onClick={() => setIsRed(!isRed)}
+    >
       <Icon name="eye" />
     </button>
   );

@@ -48,7 +48,12 @@ function Report({ report }: { report: NightReport }): JSX.Element {
         All nights
       </a>
       <div class="report tinted">
-        <iframe key={report.headline} src={`reports/${report.date}`} title={`The report of ${weekdayOf(report.date)}`} sandbox="" />
+        <iframe
+          key={report.headline}
+          src={`reports/${report.date}`}
+          title={`The report of ${weekdayOf(report.date)}`}
+          sandbox=""
+        />
       </div>
     </>
   );

@@ -133,7 +133,13 @@ export function Picture({ frame }: { frame: Frame }): JSX.Element {
   );
 }
 
-export function Facts({ facts, class: kind = "" }: { facts: [string, string | number | undefined, string?][]; class?: string }): JSX.Element {
+export function Facts({
+  facts,
+  class: kind = "",
+}: {
+  facts: [string, string | number | undefined, string?][];
+  class?: string;
+}): JSX.Element {
   return (
     <dl class={`facts ${kind}`}>
       {facts.map(([name, value, tone]) => (

@@ -71,7 +71,8 @@ function Season({ season, ask }: { season: SeasonView; ask: Ask }): JSX.Element 
     );
   }
   const placed = targets.filter(({ goals, skipped }) => goals.length > 0 && !skipped);
-  const isShared = (target: SeasonTarget): boolean => targets.some((other) => other !== target && other.name === target.name);
+  const isShared = (target: SeasonTarget): boolean =>
+    targets.some((other) => other !== target && other.name === target.name);
   return (
     <>
       <section class="card totals" aria-label="In all">
@@ -85,7 +86,9 @@ function Season({ season, ask }: { season: SeasonView; ask: Ask }): JSX.Element 
         />
         {add}
       </section>
-      {drop.length > 0 && <p class="note warn">The season cannot hold it all. Drop {drop.join(", ")}, or ask for fewer hours.</p>}
+      {drop.length > 0 && (
+        <p class="note warn">The season cannot hold it all. Drop {drop.join(", ")}, or ask for fewer hours.</p>
+      )}
       {placed.length > 0 && <Year start={season_start} targets={placed} />}
       <div class="targets">
         {targets.map((target, index) => (

@@ -54,7 +54,12 @@ export function Timeline({ tonight, now }: { tonight: Tonight; now: string }): J
   const spans = blocks.map(({ target, start, end }) => `${target} from ${hourOf(start)} to ${hourOf(end)}`);
   return (
     <Card title="Timeline" class="timeline" aside={`Dark from ${hourOf(night.dusk)} to ${hourOf(night.dawn)}`}>
-      <Rows description={`${points.length} lights so far. ${spans.join(", ")}`} axis={axis} ticks={hourTicks(axis)} rows={rows}>
+      <Rows
+        description={`${points.length} lights so far. ${spans.join(", ")}`}
+        axis={axis}
+        ticks={hourTicks(axis)}
+        rows={rows}
+      >
         {nowMs > axis.startMs && nowMs < axis.endMs && (
           <span class="now" style={{ left: percent(shareOf(nowMs, axis)) }}>
             <span>{hourOf(now)}</span>

@@ -17,7 +17,7 @@ function Equipment({ tonight: { safe, roof, mount } }: { tonight: Tonight }): JS
       class="equipment"
       facts={[
         safe === null ? ["Safety", "no monitor"] : ["Safety", safe ? "safe" : "unsafe", safe ? "good" : "bad"],
-        ["Roof", roof ?? "none", roof === "open" ? "good" : roof === "error" ? "bad" : "calm"],
+        ["Roof", roof ?? "no reading", roof === "open" ? "good" : roof === "error" ? "bad" : "calm"],
         ["Mount", mount.state, isAdrift ? "warn" : mount.stowed ? "calm" : "good"],
       ]}
     />

@@ -18,7 +18,9 @@ function monthTicks({ startMs, endMs }: Axis): [number, string][] {
 }
 
 function shading(weeks: number[]): string | undefined {
-  const stops = weeks.map((hours) => `color-mix(in srgb, var(--sky) ${percent(hours / FULL_NIGHT_HOURS)}, transparent)`);
+  const stops = weeks.map(
+    (hours) => `color-mix(in srgb, var(--sky) ${percent(hours / FULL_NIGHT_HOURS)}, transparent)`,
+  );
   return stops.length > 1 ? `linear-gradient(to right, ${stops.join(", ")})` : undefined;
 }
 
@@ -39,7 +41,12 @@ export function Year({ start, targets }: { start: string; targets: SeasonTarget[
   }));
   return (
     <Card title="The year ahead" class="year">
-      <Rows description="When each target is well placed. Its card gives the dates." axis={axis} ticks={monthTicks(axis)} rows={rows} />
+      <Rows
+        description="When each target is well placed. Its card gives the dates."
+        axis={axis}
+        ticks={monthTicks(axis)}
+        rows={rows}
+      />
       <Legend
         items={[
           { label: "More dark hours a night", ink: "var(--sky)" },
