@@ -1,5 +1,6 @@
 // The routes. None takes a path: the page's own files are fixed, and reports and pictures go by a list.
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { compress } from "hono/compress";
@@ -18,11 +19,16 @@ import { tonightView } from "./tonight.ts";
 
 const MAX_BODY_BYTES = 10_000;
 const HTML = "text/html; charset=utf-8";
+const built = (name: string): string => packagePath("dist", "web", "page", name);
+const font = (weight: number): string =>
+  createRequire(import.meta.url).resolve(`@fontsource/inter/files/inter-latin-${weight}-normal.woff2`);
 const FILES = [
-  ["/", "index.html", HTML],
-  ["/main.js", "main.js", "text/javascript; charset=utf-8"],
-  ["/index.css", "index.css", "text/css; charset=utf-8"],
-  ["/icon.svg", "icon.svg", "image/svg+xml"],
+  ["/", built("index.html"), HTML],
+  ["/main.js", built("main.js"), "text/javascript; charset=utf-8"],
+  ["/index.css", built("index.css"), "text/css; charset=utf-8"],
+  ["/icon.svg", built("icon.svg"), "image/svg+xml"],
+  ["/regular.woff2", font(400), "font/woff2"],
+  ["/bold.woff2", font(600), "font/woff2"],
 ] as const;
 
 const PAGE_POLICY =
@@ -49,8 +55,8 @@ export function createApp(context: Context, access: Access, live: Live, tools: T
   app.get("/api/pulse", (request) => request.json(live.pulse()));
   app.use(compress());
 
-  for (const [path, name, type] of FILES) {
-    const bytes = readFileSync(packagePath("dist", "web", "page", name));
+  for (const [path, file, type] of FILES) {
+    const bytes = readFileSync(file);
     app.get(path, (request) => request.body(bytes, 200, { "Content-Type": type }));
   }
   app.get("/api/tonight", async (request) => request.json(await tonightView(live)));

@@ -23,6 +23,8 @@ const STATUS_OLD_MS = 30 * SECOND_MS;
 const HEARTBEAT_LOST_MS = 4 * HEARTBEAT_MS;
 /** For what changes with no sign of it in the status, such as an import. */
 const RECOUNT_EVERY_MS = 10 * MINUTE_MS;
+/** The tools refuse a folder with no PLAN.md, which to the page is a season that has not begun. */
+const EMPTY_LIST = "# Targets\n";
 
 /** Two tool servers, so that working out a season never holds up the status. */
 export interface Tools {
@@ -43,14 +45,17 @@ export class Live {
   #ninaFault: string | undefined;
   /** What the counted views were last worked out from. */
   #basis = "";
+  #lacksList = false;
 
   constructor(context: Context, { quick, slow }: Tools) {
     this.#context = context;
     this.thumbnails = new Thumbnails(context);
     this.frames = new Frames(quick, this.thumbnails);
     this.status = new Reading(() => this.#readStatus(quick));
-    this.preview = new Reading(async () => answers.previewSchema.parse((await answers.ask(slow, "plan_night")).data));
-    this.season = new Reading(async () => answers.seasonSchema.parse((await answers.ask(slow, "get_season")).data));
+    const ofList = async (tool: string): Promise<unknown> =>
+      (await answers.ask(slow, tool, this.#lacksList ? { wishlist: EMPTY_LIST } : {})).data;
+    this.preview = new Reading(async () => answers.previewSchema.parse(await ofList("plan_night")));
+    this.season = new Reading(async () => answers.seasonSchema.parse(await ofList("get_season")));
     this.reports = new Reading(() => listReports(context.projectDir));
   }
 
@@ -113,8 +118,9 @@ export class Live {
   }
 
   async #recountIfChanged(status: answers.Status | undefined): Promise<void> {
-    // A list that is missing or cannot be read is one of the status's problems.
+    // A list that cannot be read is one of the status's problems.
     const [plan] = await Promise.allSettled([stat(join(this.#context.projectDir, "PLAN.md"))]);
+    this.#lacksList = plan.status === "rejected" && (plan.reason as NodeJS.ErrnoException).code === "ENOENT";
     const basis = JSON.stringify([
       plan.status === "fulfilled" && plan.value.mtimeMs,
       Math.floor(performance.now() / RECOUNT_EVERY_MS),

@@ -77,6 +77,7 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
   let stepEnded = false;
   let framesTold = 0;
   let rejectsTold = 0;
+  const hoursTold = new Map<string, number>();
   let crossingsTold = 0;
   simulator.subscribe(
     (text) => {
@@ -116,10 +117,10 @@ async function watchNight(simulator: Simulator, call: Call): Promise<void> {
     rejectsTold += frames.length;
     for (const { target, start, reason } of frames) say(`Rejected the ${hourOf(start)} frame of ${target}: ${reason}.`);
     const { progress } = statusSchema.parse((await call("get_night_status")).data);
-    const counts = progress
-      .filter(({ hours_kept }) => hours_kept > 0)
-      .map(({ target, hours_kept, hours_wanted }) => `${target} ${hours_kept} of ${hours_wanted} h`);
-    say(`Kept: ${counts.join(", ")}.`);
+    for (const { target, hours_kept, hours_wanted } of progress) {
+      if (hours_kept > (hoursTold.get(target) ?? 0)) say(`${target}: ${hours_kept} of ${hours_wanted} h kept.`);
+      hoursTold.set(target, hours_kept);
+    }
     if ((await call("run_night", { unattended: true })).data?.outcome === "started")
       say("Replanned, to take the lost frames again.");
   }

@@ -24,8 +24,8 @@ export const WISHLIST = `# This season
 // Without a flat panel, darks go through the Dark filter and flats come from the dawn sky.
 const SCENARIO: ScenarioInput = {
   rig: { flatDevice: false },
-  weather: { unsafe: [{ at: at("21:40"), until: at("22:00") }] },
-  faults: [{ kind: "thinCloud", at: at("20:10"), forSeconds: 150 }],
+  weather: { poorFrameShare: 0, unsafe: [{ at: at("21:40"), until: at("22:00") }] },
+  faults: [{ kind: "thinCloud", at: at("20:10"), forSeconds: 100 }],
 };
 
 /** Writes PLAN.md into a folder that holds no observatory yet, and gives its simulator. */
