@@ -106,7 +106,9 @@ function editPlan({ projectDir }: ToolContext, rig: CountingRig, file: ListFile,
   edits.reduce((before, edit) => {
     const [from, to] = [wishlistDigest(projectDir), digestsOf(editedText(before.text, edit))];
     changeState(projectDir, { kind: "editing", date: nightDate(rig.nowMs, rig.zone), from, to });
-    return editList(before, edit);
+    const after = editList(before, edit);
+    changeState(projectDir, { kind: "edited", from, to });
+    return after;
   }, file);
 }
 

@@ -1,6 +1,6 @@
 // Ends steps of our running sequence from outside, without losing the frame that is being taken.
 import { CONTAINER } from "../model/container-names.ts";
-import { type SequenceNode, stepsOf } from "../model/sequence-tree.ts";
+import { type SequenceNode, stepsOf, walk } from "../model/sequence-tree.ts";
 import type { NinaClient } from "../nina/client.ts";
 import { sendEdit } from "../nina/sequence.ts";
 import type { SequenceStatus } from "./sequence-status.ts";
@@ -22,6 +22,12 @@ export async function endLights(nina: NinaClient, { tree }: SequenceStatus, step
     if (path) await sendEdit(nina, path, "0");
   }
 }
+
+/** Whether `endLights` has been applied to a step. */
+export const isEnded = (step: SequenceNode): boolean =>
+  [...walk([step])].some(
+    ({ name, conditions }) => name === CONTAINER.whileDark && conditions.some(({ iterations }) => iterations === 0),
+  );
 
 /** The running step, where it would stow at its end, first leaves a moment for a new plan to take over. */
 export async function standByAfterStep(nina: NinaClient, { tree, stepIndex = 0 }: SequenceStatus): Promise<void> {

@@ -8,16 +8,11 @@ import { readWasAborted } from "../nina/log-findings.ts";
 import type { Decider } from "../store/decisions.ts";
 import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
-import { type Hold, holdInForce, inspectState, readStoredState, wantSame } from "../store/state.ts";
-import { endedEvent, findEnding, HOW_TO_RESUME, isRunningUnnoticed } from "./ending.ts";
+import { holdInForce, inspectState, readStoredState, wantSame } from "../store/state.ts";
+import { endedEvent, findEnding, isRunningUnnoticed } from "./ending.ts";
 import { describeNightHold, type NightHold, nightHold } from "./night-hold.ts";
 import { isForeign, type SequenceStatus } from "./sequence-status.ts";
 import { textDigest, wishlistDigest } from "./wishlist-digest.ts";
-
-export const describeHold = ({ doubt }: Hold): string => `${doubt ?? "A person stopped the night."} ${HOW_TO_RESUME}`;
-
-export const currentHold = (projectDir: string, { nowMs, zone }: NinaTime): Hold | undefined =>
-  holdInForce(readStoredState(projectDir), nightDate(nowMs, zone), wishlistDigest(projectDir));
 
 export const readNightHold = (projectDir: string, { nowMs, zone }: NinaTime): NightHold | undefined =>
   nightHold(readStoredState(projectDir), { date: nightDate(nowMs, zone), nowMs, wishlist: wishlistDigest(projectDir) });
@@ -100,9 +95,11 @@ export async function reasonToKeepOff(
 ): Promise<string | undefined> {
   const doubt = await noticeEnding(context, status, time);
   if (doubt) return doubt;
-  const hold = currentHold(context.projectDir, time);
+  const { projectDir } = context;
+  const hold = holdInForce(readStoredState(projectDir), nightDate(time.nowMs, time.zone), wishlistDigest(projectDir));
   if (isForeign(status)) return "N.I.N.A. holds a sequence that nina-planner did not load, and it is left alone.";
-  if (hold && (unattended || hold.by === "nina")) return describeHold(hold);
+  if (hold && (unattended || hold.by === "nina"))
+    return describeNightHold({ kind: "stop", by: "person", doubt: hold.doubt }, time.zone);
   if (unattended && status.ours?.byPerson && status.ours.phase === "loaded" && status.state === "loaded") {
     return "A person has loaded a sequence and not yet started it, and it is left alone.";
   }

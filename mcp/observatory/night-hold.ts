@@ -1,6 +1,6 @@
 // Whether the night is held, and whether the loaded sequence has yet to follow a decision. Both are pure.
-import { clockTime, type Zone } from "../base/time.ts";
-import type { Decider } from "../store/decisions.ts";
+import { clockTime, DAY_MS, isoZoneless, type Zone } from "../base/time.ts";
+import type { Decider, Pause } from "../store/decisions.ts";
 import { holdInForce, type StoredState } from "../store/state.ts";
 import { HOW_TO_RESUME } from "./ending.ts";
 
@@ -11,7 +11,7 @@ export type NightHold =
   | { kind: "lock"; by: Decider; reason: string }
   /** A change to what is wanted lifts it too. */
   | { kind: "stop"; by: "person"; doubt?: string }
-  | { kind: "pause"; by: Decider; reason?: string; untilMs: number };
+  | ({ kind: "pause" } & Pause);
 
 export interface Moment {
   date: string;
@@ -30,13 +30,17 @@ export function nightHold(state: StoredState, { date, nowMs, wishlist }: Moment)
   return pause && nowMs < pause.untilMs ? { kind: "pause", ...pause } : undefined;
 }
 
+/** A time of day alone would be taken for tonight's. */
+const describeEnd = ({ untilMs, sinceMs = untilMs }: Pause, zone: Zone): string =>
+  `${clockTime(untilMs, zone)}${untilMs - sinceMs > DAY_MS / 2 ? ` on ${isoZoneless(untilMs, zone).slice(0, 10)}` : ""}`;
+
 export function describeNightHold(hold: NightHold, zone: Zone): string {
   if (hold.kind === "stop") return `${hold.doubt ?? "A person stopped the night."} ${HOW_TO_RESUME}`;
   const who = hold.by === "person" ? "A person" : "The supervisor";
   const why = hold.reason ? ` (${JSON.stringify(hold.reason)})` : "";
   return hold.kind === "lock"
     ? `${who} locked the night${why}. Nothing starts until the owner resumes it.`
-    : `${who} paused the night until ${clockTime(hold.untilMs, zone)}${why}.`;
+    : `${who} paused the night until ${describeEnd(hold, zone)}${why}.`;
 }
 
 /**

@@ -18,9 +18,13 @@ const MOST_NAMED = 20;
 export const isBare = ({ chart: _chart, ...asked }: NightRequest): boolean =>
   Object.values(asked).every((value) => value == null);
 
-/** What was last asked for, while its night lasts and PLAN.md wants the same. */
-export const standingRequest = ({ request }: StoredState, today: string, wishlist: string): NightRequest =>
-  request && request.date >= today && wantSame(request.wishlist, wishlist) ? (request.input as NightRequest) : {};
+/** What was last asked for, while its night lasts. Once PLAN.md wants something else, only its times are left. */
+export function standingRequest({ request }: StoredState, today: string, wishlist: string): NightRequest {
+  if (!request || request.date < today) return {};
+  const { start, end, ...rest } = request.input as NightRequest;
+  const times = start || end ? ({ start, end, timesStand: true } as const) : {};
+  return wantSame(request.wishlist, wishlist) ? { ...rest, ...times } : times;
+}
 
 const namesOwnersList = (projectDir: string, { wishlist }: NightRequest): boolean =>
   Boolean(wishlist) && userPath(projectDir, wishlist?.trim() ?? "") === userPath(projectDir, DEFAULT_WISHLIST);

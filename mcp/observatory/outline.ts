@@ -20,7 +20,7 @@ export function summarise(status: SequenceStatus): string {
   const { state, path, stepIndex, ours, tree } = status;
   const parts = [`${STATE_WORDS[state]}${isForeign(status) ? " (not loaded by nina-planner)" : ""}`];
   if (state === "running" && path.length > 0) {
-    const where = [...new Set([path[1] ?? path[0]!, ...path.slice(-2)])];
+    const where = [...new Set([...path.slice(1, 2), ...path.slice(-2)])];
     parts.push(where.map((name) => JSON.stringify(shortName(name))).join(" > "));
   }
   const step = stepIndex === undefined ? undefined : ours?.steps[stepIndex];

@@ -44,7 +44,8 @@ function endOf({ minutes, until }: PauseRequest, { nowMs, zone }: NinaTime): num
 /** The worker cannot cut a person's pause short, nor make it its own. */
 function notePause(context: ToolContext, request: PauseRequest, time: NinaTime): NightHold {
   const { projectDir } = context;
-  const asked = { by: deciderOf(context), reason: request.reason ?? undefined, untilMs: endOf(request, time) };
+  const times = { sinceMs: time.nowMs, untilMs: endOf(request, time) };
+  const asked = { by: deciderOf(context), reason: request.reason ?? undefined, ...times };
   const { pause: old } = readStoredState(projectDir);
   const isOutranked = asked.by === "worker" && old?.by === "person" && old.untilMs > time.nowMs;
   const pause = isOutranked ? old : asked;

@@ -55,7 +55,7 @@ export async function readSequence(nina: NinaClient): Promise<SequenceReading> {
   };
 }
 
-export const markerOf = ({ tree }: SequenceReading): string | undefined => tree.areas[0]?.items[0]?.name;
+const markerOf = ({ tree }: SequenceReading): string | undefined => tree.areas[0]?.items[0]?.name;
 
 export function withOwner(reading: SequenceReading, { loaded, replaced }: StoredState): SequenceStatus {
   const marker = markerOf(reading);

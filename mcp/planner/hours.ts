@@ -55,15 +55,16 @@ export function findTwilight(
 export function findHours(rig: Rig, request: NightRequest, twilight: Twilight): Hours | null {
   const { zone, nowMs, profile } = rig;
   const tonight = findNight(profile.site, nowMs, twilight);
+  const earliestMs = request.timesStand ? nowMs : -Infinity;
   const givenStartMs = request.start
-    ? readInstant("start", request.start, zone, tonight ? middleOf(tonight) : nowMs)
+    ? Math.max(earliestMs, readInstant("start", request.start, zone, tonight ? middleOf(tonight) : nowMs))
     : undefined;
   const dark = givenStartMs === undefined ? tonight : findNight(profile.site, givenStartMs, twilight);
   const nearMs = dark ? middleOf(dark) : (givenStartMs ?? nowMs);
   const givenEndMs = request.end ? readInstant("end", request.end, zone, nearMs) : undefined;
 
   const fromMs = givenStartMs ?? nowMs;
-  if (givenEndMs !== undefined && givenEndMs <= fromMs) {
+  if (givenEndMs !== undefined && givenEndMs <= fromMs && !request.timesStand) {
     throw new UserError(`end must be later than ${request.start ? "start" : `now, ${isoZoneless(nowMs, zone)}`}.`);
   }
   if (givenEndMs !== undefined && givenEndMs > (givenStartMs ?? dark?.startMs ?? nowMs) + DAY_MS) {

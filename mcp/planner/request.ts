@@ -64,5 +64,8 @@ export const nightRequestShape = {
   chart: z.boolean().nullish().describe("Add a PNG of altitudes and blocks"),
 };
 
-export type NightRequest = z.output<z.ZodObject<typeof nightRequestShape>>;
+export type NightRequest = z.output<z.ZodObject<typeof nightRequestShape>> & {
+  /** `start` and `end` were given earlier in the night, and may have passed. */
+  timesStand?: true;
+};
 export type CandidateRequest = z.output<typeof candidateSchema>;

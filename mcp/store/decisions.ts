@@ -18,7 +18,12 @@ export const targetChangeSchema = z.object({
   untilMs: z.number().optional(),
 });
 
-export const pauseSchema = z.object({ by: bySchema, reason: z.string().optional(), untilMs: z.number() });
+export const pauseSchema = z.object({
+  by: bySchema,
+  reason: z.string().optional(),
+  sinceMs: z.number().optional(),
+  untilMs: z.number(),
+});
 
 export const lockSchema = z.object({ by: bySchema, reason: z.string() });
 

@@ -8,6 +8,7 @@ import {
   statePath,
   stateSchema,
   type StoredState,
+  wantSame,
   withDoubtfulHold,
 } from "./state.ts";
 import { updateStored } from "./stored-file.ts";
@@ -31,6 +32,7 @@ export type StateChange =
   | { kind: "drop-lapsed-hold"; date: string; wishlist: string }
   /** change_target is about to edit PLAN.md. A hold outlasts that, whether or not the edit succeeds. */
   | { kind: "editing"; date: string; from: string; to: string }
+  | { kind: "edited"; from: string; to: string }
   | { kind: "targets-changed"; drop: TargetChange[]; add?: TargetChange[] }
   | { kind: "paused"; pause?: Pause }
   | { kind: "locked"; lock?: Lock }
@@ -82,6 +84,13 @@ function editing(state: StoredState, { date, from, to }: ChangeOf<"editing">): S
   return hold ? { hold: { ...hold, wishlist, wanted: [...digests] } } : {};
 }
 
+/** A request's own targets give way to the edited list. Its rules and times have nothing to do with one line. */
+function edited({ request }: StoredState, { from, to }: ChangeOf<"edited">): StoredState {
+  if (!request || !wantSame(request.wishlist, from)) return {};
+  const { candidates: _candidates, wishlist: _wishlist, ...input } = request.input;
+  return { request: { ...request, wishlist: to, input } };
+}
+
 /** A night that had nothing more to do may have again. */
 const decided = ({ decisionCount = 0 }: StoredState, decision: StoredState): StoredState => ({
   ...decision,
@@ -119,6 +128,8 @@ function changedKeys(state: StoredState, change: StateChange): StoredState {
       return { hold: holdInForce(state, change.date, change.wishlist) };
     case "editing":
       return editing(state, change);
+    case "edited":
+      return edited(state, change);
     case "targets-changed": {
       const kept = (state.changes ?? []).filter((old) => !change.drop.some((gone) => isDeepStrictEqual(old, gone)));
       return decided(state, { changes: [...kept, ...(change.add ?? [])] });

@@ -5,6 +5,7 @@ import type { Context } from "../context.ts";
 import { CONTAINER } from "../model/container-names.ts";
 import type { Rig } from "../model/rig.ts";
 import { framesTaken, stepsOf } from "../model/sequence-tree.ts";
+import { isEnded } from "../observatory/end-after-frame.ts";
 import type { SequenceStatus } from "../observatory/sequence-status.ts";
 import { lineReadBy, readWrittenList } from "../planner/changes.ts";
 import { wheelFilters } from "../planner/defaults.ts";
@@ -41,7 +42,7 @@ export function loadedBlocks({ projectDir }: Context, { zone }: Rig, status: Seq
   );
   return (schedule?.blocks ?? []).flatMap(({ target, startMs, endMs, frames }, index) => {
     const step = stepsOf(status.tree)[index];
-    if (!step || step.status === "SKIPPED") return [];
+    if (!step || step.status === "SKIPPED" || (isEnded(step) && framesTaken(step) === 0)) return [];
     const isOnTarget = step.status === "RUNNING" && status.path.includes(CONTAINER.onTarget);
     const isAhead = step.status === "CREATED" || (step.status === "RUNNING" && framesTaken(step) === 0);
     const state = isOnTarget ? "running" : isAhead ? "waiting" : "done";

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { expectCleanEnd, framesOf } from "../support/nights.ts";
 import { connectTools, startObservatory } from "../support/observatory.ts";
 import { at } from "../support/plans.ts";
 import { afterRestart, idle, LIST, moving, namesOf, observing, planOf, RULES, WORKER } from "./support.ts";
@@ -149,6 +150,24 @@ test("a call that replaces the list names what it leaves out, and the preview fo
   const { text, data } = await afterRestart(observatory);
   expect(namesOf(data).sort()).toEqual(["M33", "Pleiades"]);
   expect(text).toMatch(/^Loaded: \S+ "M33"/);
+});
+
+test("the times and rules of a request outlast a change to the list, and its times may pass", async () => {
+  const observatory = await idle(`- M31  L 120s x 200\n${RULES}`);
+  await observatory.ok("run_night", { start: "20:30", end: "22:00", rules: { twilight: "nautical" } });
+  await observatory.ok("change_target", { action: "add", name: "M33" });
+  expect((await afterRestart(observatory)).data).toMatchObject({ twilight: "nautical", night: { end: at("22:00") } });
+
+  await observatory.runTo(at("21:00"));
+  observatory.write("PLAN.md", `- M45\n${planOf(observatory)}`);
+  expect((await afterRestart(observatory)).data.night).toMatchObject({ start: at("21:00"), end: at("22:00") });
+  await observatory.runTo(at("22:10"));
+  expect((await afterRestart(observatory)).data.blocks).toEqual([]);
+  await moving(observatory, "run_night", WORKER);
+  await expectCleanEnd(observatory);
+  expect(framesOf(observatory).at(-1)!.startMs).toBeLessThan(Date.parse(at("22:00")));
+  await observatory.runTo(NEXT_EVENING);
+  expect((await afterRestart(observatory)).data.night.end).toMatch(/T05:/);
 });
 
 test("the list can be changed, and the night locked, while N.I.N.A. is off", async () => {

@@ -1,4 +1,5 @@
 // Decisions in the middle of a frame. No supervisor runs, so each test makes the guard's calls itself.
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { advanceUntil, api, callsOf, expectCleanEnd, framesOf, loadAndStart } from "../support/nights.ts";
 import type { Observatory } from "../support/observatory.ts";
@@ -34,6 +35,7 @@ test("skip ends the running target after its frame, with nobody there", async ()
 test("skipping a later target leaves the running one alone", async () => {
   const observatory = await observing();
   await observatory.ok("change_target", { action: "skip", name: "M45", ...WORKER });
+  expect((await observatory.ok("get_night_status")).data.loaded).toMatchObject([{ target: "M31", state: "running" }]);
   await expectCleanEnd(observatory);
   expect([lightsOn(observatory, "M31").length, lightsOn(observatory, "M45").length]).toEqual([20, 0]);
 });
@@ -130,7 +132,8 @@ describe("a pause", () => {
 
   test("is taken back by a person, and not shortened by the worker", async () => {
     const observatory = await idle();
-    const { until } = (await observatory.ok("pause_night")).data;
+    const { until, summary } = (await observatory.ok("pause_night")).data;
+    expect(summary).toContain("until 12:00 on 2026-11-10");
     expect(until).toBe("2026-11-10T12:00:00-06:00");
     expect((await observatory.ok("pause_night", { minutes: 5, ...WORKER })).data.until).toBe(until);
     expect([(await observatory.ok("run_night")).data.outcome, observatory.loaded]).toEqual(["held", []]);
@@ -180,6 +183,27 @@ describe("a person wins", () => {
     );
     observatory.write("PLAN.md", planOf(observatory).replace("x 20", "x 21"));
     expect(await outcome()).toBe("started");
+  });
+
+  test("no run of remarks and other changes lifts a stop", async () => {
+    const observatory = await observing();
+    await moving(observatory, "stow");
+    const change = (input: object) => () => observatory.call("change_target", { ...input });
+    const edit = (alter: (text: string) => string) => () => observatory.write("PLAN.md", alter(planOf(observatory)));
+    const moves = [
+      ...["M31", "M33"].flatMap((name) => [
+        change({ action: "add", name }),
+        change({ action: "set", name, line: "R 60s x 7" }),
+        change({ action: "skip", name, until: "always" }),
+        change({ action: "restore", name }),
+      ]),
+      edit((text) => `<!-- ${text.length} -->\n${text}`),
+      edit((text) => text.replaceAll("- ", "-  ")),
+    ];
+    for (const index of fc.sample(fc.nat(moves.length - 1), { seed: 15, numRuns: 20, unbiased: true })) {
+      await moves[index]();
+      expect((await observatory.ok("run_night", WORKER)).data.outcome).toBe("held");
+    }
   });
 
   test("now lifts an ordinary stop", async () => {
