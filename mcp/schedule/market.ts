@@ -20,7 +20,7 @@ export interface Quote {
 /** What a picture's hours are worth if it is left unfinished. */
 export const UNFINISHED_SHARE = 0.5;
 /** Falling short by this share of its hours loses a picture all that finishing adds. It stands for the weather's luck. */
-const SHORTFALL_SHARE = 0.25;
+const SHORTFALL_SHARE = 0.6;
 const FIRST_ROUNDS = 20;
 const TRIAL_ROUNDS = 16;
 /** Bids looked at, after which no more pictures are tried one by one. */

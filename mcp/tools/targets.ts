@@ -102,7 +102,7 @@ async function findFinished(
 ): Promise<(object: CatalogueObject) => boolean> {
   const { finishedTargets } = await import("../planner/season/finished.ts");
   try {
-    const finished = finishedTargets(context, rig);
+    const finished = await finishedTargets(context, rig);
     const named = new Set(finished.flatMap(({ name }) => exactMatches(name)));
     const panes = finished.flatMap((target) => target.panes);
     return (object) =>

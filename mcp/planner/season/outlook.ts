@@ -3,6 +3,7 @@ import { partition, sumBy } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
 import { addDays, type Zone } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
+import { fetchArchive } from "../../frames/archive.ts";
 import { addTallies, type GoalTally, type Tally } from "../../frames/tally.ts";
 import type { Forecast } from "../../model/forecast.ts";
 import type { Rig } from "../../model/rig.ts";
@@ -132,7 +133,7 @@ function adviceOf(
 export async function seasonOutlook(context: Context, rig: Rig, request: SeasonRequest): Promise<SeasonOutlook> {
   const list = readWishesInForce(context.projectDir, { wishlist: request.wishlist }, wheelFilters(rig.profile), rig);
   const { rules } = list;
-  const cloud = await fetchForecast(context, rig, rules);
+  const [cloud] = await Promise.all([fetchForecast(context, rig, rules), fetchArchive(context, rig)]);
   const count = countWishes(context, rig, list);
   const placed = count.lines.flatMap((line) => (line.target ? [{ ...line, target: line.target }] : []));
   const nowMs = Math.max(rig.nowMs, findNight(rig.profile.site, rig.nowMs, "nautical")?.startMs ?? 0);

@@ -1,5 +1,5 @@
 // What an hour of each need is worth tonight, given what the rest of the season may bring.
-import { sumBy } from "es-toolkit";
+import { meanBy, sumBy } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
 import { DAY_MS, HOUR_MS } from "../../base/time.ts";
 import { type Market, quoteNeeds, UNFINISHED_SHARE } from "../../schedule/market.ts";
@@ -12,12 +12,18 @@ const WEATHERS = [-2.5, -1.2, 0];
 /** The hours that are being planned are likelier than others to be clear. */
 const CLEAR_SHARE_TONIGHT = 0.7;
 /** The share of its plain worth that a frame keeps even when the season has plenty of better hours for it. */
-const LEAST_SHARE = 0.02;
+const LEAST_SHARE = 0.01;
 /** That share grows by this many times as a picture nears its end, and as its filter needs the dark. */
 const FINISHING_HASTE = 2;
-const DARKNESS_HASTE = 3.5;
-/** And by this for each hour kept to an hour left: otherwise the last few frames never pay for their slew. */
-const LAST_FRAMES_HASTE = 0.5;
+const DARKNESS_HASTE = 3;
+/** And by a quadratic in the hours kept for each hour left: otherwise the last few frames never pay for their slew. */
+const LAST_FRAMES_HASTE = { linear: 1.2, square: 0.06 };
+/** A gain up to this share of its weight says only that the hour is a good one, and not that a need is short of time. */
+const UNHURRIED_SHARE = 0.1;
+/** Each need asks for this much more than it wants, for frames lost at the edges of windows and of cloud. */
+const MARGIN_HOURS = 1;
+/** Any finished picture adds this many hours at the list's middling priority, or its own length if that is less. */
+const FINISHED_BONUS_HOURS = 8;
 /** The sine of the altitude at which the lights on disk are taken to have stood. */
 const KEPT_QUALITY = 0.85;
 /** For a picture with a `by`: what finishing adds per hour, in top weights, and the factor on its least share. */
@@ -83,16 +89,22 @@ function marketOf(chances: Chances, cells: Cell[], { nowMs, hoursLeft, keptHours
     starts.push(bidders.length);
   }
   const topWeight = topWeightOf(pictures);
+  const middlingWeight = Math.exp(meanBy(pictures, ({ weight }) => Math.log(weight)));
   return {
     starts: Int32Array.from(starts),
     bidders: Int32Array.from(bidders),
     qualities: Float64Array.from(qualities),
-    needs: needs.map(({ picture }, need) => ({ picture, hours: itemAt(hoursLeft, need) })),
+    needs: hoursLeft.map((hours, need) => ({
+      picture: itemAt(needs, need).picture,
+      hours: hours && hours + MARGIN_HOURS,
+    })),
     pictures: pictures.map((one, picture) => {
       const { weight, finishFirst = false, panes } = one;
       const hours = sumBy(panes, (pane) => sumBy(pane.needs, (need) => need.hours));
-      const forKept = weight * (1 - UNFINISHED_SHARE) * KEPT_QUALITY * itemAt(keptHours, picture);
-      const bonus = forKept + (isDue(one, nowMs) ? DUE_BONUS * topWeight * hours : 0);
+      const kept = itemAt(keptHours, picture);
+      const forKept = weight * (1 - UNFINISHED_SHARE) * KEPT_QUALITY * kept;
+      const forAny = middlingWeight * Math.min(FINISHED_BONUS_HOURS, kept + hours);
+      const bonus = forKept + forAny + (isDue(one, nowMs) ? DUE_BONUS * topWeight * hours : 0);
       return { weight, bonus, mustFinish: isDue(one, nowMs) || finishFirst };
     }),
   };
@@ -137,10 +149,16 @@ export function priceNeeds(chances: Chances, standing: Standing, climate: Climat
     // Neither waits for a better night: the one is wanted soonest, and the other's frames never run out.
     if (finishFirst || endless) return (quality) => weight * (finishFirst ? 1 : UNFINISHED_SHARE) * quality;
     const toCome = itemAt(left, picture) || 1;
-    const haste = 1 + (FINISHING_HASTE * kept) / (kept + toCome) + (LAST_FRAMES_HASTE * kept) / toCome;
+    const { linear, square } = LAST_FRAMES_HASTE;
+    const ratio = kept / toCome;
+    const haste = 1 + (FINISHING_HASTE * ratio) / (1 + ratio) + linear * ratio + square * ratio ** 2;
     const least = LEAST_SHARE * pressingWeight(one, topWeight, standing.nowMs) * haste * darkPremium;
-    return (quality) =>
-      sumBy(own, ({ slope, price }) => Math.max(0, slope * quality - price)) / own.length + least * quality;
+    // A filter that minds the Moon little has the bright nights too, so it need not hurry into a good dark hour.
+    const patience = 1 - (moon.sensitivity || 1);
+    return (quality) => {
+      const gain = sumBy(own, ({ slope, price }) => Math.max(0, slope * quality - price)) / own.length;
+      return gain - patience * Math.min(gain, UNHURRIED_SHARE * weight) + least * quality;
+    };
   });
   const rivals = worths.filter((_, need) => !itemAt(pictures, itemAt(needs, need).picture).finishFirst);
   const toBeat = FIRST_LEAD * Math.max(0, ...rivals.map((worth) => worth(1)));
