@@ -84,6 +84,12 @@ for (const name of ["unlinkSync", "rmSync", "rmdirSync", "utimesSync"] as const)
 }
 syncBuiltinESMExports();
 
+// The product sleeps between its tries at a held file. A spell ends only on the virtual clock, so that would be in vain.
+const realWait = Atomics.wait;
+const wait = (cells: Int32Array, index: number, value: number, ms = Infinity): string =>
+  spells.size > 0 && ms < 100 ? "timed-out" : realWait(cells, index, value, ms);
+Object.assign(Atomics, { wait });
+
 /** Returns a function that ends the trouble. */
 export function troubleDisk(spell: Spell): () => void {
   spells.add(spell);

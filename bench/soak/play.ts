@@ -20,6 +20,9 @@ await Promise.all([
   import("../../mcp/observatory/change-target.ts"),
   import("../../mcp/observatory/pause.ts"),
   import("../../mcp/views/report/index.ts"),
+  import("../../mcp/views/status.ts"),
+  import("../../mcp/planner/season/finished.ts"),
+  import("../../mcp/planner/season/outlook.ts"),
 ]);
 
 // Far above any sound night. A reload loop barely moves the clock, so it has to be cut short.
