@@ -5,11 +5,12 @@ import type { Context } from "../context.ts";
 import type { Rig } from "../model/rig.ts";
 import { checkPlan } from "../plan/checks.ts";
 import { wheelFilters } from "../planner/defaults.ts";
+import { subjectOf } from "../planner/locate.ts";
 import { PlanResolver } from "../planner/resolve.ts";
-import { DEFAULT_WISHLIST, gatherWishes } from "../planner/wishes.ts";
-import { resolveName } from "../sky/catalogue.ts";
+import { filterNotes } from "../planner/wheel.ts";
+import { DEFAULT_WISHLIST, readWishes } from "../planner/wishes.ts";
 import { printWish } from "../wishlist/print.ts";
-import { isMeantToRest, type Note, type Wish } from "../wishlist/types.ts";
+import { isMeantToRest, type Note, type Wish, type Wishlist } from "../wishlist/types.ts";
 import { fail, type Finding, ok, warn } from "./check.ts";
 
 const MAX_LINES_NAMED = 8;
@@ -17,13 +18,14 @@ const MAX_NOTE_CHARACTERS = 240;
 const MAX_LINES_ECHOED = 60;
 
 /** Without N.I.N.A. only the names can be tried, not the filters or the angles. */
-function findUnusable(wishes: Wish[], { projectDir, settings }: Context, rig: Rig | undefined): Note[] {
-  const resolver = rig && new PlanResolver(projectDir, rig, wishes);
+function findUnusable(list: Wishlist, { projectDir, settings }: Context, rig: Rig | undefined): Note[] {
+  const wishes = list.wishes.filter((wish) => !isMeantToRest(wish));
+  const resolver = rig && new PlanResolver(projectDir, rig, wishes, { ...list, cameraAngleDeg: settings.cameraAngleDeg });
   return wishes.flatMap((wish) => {
     try {
       if (wish.skip) throw new UserError(wish.skip);
       if (rig && resolver) checkPlan(resolver.resolve(wish, []).plan, rig.profile, settings);
-      else if (!wish.target.at && !wish.planPath) resolveName(wish.target.name);
+      else if (!wish.planPath) subjectOf(wish, [], projectDir, Date.now());
       return [];
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -45,13 +47,15 @@ export function checkWishlist(context: Context, rig: Rig | undefined): Finding {
   }
   let list;
   try {
-    list = gatherWishes(context.projectDir, {}, rig ? wheelFilters(rig.profile) : [], rig);
+    list = readWishes(context.projectDir, {}, rig ? wheelFilters(rig.profile) : [], rig);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return fail(`${DEFAULT_WISHLIST} cannot be used, so no night starts.`, error.message);
   }
   const wishes = list.wishes.filter((wish) => !isMeantToRest(wish));
-  const problems = [...list.notes.filter(({ cause }) => cause !== "aside"), ...findUnusable(wishes, context, rig)];
+  const unusable = findUnusable(list, context, rig);
+  const notes = [...list.notes.filter(({ cause }) => cause !== "aside"), ...(rig ? filterNotes(rig.profile, list) : [])];
+  const problems = [...list.unreadLimits, ...[...notes, ...unusable].sort((a, b) => (a.line ?? 0) - (b.line ?? 0))];
   if (problems.length === 0) {
     return ok(
       wishes.length > 0
@@ -60,12 +64,13 @@ export function checkWishlist(context: Context, rig: Rig | undefined): Finding {
     );
   }
   const named = problems
-    .sort((a, b) => (a.line ?? 0) - (b.line ?? 0))
     .slice(0, MAX_LINES_NAMED)
     .map(({ line, text }) => `${line ? `line ${line}: ` : ""}${text.slice(0, MAX_NOTE_CHARACTERS)}`);
   const more = problems.length > named.length ? [`and ${problems.length - named.length} more`] : [];
-  return warn(
-    `${problems.length} thing(s) in ${DEFAULT_WISHLIST} would not be acted on without an agent.${echo(list.wishes)}`,
-    [`Reword these in ${DEFAULT_WISHLIST}, or put them in a <!-- comment -->:`, ...named, ...more].join("\n"),
-  );
+  const usable = list.wishes.filter((wish) => !unusable.some(({ line }) => line === wish.line));
+  const fix = [`Reword these in ${DEFAULT_WISHLIST}, or put them in a <!-- comment -->:`, ...named, ...more].join("\n");
+  if (list.unreadLimits.length > 0) {
+    return fail(`A limit or setting in ${DEFAULT_WISHLIST} is not understood, so no night starts.${echo(usable)}`, fix);
+  }
+  return warn(`${problems.length} thing(s) in ${DEFAULT_WISHLIST} would not be acted on without an agent.${echo(usable)}`, fix);
 }

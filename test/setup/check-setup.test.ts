@@ -262,8 +262,8 @@ test("each line of PLAN.md that would not be acted on is named", async () => {
   ];
   observatory.write("PLAN.md", `\uFEFF${lines.join("\r\n")}`);
   const result = await check(observatory);
-  expect(result.tripped).toEqual({ wishlist: "warn" });
-  expect([...new Set(result.named("wishlist").fix.match(/(?<=^line )\d+/gm))]).toEqual(["2", "3", "4", "6"]);
+  expect(result.tripped).toEqual({ wishlist: "fail" });
+  expect([...new Set(result.named("wishlist").fix.match(/(?<=^line )\d+/gm))]).toEqual(["6", "2", "3", "4"]);
 });
 
 test("doctor prints the checks, and exits 1 only when one fails", async () => {

@@ -1,7 +1,7 @@
 // What a line's or the list's limits do to the night.
 import { countBy } from "es-toolkit";
 import { expect, test } from "vitest";
-import { expectCleanEnd, framesOf } from "../support/nights.ts";
+import { expectCleanEnd, framesOf, loadAndStart } from "../support/nights.ts";
 import { type ObservatoryOptions, startObservatory } from "../support/observatory.ts";
 import { heartPlan, lightsOf } from "../support/plans.ts";
 
@@ -32,6 +32,14 @@ test("a plan that is loaded by hand is held to the owner's declinations", async 
   const { write, fails } = await open("Rules:\n- max_declination: 50");
   const plan = write("heart.json", heartPlan({ light_frames: lightsOf("L", 60, 3) }));
   expect(await fails("load_sequence", { request: [{ plan }] })).toMatch(/declination/);
+});
+
+test("a plan that is loaded by hand is held to the owner's ceiling", async () => {
+  const scenario = { referee: { maxAltitudeDeg: 55 } };
+  const observatory = await open("Rules:\n- max_altitude: 55", { scenario });
+  await loadAndStart(observatory, heartPlan({ light_frames: lightsOf("L", 300, 100) }));
+  await expectCleanEnd(observatory);
+  expect(framesOf(observatory).length).toBeGreaterThan(10);
 });
 
 test("a limit that is not understood keeps the night from starting", async () => {
