@@ -52,19 +52,19 @@ const PATH_SAFE_ID = /^[\w .,#&@=~!'-]{0,64}$/;
 /** In the order in which a plan file is written. */
 export const planSchema = z.object({
   target: name.default("").describe("Catalogue name"),
-  intent: name.default("").describe("Goal in two or three words"),
+  intent: name.default("").describe("Goal in a few words"),
   plan_id: z
     .string()
     .regex(PATH_SAFE_ID, "it goes into file names: use up to 64 plain letters, digits, - and _, or leave it out")
     .default("")
-    .describe("Derived when left out"),
+    .describe("Derived if absent"),
   description: z.string().max(PLAN_LIMITS.descriptionCharacters).default(""),
   wishlist_request: z
     .string()
     .max(PLAN_LIMITS.descriptionCharacters)
     .optional()
     .describe("What the wishlist's line asked for; keep it as it is"),
-  comet: name.optional().describe("Designation of a comet to follow"),
+  comet: name.optional().describe("Comet to follow"),
   pointings: z.array(pointingSchema).min(1).max(PLAN_LIMITS.pointings),
   batch_size: z.int().min(0).default(5).describe("Lights per group per turn; 0 is all"),
   calibration_window_days: atLeastOne.max(PLAN_LIMITS.calibrationWindowDays).default(7),
@@ -93,11 +93,11 @@ export const planSchema = z.object({
       max_drift_arcmin: positive.default(1.5),
     })
     .prefault({}),
-  light_frames: groups(lightGroupSchema).min(1).describe("Per pointing. filter_name is optional without a wheel"),
+  light_frames: groups(lightGroupSchema).min(1).describe("Per pointing. filter_name needs a wheel"),
   flat_frames: groups(lightGroupSchema.extend({ exposure_time_seconds: exposureSeconds.optional() })).default([]),
   dark_frames: groups(z.object({ exposure_time_seconds: exposureSeconds, ...countAndCamera })).default([]),
   bias_frames: groups(z.object(countAndCamera)).default([]),
-  quality: qualitySchema.optional().describe("Limits for a light to count"),
+  quality: qualitySchema.optional().describe("Limits on lights"),
 });
 
 export type Plan = z.output<typeof planSchema>;

@@ -59,7 +59,7 @@ describe("other people's metadata", () => {
       "moved/AcquisitionDetails.csv",
       readText(referencePath("metadata", "real-2024-01", "AcquisitionDetails.csv")),
     );
-    for (const { recordedPath } of parseMetadataFile(text, () => 0).rows)
+    for (const { recordedPath } of parseMetadataFile(text, "ImageMetaData.csv", () => 0).rows)
       append(`moved/${recordedPath.split("/").at(-1)}`, "");
     expect(await counts("light", { max_hfr: 3 })).toEqual([sharp]);
     expect((await table()).rows[0].exposure_start).toBe(firstStart);
