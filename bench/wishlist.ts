@@ -4,7 +4,7 @@ import { WISHLIST_LIMITS } from "../mcp/wishlist/types.ts";
 
 const MAX_LINE_MS = 250;
 const FILTERS = ["L", "R", "G", "B", "Ha", "OIII", "SII"];
-const PIECES = "L R G B |1 |M31, |M31 & |(|\"|after 1 |have |x|1:|a.json|Mon, |3h |not |RA 1h |Dec 5 |星".split("|");
+const PIECES = 'L R G B |1 |M31, |M31 & |(|"|after 1 |have |x|1:|a.json|Mon, |3h |not |RA 1h |Dec 5 |星'.split("|");
 const OPENINGS = ["", "- ", "- M31 ", "## ", "Rules:\n- ", "Filters:\n- ", "Name,Notes\n"];
 
 function parseMs(text: string): number {

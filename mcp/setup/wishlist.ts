@@ -20,7 +20,8 @@ const MAX_LINES_ECHOED = 60;
 /** Without N.I.N.A. only the names can be tried, not the filters or the angles. */
 function findUnusable(list: Wishlist, { projectDir, settings }: Context, rig: Rig | undefined): Note[] {
   const wishes = list.wishes.filter((wish) => !isMeantToRest(wish));
-  const resolver = rig && new PlanResolver(projectDir, rig, wishes, { ...list, cameraAngleDeg: settings.cameraAngleDeg });
+  const resolver =
+    rig && new PlanResolver(projectDir, rig, wishes, { ...list, cameraAngleDeg: settings.cameraAngleDeg });
   return wishes.flatMap((wish) => {
     try {
       if (wish.skip) throw new UserError(wish.skip);
@@ -54,7 +55,10 @@ export function checkWishlist(context: Context, rig: Rig | undefined): Finding {
   }
   const wishes = list.wishes.filter((wish) => !isMeantToRest(wish));
   const unusable = findUnusable(list, context, rig);
-  const notes = [...list.notes.filter(({ cause }) => cause !== "aside"), ...(rig ? filterNotes(rig.profile, list) : [])];
+  const notes = [
+    ...list.notes.filter(({ cause }) => cause !== "aside"),
+    ...(rig ? filterNotes(rig.profile, list) : []),
+  ];
   const problems = [...list.unreadLimits, ...[...notes, ...unusable].sort((a, b) => (a.line ?? 0) - (b.line ?? 0))];
   if (problems.length === 0) {
     return ok(
@@ -72,5 +76,8 @@ export function checkWishlist(context: Context, rig: Rig | undefined): Finding {
   if (list.unreadLimits.length > 0) {
     return fail(`A limit or setting in ${DEFAULT_WISHLIST} is not understood, so no night starts.${echo(usable)}`, fix);
   }
-  return warn(`${problems.length} thing(s) in ${DEFAULT_WISHLIST} would not be acted on without an agent.${echo(usable)}`, fix);
+  return warn(
+    `${problems.length} thing(s) in ${DEFAULT_WISHLIST} would not be acted on without an agent.${echo(usable)}`,
+    fix,
+  );
 }

@@ -55,7 +55,9 @@ function knownName(text: string): string | undefined {
     .filter((name) => /[\p{L}\p{N}][).!?]*$/u.test(name) && !/\([^)]*$/.test(name))
     .filter((name) => objectsNamed(name).length > 0 || (isNumbered(name) && !/^-\d/.test(text.slice(name.length))));
   // "NGC 4656 B 120s" is the galaxy in blue, though there is an NGC 4656B.
-  const beforeLetter = known.find((name) => /^ +(?:[rgb]\b|a \p{L})/iu.test(text.slice(name.length)));
+  const beforeLetter = known.find((name) =>
+    (isNumbered(name) ? /^ +(?:[rgb]\b|a \p{L})/iu : /^ +a \p{L}/u).test(text.slice(name.length)),
+  );
   const name = beforeLetter ?? known.findLast((each) => objectsNamed(each).length > 0) ?? known[0];
   return name?.includes("(") ? name : name?.replace(/\)[.!?]*$/, "");
 }

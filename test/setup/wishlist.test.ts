@@ -7,7 +7,9 @@ import { connectTools, startObservatory } from "../support/observatory.ts";
 const checkOf = ({ data }: any) => data.checks.find(({ name }: any) => name === "wishlist");
 
 it("judges lines with what Filters: says, and echoes them", async () => {
-  const { call, write } = await startObservatory({ scenario: { rig: { filterWheel: { filters: ["Slot 1", "Slot 2"] } } } });
+  const { call, write } = await startObservatory({
+    scenario: { rig: { filterWheel: { filters: ["Slot 1", "Slot 2"] } } },
+  });
   write("PLAN.md", "- NGC 281 two hours of Ha\nFilters:\n- Slot 2 is Ha");
   expect(checkOf(await call("check_setup", {}))).toMatchObject({
     status: "ok",

@@ -13,7 +13,11 @@ test.each(skyFixture("ephemeris"))("$site.name at $at agrees with astropy", (exp
   const site = siteOf(expected.site);
   const atMs = Date.parse(expected.at);
   const rig: any = { profile: { site }, horizon: [], zone: () => 0 };
-  const targets = expected.targets.map(({ name, ra_hours, dec_deg }: any) => ({ name, raHours: ra_hours, decDeg: dec_deg }));
+  const targets = expected.targets.map(({ name, ra_hours, dec_deg }: any) => ({
+    name,
+    raHours: ra_hours,
+    decDeg: dec_deg,
+  }));
   const { sky, rows }: any = describeVisibility(rig, targets, atMs, {});
   near(sky.sun_altitude_deg, expected.sun_altitude_deg, 0.01);
   near(sky.moon.altitude_deg, expected.moon.altitude_deg, 0.01);

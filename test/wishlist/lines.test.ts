@@ -59,6 +59,8 @@ describe("names", () => {
     ["NGC 891 B 120s x 10", "NGC 891"],
     ["47 Tuc 30s x 20", "47 Tuc"],
     ["Fornax A L 60s x 2", "Fornax A"],
+    ["Fornax B L 60s x 2", "Fornax B"],
+    ["Pleiades B 60s x 2", "Pleiades"],
     ["**Heart Nebula** (P1)", "Heart Nebula"],
     ["“Heart Nebula” high priority", "Heart Nebula"],
     ["Elephant’s Trunk ‘after moonset’", "Elephant's Trunk"],
