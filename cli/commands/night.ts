@@ -28,6 +28,8 @@ function pauseOf(words: string[]): { minutes?: number; until?: string } {
   if (!text || text === "tonight") return {};
   const until = /^(?:until |till )?(\d{1,2}:\d\d|\d{4}-.*)$/i.exec(text)?.[1];
   if (until) return { until };
+  const [, hour, minute = "00", half] = /^(?:until |till )?(1[0-2]|[1-9])(?::(\d\d))? ?([ap])m$/i.exec(text) ?? [];
+  if (half) return { until: `${(Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0)}:${minute}` };
   const [, hours = "0", minutes = "0"] = DURATION.exec(text) ?? [];
   const total = Number(hours.replace(/^an?$/i, "1")) * 60 + Number(minutes);
   if (total > 0) return { minutes: total };

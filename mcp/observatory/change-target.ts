@@ -77,7 +77,7 @@ function runningTarget(status: SequenceStatus | undefined): string {
   throw new UserError("No target is running. Give its name.");
 }
 
-function situationOf(context: ToolContext, rig: CountingRig, request: NightRequest): Situation {
+function situationOf(context: ToolContext, rig: CountingRig, request: NightRequest, { text }: ListFile): Situation {
   const { projectDir } = context;
   const reading = { filters: wheelFilters(rig.profile), date: tonightOf(rig) };
   const changes = changesFor(readStoredState(projectDir).changes, reading.date);
@@ -86,7 +86,7 @@ function situationOf(context: ToolContext, rig: CountingRig, request: NightReque
     ? withReadings(written, changes, reading)
     : readWishesInForce(projectDir, request, reading.filters, rig);
   const tonights = withTonightsLines(asked, changes, reading);
-  return { by: deciderOf(context), nowMs: rig.nowMs, reading, written, tonights, changes };
+  return { by: deciderOf(context), nowMs: rig.nowMs, text, reading, written, tonights, changes };
 }
 
 /** How the line was understood, and what hours it costs. It throws for one that this rig would skip. */
@@ -122,7 +122,7 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
 
   if (!call.name && call.action !== "skip") throw new UserError(`${call.action} needs the target's name.`);
   const file = openList(userPath(projectDir, DEFAULT_WISHLIST));
-  const situation = situationOf(context, rig, request());
+  const situation = situationOf(context, rig, request(), file);
   const effect = effectOf({ ...call, name: call.name || runningTarget(live?.status) }, situation);
   const { name: target, add } = effect;
   const understood = checkLine(context, rig, effect, situation);

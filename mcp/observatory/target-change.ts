@@ -2,14 +2,13 @@
 import { UserError } from "../base/errors.ts";
 import { quote } from "../base/quote.ts";
 import { MINUTE_MS } from "../base/time.ts";
-import { lineText, nameOf, objectKey, readOneLine, type Reading, textOf, wishesNamed } from "../planner/changes.ts";
+import { lineText, nameOf, objectKey, readOneLine, textOf, wishesNamed } from "../planner/changes.ts";
 import type { Decider, TargetChange } from "../store/decisions.ts";
 import type { ListEdit } from "../wishlist/edit.ts";
 import { printWish } from "../wishlist/print.ts";
 import { isMeantToRest, type Wish, type Wishlist } from "../wishlist/types.ts";
+import { placeLine, putOnHold, takeOffHold, type WrittenList } from "./line-edits.ts";
 
-const ON_HOLD = "(on hold)";
-const HOLD_MARK = /\s*\(on hold\)$/;
 const MOST_NAMED = 15;
 
 export interface ChangeRequest {
@@ -21,10 +20,9 @@ export interface ChangeRequest {
   reason?: string | null;
 }
 
-export interface Situation {
+export interface Situation extends WrittenList {
   by: Decider;
   nowMs: number;
-  reading: Reading;
   /** PLAN.md as it is written, and as it stands for tonight. */
   written: Wishlist;
   tonights: Wishlist;
@@ -69,9 +67,8 @@ function oneLine(list: Wishlist, name: string): Wish | undefined {
   return line;
 }
 
-/** The owner's own words, unless they are the cells of a table. */
-const wordsOf = (wish: Wish): string => (wish.text && !wish.text.includes("|") ? wish.text.trim() : printWish(wish));
-const firstLineOf = (wish: Wish): Wish => ({ ...wish, lastLine: wish.line });
+/** The owner's own words, unless they take several lines. */
+const wordsOf = (wish: Wish): string => ((wish.lastLine ?? wish.line) === wish.line && wish.text) || printWish(wish);
 
 function writeLine({ action, name, line, until }: ChangeRequest, situation: Situation, own: TargetChange[]): Effect {
   const { by, reading, written, tonights } = situation;
@@ -96,9 +93,10 @@ function writeLine({ action, name, line, until }: ChangeRequest, situation: Situ
   const change: TargetChange = { action: inFile ? "set" : "add", name: title, line: words || undefined, by };
 
   if (by === "person" && !isForTonight) {
-    const edit = old ? { replace: old, text } : { add: [text] };
+    const placed = placeLine(text, wish, old, situation);
     const drop = own.filter((earlier) => earlier.action !== "now");
-    return { ...effect, drop, add: [], edits: [edit], text: `PLAN.md has ${quote(text)}.${was}` };
+    const inPlace = { ...effect.line, wish: placed.wish };
+    return { ...effect, line: inPlace, drop, add: [], edits: [placed.edit], text: `PLAN.md has ${quote(text)}.${was}` };
   }
   if (inFile && !isForTonight) {
     const drop = own.filter(({ reads }) => reads !== undefined);
@@ -115,10 +113,7 @@ function skip(request: ChangeRequest, situation: Situation, own: TargetChange[])
   const { by, nowMs, reading, written, tonights } = situation;
   const inFile = linesOf(written, name);
   if (until === "always" && inFile.length > 0) {
-    const active = inFile.filter((wish) => !isMeantToRest(wish));
-    const edits = active
-      .toReversed()
-      .map((wish) => ({ replace: firstLineOf(wish), text: `${wordsOf(wish)}   ${ON_HOLD}` }));
+    const edits = inFile.filter((wish) => !isMeantToRest(wish)).map((wish) => putOnHold(wish, situation));
     return {
       name,
       drop: own,
@@ -157,8 +152,7 @@ function now(request: ChangeRequest, situation: Situation, own: TargetChange[]):
 
 function restore({ name, until }: ChangeRequest, { by, written }: Situation, own: TargetChange[]): Effect {
   const mayEdit = by === "person" && until !== "tonight";
-  const marked = mayEdit ? linesOf(written, name).filter((wish) => HOLD_MARK.test(wordsOf(wish))) : [];
-  const edits = marked.map((wish) => ({ replace: firstLineOf(wish), text: wordsOf(wish).replace(HOLD_MARK, "") }));
+  const edits = mayEdit ? linesOf(written, name).flatMap(takeOffHold) : [];
   if (own.length === 0 && edits.length === 0) throw new UserError(`No change to ${quote(name)} is in force.`);
   const text = edits.length > 0 ? "is off hold in PLAN.md" : "is as PLAN.md has it again";
   return { name, drop: own, add: [], edits, text: `${quote(name)} ${text}.` };

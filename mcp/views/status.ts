@@ -77,7 +77,9 @@ const describeProblems = (problems: string[]): string =>
   }`;
 
 const describeCount = ({ target, taken, wanted, hours_kept, hours_wanted }: TargetProgress): string =>
-  `${quote(target, 30)} ${taken}/${wanted} (${hours_kept.toFixed(1)} of ${hours_wanted.toFixed(1)} h)`;
+  hours_wanted === 0
+    ? `${quote(target, 30)} ${hours_kept.toFixed(1)} h, with no goal`
+    : `${quote(target, 30)} ${taken}/${wanted} (${hours_kept.toFixed(1)} of ${hours_wanted.toFixed(1)} h)`;
 
 async function unreachable({ projectDir }: Context, cause: string): Promise<Answer> {
   const failures = new Failures();

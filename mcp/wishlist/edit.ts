@@ -16,6 +16,8 @@ export interface ListFile {
 export type ListEdit =
   | { add: string[]; under?: "Targets" | "Filters" | "Rig" | "Rules" }
   | { replace: Wish; text: string }
+  /** `to` is given the first line as it stands in the file, with its bullet and without its end. */
+  | { reword: Wish; to: (line: string) => string }
   | { remove: Wish };
 
 export function openList(path: string): ListFile {
@@ -65,12 +67,13 @@ function added(lines: string[], texts: string[], under: string): string[] {
 export function editedText(text: string, edit: ListEdit): string {
   const lines = splitKeepingEnds(text);
   if ("add" in edit) return added(lines, edit.add, edit.under ?? "Targets").join("");
-  const { line = 0, lastLine = line } = "remove" in edit ? edit.remove : edit.replace;
+  const { line = 0, lastLine = line } = "remove" in edit ? edit.remove : "reword" in edit ? edit.reword : edit.replace;
   const old = lines[line - 1];
   if (old === undefined) throw new UserError("That target is not a line of this file.");
   if (parseWishlist(text).wishes.filter((wish) => wish.line === line).length > 1) {
     throw new UserError(`Line ${line} names several targets. Put each on a line of its own first.`);
   }
+  if ("reword" in edit) return lines.with(line - 1, edit.to(old.replace(/[\r\n]+$/, "")) + endOf(old)).join("");
   const [before, after] = [lines.slice(0, line - 1), lines.slice(lastLine)];
   // A comment may open or close on these lines, and what it hides must stay hidden.
   const comments =

@@ -70,6 +70,29 @@ test("a target that is dropped for good can be restored to the byte", async () =
   expect(planOf(observatory)).toBe(LIST);
 });
 
+test.each([
+  "| Target | Frames | Notes |\r\n|---|---|---|\r\n| M31 | L 1h | |\r\n| M45   | L 1h | lovely |\r\n",
+  "Target,Filter,Hours\nM45,L,1\nM31,L,1",
+  "1. [ ] M45\tL 1h  <!-- blue --> \n   - prio 2\n2. M31\n",
+])("a drop only adds its mark to %j", async (list) => {
+  const observatory = await idle(list);
+  const { data } = await observatory.ok("change_target", { action: "skip", name: "M45", until: "always" });
+  expect([namesOf(data), planOf(observatory).replace(" (on hold)", "")]).toEqual([["M31"], list]);
+  await observatory.ok("change_target", { action: "restore", name: "M45" });
+  expect(planOf(observatory)).toBe(list);
+});
+
+test.each([
+  ["keeps the lines under it", "- M45  L 1h\n  - prio 1\n", "- M45   R 2h\n  - prio 1\n"],
+  ["replaces frames under it", "- M45\n  - L 1h\n  - B 1h\n", "- M45   R 2h\n"],
+  ["leaves a line that is done", "- M31\n## Done\n- M45  L 1h\n", "- M31\n- M45   R 2h\n## Done\n- M45  L 1h\n"],
+])("set %s", async (_what, before, after) => {
+  const observatory = await idle(before);
+  const { text, data } = await observatory.ok("change_target", { action: "set", name: "M45", line: "R 2h" });
+  expect([planOf(observatory), namesOf(data).includes("M45")]).toEqual([after, true]);
+  expect(text).toMatch(/It was "M45 L.* 1h/);
+});
+
 test("a target is known by any of its names, and the answer says who loses the time", async () => {
   const observatory = await idle(`- M31  L 120s x 200\n- M33  L 120s x 10  prio 1  "before 22:00"\n${RULES}`);
   await observatory.ok("run_night");

@@ -32,6 +32,21 @@ test("skip ends the running target after its frame, with nobody there", async ()
   expect(cancelledFrames(observatory)).toEqual([]);
 });
 
+test.each([
+  [false, 30],
+  [true, 8],
+])("with no new plan to take over, the mount stands still and parks (unsafe: %s)", async (turnsUnsafe, seconds) => {
+  const observatory = await observing();
+  await observatory.ok("change_target", { action: "skip", ...WORKER });
+  await endFrame(observatory);
+  const endedMs = nowOf(observatory);
+  expect(observatory.simulator.state.mount).toMatchObject({ tracking: false, atPark: false });
+  expect(parksAfter(observatory, endedMs - 60_000)).toEqual([]);
+  if (turnsUnsafe) observatory.simulator.schedule({ kind: "unsafe", forSeconds: 600 });
+  await expectCleanEnd(observatory);
+  expect(parksAfter(observatory, endedMs)[0].atMs - endedMs).toBeLessThan(seconds * 1000);
+});
+
 test("skipping a later target leaves the running one alone", async () => {
   const observatory = await observing();
   await observatory.ok("change_target", { action: "skip", name: "M45", ...WORKER });

@@ -56,6 +56,7 @@ test("rejected frames are taken again, and a pause holds until it is resumed", a
   expect((await observatory.ok("run_night", WORKER)).data.outcome).toBe("held");
   expect(await shell(observatory, "status")).toMatch(/Lights: "M45" 0\/10.*"M31" 1\/20[^]*paused the night until 21:/);
   await moving(observatory, "stow", WORKER);
+  expect(await shell(observatory, "pause until 12:30am")).toContain("until 00:30.");
   expect(await shell(observatory, "resume")).toMatch(/^Started the night[^]*"M31"/);
 });
 
