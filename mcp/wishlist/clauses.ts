@@ -2,6 +2,7 @@
 import { quote } from "../base/quote.ts";
 import {
   anyOf,
+  COLOUR,
   DESCRIBES,
   doubtStatus,
   doubtWords,
@@ -161,7 +162,9 @@ function holdsAfter(prose: Token[], token: Token, sorted: Sorted): boolean {
 function sortClause(typed: Token[], sorted: Sorted): void {
   const clause = withUnknownFilters(withHave(typed));
   const [pastStart, pastEnd] = pastPart(clause, sorted) ?? [0, 0];
-  const inProse = filtersInProse(clause.slice(0, pastEnd > 0 ? pastStart : undefined));
+  // "green cast last time" is all remark, where "RGB looked great last year" may still ask for RGB.
+  const isColour = COLOUR.test(clause[pastStart - 1]?.text ?? "");
+  const inProse = filtersInProse(clause.slice(0, pastEnd > 0 ? pastStart + Number(isColour) : undefined));
   let remark: Remark | undefined;
   let glue: Token[] = [];
   let last: Token | undefined;

@@ -35,6 +35,9 @@ export const DESCRIBES = anyOf(
   "best|highest|visible|good|great|nice|lovely|rises|transits|culminates|peaks|would|could|might|discovered",
 );
 
+/** Filters that are also ordinary words. */
+export const COLOUR = /^(?:red|green|blue|clear|hydrogen|oxygen|sul(?:ph|f)ur|luminosity)$/i;
+
 const DONE = "done|finished|completed?|archived|processed";
 const STILL_WANTED = anyOf(
   `(?:not|never|almost|nearly|half|halfway|partly|partially|mostly|\\w+n't|to|be|get(?: it| this)?|\\d+ ?%)(?: yet| quite)?[ -](?:${DONE})`,
@@ -42,13 +45,13 @@ const STILL_WANTED = anyOf(
 );
 const IS_DONE = anyOf(DONE);
 const PLAINLY_DONE = new RegExp(
-  `^(?:all |already |status:? |it's |it is |is )?(?:${DONE})(?![\\p{L}])|^(?:already (?:imaged|shot|captured|taken)|imaged|captured|stacked|published)\\W*$`,
+  `^(?:all |already |status:? |it's |it is |is )?(?:${DONE})(?![\\p{L}]| (?:the|my) )|^(?:already (?:imaged|shot|captured|taken)|imaged|captured|stacked|published)\\W*$`,
   "iu",
 );
 const ON_HOLD = anyOf(
   "not (?:tonight|today|now|yet(?! \\p{L})|this|any ?more|wanted|needed)|no longer|on[ -]hold|paused?|postponed?|disabled|inactive",
   "tomorrow|next (?:week|month|year|season|time)|cancell?ed|cancel|abandoned|dropped|scrapped|shelved|suspended|deferred",
-  "skipped|ignored|excluded|removed|g[ai]ve up|on ice|back ?burner|waiting|wait|hold off",
+  "skipped|ignored|excluded|removed|g[ai]ve up|on ice|back ?burner|waiting|(?<!can't |cannot |the )wait|hold off",
   `^(?:(?:maybe|for|save for|leave for|do) )?(?:later|some ?day)${END}|^(?:no|nope|off|hold|parked|stop|stopped|x|not)${END}`,
   `^(?:nah|rejected|deleted|retired|closed|obsolete|draft|tbd|no more|enough(?: data)?|not for now|out of season)${END}`,
   `(?:skip|ignore|drop|remove|exclude|forget)${IT}(?: tonight| for now| for tonight)?(?:${END}|(?= (?:if|when|until|unless|because)))`,
@@ -145,7 +148,7 @@ const OFTEN_MISTYPED: [SkipCause, string[]][] = [
 
 /** One letter is wrong, lacking or extra, or two have changed places. */
 function isSlipOf(typed: string, word: string): boolean {
-  if (typed === word || typed[0] !== word[0] || typed === `${word}s`) return false;
+  if (typed === word || typed[0] !== word[0] || /^(?:filled|finnish)$/.test(typed) || typed === `${word}s`) return false;
   const edits = distance(typed, word);
   return edits === 1 || (edits === 2 && [...typed].sort().join("") === [...word].sort().join(""));
 }

@@ -1,7 +1,7 @@
 // A remark that looks like an instruction is a doubt.
 import type { Remark, Sorted } from "./clauses.ts";
 import {
-  anyOf,
+  anyOf, COLOUR,
   doubtSpelling,
   doubtStatus,
   doubtWords,
@@ -13,7 +13,6 @@ import {
 import { Doubt, isAmount, isFrames, isSaid, textOf } from "./tokens.ts";
 
 const CONDITION = /^(?:if|when|unless|while|because|since|as|so)$/i;
-const COLOUR = /^(?:red|green|blue|clear|hydrogen|oxygen|sul(?:ph|f)ur|luminosity)$/i;
 const WEIGHS = /^(?:double|twice|triple|half|mostly|mainly|extra)$/i;
 const ABOUT_LIGHT = anyOf(
   "is|are|looks?|shows?|has|regions?|shells?|halo|signal|data|rich|emission|jets?|arc|knots|clouds?|filaments|nebula\\w*|palette",

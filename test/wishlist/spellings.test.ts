@@ -106,6 +106,8 @@ test.each(
   M31 L 3h, Ha is weak here => M31 L 3h
   M31 for my 3 kids => M31
   M31 with M32 and M110 => M31
+  M31 L 3h, green cast last time => M31 L 3h
+  M31 can't wait => M31
   M31 L 3h with the RedCat 51 => M31 L 3h
   M31 "tripod, below 70°" => M31 below 70°
   M31 L 3h no moon, Ha 3h => M31 L Ha 3h each when the moon is down
@@ -129,7 +131,7 @@ const SKIPPED = {
   limit:
     "avoid the moon|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°|at least 2h a night|L 3h before midnight, Ha 3h after midnight",
   time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30|from Decmber|this week|once M33 sets",
-  status: "Ha done|L 10h (3h done)",
+  status: "Ha done|L 10h (3h done)|finished the Horsehead so this is next",
   name: "L 3h then M33",
   done: "DONE 11/3|(finished last week)",
   "on hold": "(cancelled)|❌|wait for better seeing|enough data",

@@ -65,7 +65,7 @@ export const DATE_PHRASES: Phrase[] = [
     nights({ months: months(text) }),
   ),
   phrase(`${MONTH}(?=${CLAUSE_END})`, ([text], { previous }) =>
-    previous || /^dec$/i.test(text) ? undefined : nights({ months: months(text) }),
+    previous || /^(?:dec|Dec|DEC|may)$/.test(text) ? undefined : nights({ months: months(text) }),
   ),
   phrase(`${NOT} ${list(MONTH)}`, ([text]) => nights({ months: except(range(1, 13), months(text)) })),
   phrase(`(?:on |every |this )?${list(WEEKDAY)}${NIGHT}`, ([text]) =>
