@@ -96,11 +96,15 @@ export function cellsOf({ row, layout }: { row: string; layout: Layout }): Recor
   return Object.fromEntries(layout.columns.map((name, index) => [name, cells[index]?.trim()]));
 }
 
-/** Null for `NaN`, `n/a` and nothing. A spreadsheet may have put in a decimal comma or a typographic minus. */
+/** Null for `NaN`, `n/a` and nothing. A spreadsheet may have put in a decimal comma or another kind of minus. */
 export function numberIn(cell: string | undefined): number | null {
   if (!cell) return null;
   const value = Number(cell);
   if (Number.isFinite(value)) return value === 0 && cell.trim() === "" ? null : value + 0;
-  const plain = cell.replace(",", ".").replace("−", "-");
+  const plain = cell.replace(",", ".").replace("−", "-").replace(/^\(([\d.]+)\)$|^([\d.]+)-$/, "-$1$2");
   return plain === cell ? null : numberIn(plain);
 }
+
+/** In a count, `1,412` and `1.412` can only be a spreadsheet's thousands. */
+export const ungrouped = (cell: string | undefined): string | undefined =>
+  cell && cell.length > 4 ? cell.replace(/(?<=\d)[,.'\s](?=\d{3}$)/, "") : cell;

@@ -3,7 +3,7 @@ import { HOUR_MS, MINUTE_MS, parseTime, type Zone } from "../base/time.ts";
 import type { TimedExposure } from "../model/goal.ts";
 import { Frame, type Series, sharedExposure } from "./frame.ts";
 import { typeInPath, typeNamed } from "./image-type.ts";
-import { type Layout, numberIn } from "./layout.ts";
+import { type Layout, numberIn, ungrouped } from "./layout.ts";
 import { startOf } from "./start-time.ts";
 
 export const CUT_SHORT = "is cut short or garbled";
@@ -128,7 +128,3 @@ function unsigned(cell: string | undefined): number | null {
   const value = numberIn(cell);
   return value !== null && value >= 0 ? value : null;
 }
-
-/** In a count, `1,412` and `1.412` can only be a spreadsheet's thousands. */
-const ungrouped = (cell: string | undefined): string | undefined =>
-  cell && cell.length > 4 ? cell.replace(/(?<=\d)[,.'\s](?=\d{3}$)/, "") : cell;

@@ -129,13 +129,13 @@ it.each([
   const { ok, archive } = await startImporting();
   const rows = [
     "M31,0.7123,41.269,35,2,L,120,100,90",
-    "M31,0.7123,41.269,35,2,Ha,300,10,0",
+    "M31,0.7123,41.269,35,2,Ha,300,1.000,0",
     "M45,3.79,24.1,0,0,L,long,50,0",
   ];
   const text = save(`Name,Ra,Dec,Rotation,Priority,Filter,Exposure,Desired,Accepted\n${rows.join("\n")}\n`);
   const { data } = await ok("import_history", { path: put(join(tempDir(), "plans.csv"), text) });
   expect(data.targets).toMatchObject([
-    { priority: 1, ra_hours: 0.7123, line: expect.stringContaining("PA 35   L 120s x 100; Ha 300s x 10") },
+    { priority: 1, ra_hours: 0.7123, line: expect.stringContaining("PA 35   L 120s x 100; Ha 300s x 1000") },
   ]);
   expect(data.notes).toEqual([expect.stringContaining("line 4 (its exposure is not a number)")]);
   expect((await archive()).counters).toMatchObject([{ name: "M31", frames: 90 }]);

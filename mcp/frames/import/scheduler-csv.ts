@@ -4,10 +4,11 @@ import { cellOf, readTable } from "../../base/csv.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { hasColumn, hasPosition, targetCell } from "../../model/target-columns.ts";
 import { readCoordinates } from "../../wishlist/coordinates.ts";
-import { numberIn } from "../layout.ts";
+import { numberIn, ungrouped } from "../layout.ts";
 import type { SchedulerTables } from "./scheduler-tables.ts";
 
 const PRIORITIES = ["low", "normal", "high"];
+const COUNTS = ["desired", "accepted"];
 
 export function readSchedulerCsv(path: string, text: string): SchedulerTables {
   const table = readTable(
@@ -28,7 +29,7 @@ export function readSchedulerCsv(path: string, text: string): SchedulerTables {
   for (const row of table.rows) {
     const number = (column: string, absent = NaN): number => {
       const cell = cellOf(row, [column]);
-      const value = cell === undefined ? absent : (numberIn(cell) ?? NaN);
+      const value = cell === undefined ? absent : (numberIn(COUNTS.includes(column) ? ungrouped(cell) : cell) ?? NaN);
       if (Number.isNaN(value)) throw new UserError(`its ${column} is not a number`);
       return value;
     };
