@@ -1,4 +1,6 @@
 import { join, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { once } from "es-toolkit";
 import { DRIVE, toLocalPath } from "../base/paths.ts";
 import type { Context } from "../context.ts";
 import type { Profile } from "../model/profile.ts";
@@ -51,6 +53,10 @@ const caches = new WeakMap<Context["settings"], Cache>();
 
 /** A reading of the rig stands for one moment, so all that is planned from it shares one walk through the folders. */
 const fetched = new WeakMap<ArchiveRig, Archive>();
+
+const MANY_IMAGES = 60_000;
+/** V8 lets a heap grow to several times what it holds before it collects. For a large archive that is 200 MB more. */
+const collectEagerly = once(() => setFlagsFromString("--heap-growing-percent=8"));
 
 const emptyArchive = (root: string): Archive => ({
   root,
@@ -119,12 +125,14 @@ function readTree({ settings, projectDir }: Observatory, rig: ArchiveRig, root: 
   for (const [path, { version }] of [...(known?.folders ?? []), ...(known?.csvFiles ?? [])])
     versions.set(path, version);
 
+  let imageCount = 0;
   for (const page of walkTree(root, versions, archive.unreadableFolders)) {
     for (const listed of page) {
-      scan.add(listed);
+      const { images } = scan.add(listed);
+      if ((imageCount += images.length) > MANY_IMAGES) collectEagerly();
       for (const csv of listed.csvs) {
         const path = join(listed.path, csv.name);
-        const csvFile = toCsvFile(path, csv, known?.csvFiles.get(path), rig.zone);
+        const csvFile = toCsvFile(path, csv, known?.csvFiles.get(path), rig.zone, images);
         csvFiles.set(path, csvFile);
         archive.faults.push(...csvFile.faults.map((text) => ({ path, text })));
         if (csvFile.kind === "weather") archive.weatherFiles.push(path);

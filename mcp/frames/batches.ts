@@ -28,11 +28,20 @@ export interface ImageRoot {
 }
 
 /** A CSV's rows by folder; `known` itself while the file is unchanged. */
-export function toCsvFile(path: string, listed: ListedCsv, known: CsvFile | undefined, zone: Zone): CsvFile {
+export function toCsvFile(
+  path: string,
+  listed: ListedCsv,
+  known: CsvFile | undefined,
+  zone: Zone,
+  imagesBeside: string[],
+): CsvFile {
   const { version, text = "", cause } = listed;
   if (cause) return { version, kind: "other", faults: [`cannot be read (${cause})`], batches: [] };
   if (known?.version === version) return known;
   const { kind, rows, faults } = parseMetadataFile(text, path, zone);
+  // One string serves both the listing and the frame. Done later, the copies of a whole archive would pile up.
+  const names = new Map(imagesBeside.map((name) => [name, name]));
+  for (const row of rows) row.name = names.get(row.name) ?? row.name;
   if (kind === "other" && text && /ImageMetaData[^\\/]*$/i.test(path)) {
     faults.push("has no header row with FilePath and ExposureNumber (it must be UTF-8 CSV)");
   }

@@ -52,7 +52,6 @@ export function matchRows(dir: string, images: string[], batches: Batch[]): Cont
     const row = newest.get(key);
     if (row) {
       if (name !== row.name) row.recordedName ??= row.name;
-      // One string then serves both the listing and the frame.
       row.name = name;
       frames.push(row);
       newest.delete(key);
@@ -121,7 +120,7 @@ function completeSeries(root: string, waiting: Contents[]): void {
   }
 }
 
-function complete(frame: Frame, header: Header | undefined): void {
+function complete(frame: Frame, header?: Header | null): void {
   const { series } = frame;
   completed.add(series);
   if (series.isUntyped) {

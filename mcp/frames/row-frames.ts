@@ -99,11 +99,10 @@ export class FrameMaker {
     frame.cameraTempC = numberIn(cell(at.CameraTemp));
     frame.setpointC = numberIn(cell(at.CameraTargetTemp));
     frame.stars = unsigned(ungrouped(cell(at.DetectedStars)));
-    // In these columns 0 means that nothing was measured.
-    frame.hfr = unsigned(cell(at.HFR)) || null;
-    frame.hfrStDev = unsigned(cell(at.HFRStDev)) || null;
-    frame.guidingRmsArcsec = unsigned(cell(at.GuidingRMSArcSec)) || null;
-    frame.background = unsigned(ungrouped(cell(at.ADUMedian))) || null;
+    frame.hfr = measured(cell(at.HFR));
+    frame.hfrStDev = measured(cell(at.HFRStDev));
+    frame.guidingRmsArcsec = measured(cell(at.GuidingRMSArcSec));
+    frame.background = measured(ungrouped(cell(at.ADUMedian)));
     return frame;
   }
 
@@ -127,4 +126,17 @@ export class FrameMaker {
 function unsigned(cell: string | undefined): number | null {
   const value = numberIn(cell);
   return value !== null && value >= 0 ? value : null;
+}
+
+// V8 keeps each fraction as an object of its own. Rows have four decimals, so frames can share them.
+const measurements = new Map<string, number | null>();
+const MOST_MEASUREMENTS = 50_000;
+
+/** In these columns 0 means that nothing was measured. */
+function measured(cell = ""): number | null {
+  const known = measurements.get(cell);
+  if (known !== undefined) return known;
+  const value = unsigned(cell) || null;
+  if (measurements.size < MOST_MEASUREMENTS) measurements.set(detached(cell), value);
+  return value;
 }

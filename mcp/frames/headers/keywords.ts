@@ -8,7 +8,7 @@ const CARD_BYTES = 80;
 
 /** The format is told by the content: N.I.N.A. may save a compressed file as `.fits`. Other FITS keywords are skipped. */
 export function keywordReader(wanted: readonly string[]): (path: string) => Keywords {
-  const names = new Map([...wanted, ...STRUCTURE].map((name) => [nameCode(Buffer.from(name.padEnd(8)), 0), name]));
+  const names = new Map([...wanted, ...STRUCTURE].map((name) => [nameCode(viewOf(Buffer.from(name.padEnd(8))), 0), name]));
   return (path) => {
     // A pipe with an image's name would otherwise wait for a writer for ever.
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -30,11 +30,10 @@ const STRUCTURE = "END HISTORY BITPIX NAXIS NAXIS1 NAXIS2 NAXIS3 PCOUNT ZIMAGE Z
 const [SPACE, QUOTE, SLASH, EQUALS] = Buffer.from(" '/=");
 
 /** A card's name as a small number, so that no string is made for the many cards that are skipped. */
-function nameCode(bytes: Buffer, at: number): number {
-  let code = 0;
-  for (let index = at; index < at + 8; index++) code = Math.imul(code ^ (bytes[index] ?? 0), 16_777_619);
-  return code >> 1;
-}
+const nameCode = (view: DataView, at: number): number =>
+  (Math.imul(view.getInt32(at), 16_777_619) + Math.imul(view.getInt32(at + 4), 40_503)) >> 1;
+
+const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function valueOf(bytes: Buffer, text: string, card: number): string {
   const end = card + CARD_BYTES;
@@ -59,13 +58,15 @@ function valueOf(bytes: Buffer, text: string, card: number): string {
 /** One header of a FITS file, and where its data begins. */
 function readUnit(opening: Opening, start: number, names: Map<number, string>): [Keywords, number] {
   const keywords: Keywords = { values: new Map(), history: "", isCut: false };
-  let [bytes, text] = [opening.bytes, ""];
+  let bytes = opening.bytes;
+  let view = viewOf(bytes);
+  let text = "";
   for (let card = start; ; card += CARD_BYTES) {
     if (card + CARD_BYTES > text.length) {
-      bytes = opening.need(card + CARD_BYTES);
-      text = bytes.toString("latin1");
+      if (card + CARD_BYTES > bytes.length) view = viewOf((bytes = opening.need(card + CARD_BYTES)));
+      text = bytes.toString("latin1", 0, 2 * Math.max(card, BLOCK_BYTES));
     }
-    const name = names.get(nameCode(bytes, card));
+    const name = names.get(nameCode(view, card));
     if (name === undefined || !text.startsWith(name, card)) continue;
     if (name === "END") return [keywords, Math.ceil((card + CARD_BYTES) / BLOCK_BYTES) * BLOCK_BYTES];
     if (name === "HISTORY") keywords.history += `${text.slice(card + 8, card + CARD_BYTES).trim()}\n`;

@@ -1,5 +1,5 @@
 // The process that reads folders of images. It ends with its parent's channel.
-import { deserialize, serialize } from "node:v8";
+import { deserialize } from "node:v8";
 import { type Operation, operations, type Reply, type Signals } from "./operations.ts";
 
 const SIGN_OF_LIFE_MS = 500;
@@ -23,6 +23,7 @@ process.on("message", (request: Uint8Array) => {
     const { message, code } = error as NodeJS.ErrnoException;
     reply.error = { message, code };
   }
-  process.send?.(serialize(reply));
+  // As text, which the thread that passes it on frees at once. It would hold 50 MB of buffers first.
+  process.send?.({ json: JSON.stringify(reply) });
 });
 process.send?.("alive");

@@ -41,7 +41,7 @@ export const operations = {
     folders.map(({ dir, names }) => shelveFolder(dir, names, alive)),
   shelveIndexed: ({ alive, warn }: Signals, folders: Images[]): Shelf[] =>
     folders.map(({ dir, names }) => shelveIndexed(dir, names, alive, warn)),
-  headers: ({ alive, warn }: Signals, images: [dir: string, name: string][]): (Header | undefined)[] =>
+  headers: ({ alive, warn }: Signals, images: [dir: string, name: string][]): (Header | null)[] =>
     images.map(([dir, name]) => {
       alive();
       try {
@@ -49,7 +49,7 @@ export const operations = {
       } catch (error) {
         // A frame that has a row needs no header.
         if (!(error instanceof UnreadableHeader)) warn(String(error));
-        return undefined;
+        return null;
       }
     }),
   text: (_: Signals, path: string): string => readCsvText(path),

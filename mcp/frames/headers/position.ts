@@ -17,7 +17,8 @@ export const yearOf = (atMs: number): number => 2000 + (atMs - J2000_MS) / YEAR_
 export function numberOf(text: string | undefined): number | undefined {
   if (!text) return undefined;
   // Fortran writes `1.0D+02`, and some drivers a decimal comma.
-  const value = Number(text) || Number(text.replace(/d/i, "e").replace(",", "."));
+  let value = Number(text);
+  if (Number.isNaN(value)) value = Number(text.replace(/d/i, "e").replace(",", "."));
   return Number.isFinite(value) ? value : undefined;
 }
 

@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { deserialize, serialize } from "node:v8";
+import { serialize } from "node:v8";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { UserError } from "../../base/errors.ts";
 import { MINUTE_MS, SECOND_MS } from "../../base/time.ts";
@@ -15,6 +15,8 @@ const START_MS = MINUTE_MS;
 /** For this long, a folder that is still silent is refused without another wait. */
 const RETRY_AFTER_MS = MINUTE_MS;
 const WARNINGS_SHOWN = 3;
+/** Fewer requests are answered before a second process has started. */
+const FEWEST_SHARED = 5;
 
 const RELAY = `
 const { fork } = require("node:child_process");
@@ -73,7 +75,6 @@ class ReaderProcess {
       )
       .unref();
     process.once("exit", this.#kill);
-    Atomics.wait(this.#shared, 0, 0, START_MS);
   }
 
   get hasEnded(): boolean {
@@ -85,12 +86,13 @@ class ReaderProcess {
   }
 
   /** The reply, why the process has ended, or nothing after that long without a sign of life. */
-  receive(silenceMs: number): Uint8Array | string | undefined {
+  receive(silenceMs: number): { json: string } | string | undefined {
     for (;;) {
       const seen = Atomics.load(this.#shared, 0);
       const received = receiveMessageOnPort(this.#port);
-      if (received) return received.message as Uint8Array | string;
-      if (Atomics.wait(this.#shared, 0, seen, silenceMs) === "timed-out") return undefined;
+      if (received) return received.message as { json: string } | string;
+      const isStarting = seen === 0 && silenceMs > 0;
+      if (Atomics.wait(this.#shared, 0, seen, isStarting ? START_MS : silenceMs) === "timed-out") return undefined;
     }
   }
 
@@ -100,7 +102,7 @@ class ReaderProcess {
   }
 }
 
-let reader: ReaderProcess | undefined;
+let idle: ReaderProcess | undefined;
 /** A process that is stuck stays for a while, since its answer is the first news that the folder is back. */
 const stuck = new Map<string, { reader: ReaderProcess; sinceMs: number }>();
 
@@ -120,29 +122,61 @@ type Values<Name extends Operation> = (typeof operations)[Name] extends (
   ? Rest
   : never;
 
-/** Does one thing in or below the folder `place`. Throws `SilentFolder`, or the operation's own error. */
-export function inFolder<Name extends Operation>(
-  place: string,
-  name: Name,
-  ...values: Values<Name>
-): ReturnType<(typeof operations)[Name]> {
+type Result<Name extends Operation> = ReturnType<(typeof operations)[Name]>;
+
+function ask(place: string, request: unknown[]): ReaderProcess {
   refuseIfSilent(place);
-  if (reader?.hasEnded) reader.end();
-  if (!reader || reader.hasEnded) reader = new ReaderProcess();
-  const asked = reader;
-  asked.send([name, ...values]);
-  const message = asked.receive(SILENCE_MS);
-  if (typeof message !== "object") reader = undefined;
+  if (idle?.hasEnded) idle.end();
+  const reader = idle && !idle.hasEnded ? idle : new ReaderProcess();
+  idle = undefined;
+  reader.send(request);
+  return reader;
+}
+
+function answerOf(place: string, reader: ReaderProcess): unknown {
+  const message = reader.receive(SILENCE_MS);
   if (message === undefined) {
-    stuck.set(place, { reader: asked, sinceMs: performance.now() });
+    stuck.get(place)?.reader.end();
+    stuck.set(place, { reader, sinceMs: performance.now() });
     throw new SilentFolder(place);
   }
   if (typeof message === "string") {
-    asked.end();
+    reader.end();
     throw new UserError(`The process that reads ${place} failed: ${message}. Try again.`);
   }
-  const { result, error, warnings } = deserialize(message) as Reply;
+  idle?.end();
+  idle = reader;
+  const { result, error, warnings } = JSON.parse(message.json) as Reply;
   for (const text of warnings.slice(0, WARNINGS_SHOWN)) console.error(`nina-planner, reading images: ${text}`);
   if (error) throw Object.assign(new Error(error.message), { code: error.code });
-  return result as ReturnType<(typeof operations)[Name]>;
+  return result;
+}
+
+/** Does one thing in or below the folder `place`. Throws `SilentFolder`, or the operation's own error. */
+export const inFolder = <Name extends Operation>(place: string, name: Name, ...values: Values<Name>): Result<Name> =>
+  answerOf(place, ask(place, [name, ...values])) as Result<Name>;
+
+/** Likewise for each of many things, in order. Long work is shared between two processes. */
+export function* inFolderEach<Name extends Operation>(
+  place: string,
+  name: Name,
+  requests: Values<Name>[],
+): Generator<Result<Name>> {
+  const waiting = requests.toReversed();
+  const busy: ReaderProcess[] = [];
+  const askNext = (): void => {
+    const values = waiting.pop();
+    if (values) busy.push(ask(place, [name, ...values]));
+  };
+  try {
+    askNext();
+    if (requests.length >= FEWEST_SHARED) askNext();
+    for (let reader; (reader = busy.shift()); ) {
+      const result = answerOf(place, reader);
+      askNext();
+      yield result as Result<Name>;
+    }
+  } finally {
+    for (const reader of busy) reader.end();
+  }
 }

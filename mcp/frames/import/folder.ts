@@ -3,13 +3,15 @@ import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { chunk, pick, sumBy } from "es-toolkit";
 import { messageOf, UserError } from "../../base/errors.ts";
+import { itemAt } from "../../base/lists.ts";
 import { hostZone, sleep } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
 import { keyOfRow } from "../batches.ts";
 import { fold, type Unreadable, walkTree, withSeparator } from "../folders.ts";
 import type { Frame } from "../frame.ts";
 import type { ListedFolder } from "../headers/listing.ts";
-import { inFolder } from "../headers/reader.ts";
+import type { Images } from "../headers/operations.ts";
+import { inFolder, inFolderEach } from "../headers/reader.ts";
 import { emptyShelf, type Shelf, shelve } from "../headers/shelf.ts";
 import { HEADER_FILE, IMAGE_FILE, isSetAside } from "../image-type.ts";
 import { parseMetadataFile } from "../metadata-file.ts";
@@ -122,21 +124,30 @@ async function readHeaders(root: string, work: Work[], progress: Context["progre
   const parts = work.flatMap(({ folder, names }) =>
     chunk(names, IMAGES_A_MESSAGE).map((some) => ({ folder, names: some })),
   );
-  for (let [next, done] = [0, 0]; next < parts.length;) {
-    const group: typeof parts = [];
-    for (const limit = done + IMAGES_A_MESSAGE; done < limit && next < parts.length; next++) {
-      group.push(...parts.slice(next, next + 1));
-      done += parts[next]?.names.length ?? 0;
+  const groups: (typeof parts)[] = [];
+  let images = Infinity;
+  for (const part of parts) {
+    if (images >= IMAGES_A_MESSAGE) {
+      groups.push([]);
+      images = 0;
     }
-    const asked = group.map(({ folder, names }) => ({ dir: folder.dir, names }));
-    for (const [place, shelf] of inFolder(root, "shelve", asked).entries()) append(group[place]?.folder, shelf);
+    itemAt(groups, -1).push(part);
+    images += part.names.length;
+  }
+  const requests = groups.map((group): [Images[]] => [group.map(({ folder, names }) => ({ dir: folder.dir, names }))]);
+  let [next, done] = [0, 0];
+  for (const shelves of inFolderEach(root, "shelve", requests)) {
+    for (const shelf of shelves) {
+      const { folder, names } = itemAt(parts, next++);
+      append(folder, shelf);
+      done += names.length;
+    }
     progress?.(done, total, "Reading headers");
     await sleep(0);
   }
 }
 
-function append(to: Shelf | undefined, from: Shelf): void {
-  if (!to) return;
+function append(to: Shelf, from: Shelf): void {
   const first = to.settings.length;
   to.settings.push(...from.settings);
   to.setting.push(...from.setting.map((place) => first + place));
