@@ -50,7 +50,8 @@ export function toCsvFile(
 
 function toBatches(frames: Frame[], csvDir: string): Batch[] {
   const byDir = groupBy(frames, ({ series }) => series.recordedDir ?? "");
-  return Object.entries(byDir).map(([dir, rows]) => ({ csvDir, recordedDir: dir.slice(0, -1), rows }));
+  // A copy has no room to grow, which is a third of a list that was pushed to.
+  return Object.entries(byDir).map(([dir, rows]) => ({ csvDir, recordedDir: dir.slice(0, -1), rows: rows.slice() }));
 }
 
 export const keyOfRow = (row: Frame): string => fold(row.recordedName ?? row.name);

@@ -57,13 +57,12 @@ export function matchRows(dir: string, images: string[], batches: Batch[]): Cont
       newest.delete(key);
     } else if (IMAGE_FILE.test(name)) withoutRows.push(name);
   }
-  frames.sort((a, b) => a.rowIndex - b.rowIndex);
   const deleted = [...replaced.values(), ...newest.values()].filter(({ series }) => !series.isUntyped);
   return {
     dir,
     images,
     batches,
-    frames,
+    frames: frames.toSorted((a, b) => a.rowIndex - b.rowIndex),
     deleted,
     withoutRows,
     fromHeaders: { frames: [], unread: [] },

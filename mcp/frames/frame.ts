@@ -68,8 +68,8 @@ export class Frame implements Statistics {
   background: number | null = null;
   /** Its place among the rows of its CSV, or -1 without a row. */
   rowIndex = -1;
-  /** The name in the `FilePath` cell, where that is not the file's. */
-  recordedName: string | undefined = undefined;
+  /** The name in the `FilePath` cell, where that is not the file's. Few have one, so it takes no room until set. */
+  declare recordedName?: string;
 
   constructor(type: FrameType, name: string, startMs: number, exposure: TimedExposure, series: Series) {
     this.type = type;

@@ -99,8 +99,9 @@ export interface Judging {
 
 function judge(light: Light, graded: string | undefined, { thresholds, verdictOf }: Judging): string | undefined {
   const { frame } = light;
-  light.verdict = verdictOf(frame, light.token);
-  const { verdict, reason } = light.verdict ?? {};
+  const given = verdictOf(frame, light.token);
+  if (given) light.verdict = given;
+  const { verdict, reason } = given ?? {};
   if (verdict === "keep") return undefined;
   if (verdict === "reject") return `rejected by hand${reason ? `: ${reason}` : ""}`;
   if (light.file === "missing") return FILE_MISSING;
@@ -109,7 +110,7 @@ function judge(light: Light, graded: string | undefined, { thresholds, verdictOf
   return rejectionReason(frame, thresholds) ?? graded;
 }
 
-/** Gives each light of one pane its `verdict` and `rejection`. */
+/** Gives each light of one pane its `verdict` and `rejection`, if it has any. The others stay smaller without. */
 export function judgeLights(lights: Light[], judging: Judging): void {
   const series = new Map<string, Light[]>();
   let previous: Light | undefined;
@@ -130,6 +131,9 @@ export function judgeLights(lights: Light[], judging: Judging): void {
       members.map(({ frame }) => frame),
       judging.rule,
     );
-    members.forEach((light, index) => (light.rejection = judge(light, reasons[index], judging)));
+    members.forEach((light, index) => {
+      const rejection = judge(light, reasons[index], judging);
+      if (rejection) light.rejection = rejection;
+    });
   }
 }

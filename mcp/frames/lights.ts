@@ -18,13 +18,13 @@ export interface Light {
   /** The wheel's name for its filter, or the filter that was fitted. */
   filter: string | undefined;
   /** Why it does not count. */
-  rejection: string | undefined;
-  verdict: Verdict | undefined;
+  rejection?: string;
+  verdict?: Verdict;
 }
 
 export function newLight(frame: Frame, token: string | undefined, file: Light["file"]): Light {
   const { filter } = frame.exposure;
-  return { frame, token, file, pointingIndex: 0, filter, rejection: undefined, verdict: undefined };
+  return { frame, token, file, pointingIndex: 0, filter };
 }
 
 export type FindToken = (text: string) => string | undefined;

@@ -46,7 +46,7 @@ export function listLights({ lines, others }: WishCount, target?: string | null)
   const isMeant = target ? namedBy(target) : (): boolean => true;
   const listed: Listed[] = own
     .flatMap((line): Listed[] => line.lights.map((light) => ({ light, name: line.name, line })))
-    .concat(others.filter(({ name }) => isMeant(name)));
+    .concat(others().filter(({ name }) => isMeant(name)));
   if (target && own.length + listed.length === 0) throw unknownTarget(lines, target);
   return listed.sort((a, b) => a.light.frame.startMs - b.light.frame.startMs);
 }

@@ -1,5 +1,5 @@
 // Each wish with its plan, and with what its lights leave to do. Status, season, report and export all count here.
-import { sumBy } from "es-toolkit";
+import { once, sumBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
 import { itemAt } from "../base/lists.ts";
 import { parseTime } from "../base/time.ts";
@@ -62,7 +62,7 @@ export interface WishCount {
   lines: CountedWish[];
   notes: Note[];
   /** Lights that count for no line, each with the name that it was taken under. */
-  others: { light: Light; name?: string }[];
+  others(): { light: Light; name?: string }[];
 }
 
 export interface CountOptions {
@@ -99,20 +99,10 @@ function ownersListIfReadable(context: Context, rig: CountingRig): Wishlist | un
 }
 
 /** What was meant for no line is held only to its own plan file's limits, and to what a person has said. */
-function judgeOthers(unused: Stray[], lights: Light[], files: PlanFile[], judging: Judging): WishCount["others"] {
-  const foreign = lights.filter((light) => !mayCount(light));
-  const others: WishCount["others"] = [];
-  for (const source of [...unused, { origin: undefined, entry: undefined, lights: foreign }]) {
-    const id = planIdIn(source.origin?.token ?? "");
-    const plan = source.entry?.resolved.plan ?? files.findLast((file) => file.plan.plan_id === id)?.plan;
-    judgeLights(source.lights, {
-      ...judging,
-      rule: source.entry ? judging.rule : "off",
-      thresholds: plan ? thresholdsFor(plan) : {},
-    });
-    for (const light of source.lights) others.push({ light, name: source.origin?.name ?? light.frame.objectName });
-  }
-  return others;
+function judgeStrays({ origin, entry, lights }: Partial<Stray>, files: PlanFile[], judging: Judging): void {
+  const id = planIdIn(origin?.token ?? "");
+  const plan = entry?.resolved.plan ?? files.findLast((file) => file.plan.plan_id === id)?.plan;
+  judgeLights(lights ?? [], { ...judging, rule: entry ? judging.rule : "off", thresholds: plan ? thresholdsFor(plan) : {} });
 }
 
 function countEntry(entry: Entry, list: Wishlist, rig: CountingRig, counting: Counting, judging: Judging): LightCount {
@@ -191,7 +181,15 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
   }));
   serveCounters(archive.counters, counting);
   const judging: Judging = { rule: list.rules.reject, thresholds, verdictOf: readVerdicts(projectDir) };
-  const others = judgeOthers(unused, lights, resolver.files, judging);
+  for (const source of unused.filter(({ entry }) => entry)) judgeStrays(source, resolver.files, judging);
+  // They may be most of the archive, and planning has no use for them.
+  const others = once(() => {
+    const sources: Partial<Stray>[] = [...unused, { lights: lights.filter((light) => !mayCount(light)) }];
+    for (const source of sources.filter(({ entry }) => !entry)) judgeStrays(source, resolver.files, judging);
+    return sources.flatMap(({ origin, lights: own = [] }) =>
+      own.map((light) => ({ light, name: origin?.name ?? light.frame.objectName })),
+    );
+  });
 
   const notes: Note[] = filterNotes(rig.profile, list);
   const tell = ({ wish: { line }, isOwn }: Entry, notice: Loss): void => {

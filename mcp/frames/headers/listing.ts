@@ -97,7 +97,7 @@ function listFolder(path: string, realPath: string, { known }: Walk, below: Plac
   const images: string[] = [];
   for (const name of names) {
     // macOS leaves a `._` twin beside each file on a foreign drive.
-    if (IMAGE_FILE.test(name) && !name.startsWith("._")) images.push(name);
+    if ((name.endsWith(".fits") || IMAGE_FILE.test(name)) && !name.startsWith("._")) images.push(name);
     else if (SYSTEM_NAME.test(name) || OTHER_FILE.test(name)) continue;
     else if (/\.csv$/i.test(name)) folder.csvs.push(listCsv(path, name, known));
     else {

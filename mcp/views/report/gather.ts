@@ -126,7 +126,7 @@ function findDarkness(
 
 /** Without a PLAN.md that can be read, each plan file counts by itself. */
 function countAll(context: Context, rig: CountingRig | undefined, archive: Archive, caveats: string[]): WishCount {
-  if (!rig || archive.failure) return { lines: [], notes: [], others: [] };
+  if (!rig || archive.failure) return { lines: [], notes: [], others: () => [] };
   try {
     return countOwnersList(context, rig, { archive });
   } catch (error) {

@@ -120,7 +120,7 @@ export function findTargets(
       caveats.push(error.message);
     }
   }
-  const ids = new Set(others.flatMap(({ light }) => (light.token && isTonight(light) ? [planIdIn(light.token)] : [])));
+  const ids = new Set(others().flatMap(({ light }) => (light.token && isTonight(light) ? [planIdIn(light.token)] : [])));
   // Of the files that share an id, the last by name is the newest.
   for (const { plan, path } of ids.size > 0 ? listPlanFiles(projectDir).toReversed() : []) {
     if (ids.has(plan.plan_id) && !isKnown(plan.plan_id))
@@ -146,7 +146,7 @@ export function attributeLights(targets: Target[], { lines, others }: WishCount,
     });
   };
   for (const line of lines) for (const light of line.lights) add(light, line.target, light.pointingIndex);
-  for (const { light } of others.filter((other) => isWithin(day, other.light.frame.startMs))) {
+  for (const { light } of others().filter((other) => isWithin(day, other.light.frame.startMs))) {
     const { token = "" } = light;
     add(
       light,
