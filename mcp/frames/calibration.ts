@@ -1,14 +1,14 @@
-// Which flats, darks and bias count for a plan.
-import { minBy } from "es-toolkit";
+// Which flats, darks and bias count for a plan file that is used by itself.
+import { minBy, sumBy } from "es-toolkit";
 import { itemAt } from "../base/lists.ts";
 import { DAY_MS, isoZoneless, MINUTE_MS } from "../base/time.ts";
 import { cameraSettings } from "../model/camera-settings.ts";
-import { type CalibrationType, groupsOf, type Plan } from "../model/plan.ts";
+import { CALIBRATION_TYPES, type CalibrationType, groupsOf, type Plan } from "../model/plan.ts";
 import type { CountingRig, NinaTime } from "../model/rig.ts";
 import type { Frame } from "./frame.ts";
 import { countMatches, type Match, matchExposures } from "./matching.ts";
 
-const SETPOINT_TOLERANCE_C = 2;
+export const TEMPERATURE_TOLERANCE_C = 2;
 
 export interface Counts {
   acquired_count: number;
@@ -22,6 +22,12 @@ export type CalibrationProgress<Type extends CalibrationType = CalibrationType> 
     /** What the group still lacked when its window closed. */
     deficit_count?: number;
   };
+
+export interface CalibrationCount {
+  /** In the order of the plan's groups. Pointings count from 1. */
+  groups<Type extends CalibrationType>(type: Type, pointingIndex: number): CalibrationProgress<Type>[];
+  warnings?(owed: CalibrationType[]): (string | undefined)[];
+}
 
 /** The frames of one type that fit some group of the plan, whenever they were taken. */
 export function matchCalibration(plan: Plan, type: CalibrationType, frames: Frame[], rig: CountingRig): Match[] {
@@ -39,10 +45,10 @@ function isAtSetpoint(frame: Frame, plan: Plan, rig: CountingRig): boolean {
   const hasCooler = camera?.connected ? camera.hasCooler : frame.setpointC !== null;
   if (!plan.cooler.on || !hasCooler) return true;
   const errorC = Math.abs((frame.cameraTempC ?? NaN) - plan.cooler.setpoint_celsius);
-  return errorC <= SETPOINT_TOLERANCE_C + 1e-9;
+  return errorC <= TEMPERATURE_TOLERANCE_C + 1e-9;
 }
 
-export interface CalibrationWindow {
+interface CalibrationWindow {
   anchorMs: number;
   holds(atMs: number): boolean;
   /** Zoneless, on N.I.N.A.'s wall clock. */
@@ -65,7 +71,7 @@ export const inWindow = (matches: Match[], window: CalibrationWindow): Match[] =
 const toMinute = (atMs: number): number => Math.floor(atMs / MINUTE_MS) * MINUTE_MS;
 
 /** Most of a large archive is far outside every window, and need not be matched against the plan's groups. */
-export function calibrationNear(plan: Plan, windows: CalibrationWindow[], frames: Frame[]): Frame[] {
+function calibrationNear(plan: Plan, windows: CalibrationWindow[], frames: Frame[]): Frame[] {
   const anchorsMs = windows.map(({ anchorMs }) => anchorMs);
   const marginMs = (plan.calibration_window_days + 1) * DAY_MS;
   const [fromMs, toMs] = [Math.min(...anchorsMs) - marginMs, Math.max(...anchorsMs) + marginMs];
@@ -73,7 +79,7 @@ export function calibrationNear(plan: Plan, windows: CalibrationWindow[], frames
 }
 
 /** Counts one type within a window. The panes of a mosaic that have no light yet all share one. */
-export function calibrationCounter<Type extends CalibrationType>(
+function calibrationCounter<Type extends CalibrationType>(
   plan: Plan,
   type: Type,
   frames: Frame[],
@@ -101,7 +107,7 @@ export function calibrationCounter<Type extends CalibrationType>(
   };
 }
 
-export function temperatureWarning(
+function temperatureWarning(
   plan: Plan,
   type: CalibrationType,
   frames: Frame[],
@@ -114,7 +120,42 @@ export function temperatureWarning(
   const count = inWindow(matchCalibration(uncooled, type, off, rig), window).length;
   if (count === 0) return undefined;
   return (
-    `${count} ${type} frame(s) do not count: they were not within ${SETPOINT_TOLERANCE_C} °C of the set point, ` +
+    `${count} ${type} frame(s) do not count: they were not within ${TEMPERATURE_TOLERANCE_C} °C of the set point, ` +
     `${plan.cooler.setpoint_celsius} °C. If the cooler cannot reach it, raise cooler.setpoint_celsius.`
   );
+}
+
+function deficitWarning(type: CalibrationType, pointings: CalibrationProgress[][]): string | undefined {
+  const short = [...pointings.entries()].filter(([, groups]) => groups.some((group) => group.deficit_count));
+  if (!short[0]) return undefined;
+  const [index, groups] = short[0];
+  const deficit = sumBy(groups, (group) => group.deficit_count ?? 0);
+  const others = short.length > 1 ? ` (and ${short.length - 1} more)` : "";
+  return (
+    `The calibration window of pointing ${index + 1}${others} is closed with a deficit of ${deficit} ` +
+    `${type} frame(s), which are missing and will not be shot. Raise calibration_window_days to reopen it.`
+  );
+}
+
+/** `lights` are by pointing. */
+export function countInWindows(plan: Plan, lights: Frame[][], all: Frame[], rig: CountingRig): CalibrationCount {
+  const windows = lights.map((frames) => calibrationWindow(plan, frames, rig));
+  const near = calibrationNear(plan, windows, all);
+  const counters: { [Type in CalibrationType]: (window: CalibrationWindow) => CalibrationProgress<Type>[] } = {
+    flat: calibrationCounter(plan, "flat", near, rig),
+    dark: calibrationCounter(plan, "dark", near, rig),
+    bias: calibrationCounter(plan, "bias", near, rig),
+  };
+  return {
+    groups: (type, pointingIndex) => counters[type](itemAt(windows, pointingIndex - 1)),
+    warnings: (owed) => [
+      ...CALIBRATION_TYPES.map((type) =>
+        deficitWarning(
+          type,
+          windows.map((window) => counters[type](window)),
+        ),
+      ),
+      ...owed.map((type) => temperatureWarning(plan, type, near, itemAt(windows, 0), rig)),
+    ],
+  };
 }

@@ -1,21 +1,13 @@
-import { sumBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
 import { itemAt } from "../base/lists.ts";
 import { goalsOf } from "../model/goal.ts";
 import { planId } from "../model/plan-id.ts";
-import { type CalibrationType, FRAME_TYPES, type Plan } from "../model/plan.ts";
+import { CALIBRATION_TYPES, type CalibrationType, FRAME_TYPES, type Plan } from "../model/plan.ts";
 import type { CountingRig } from "../model/rig.ts";
 import type { VerdictOf } from "../store/ledger-verdicts.ts";
 import type { Archive } from "./archive.ts";
 import { judgePlanLights } from "./attribution.ts";
-import {
-  calibrationCounter,
-  calibrationNear,
-  type CalibrationProgress,
-  calibrationWindow,
-  type Counts,
-  temperatureWarning,
-} from "./calibration.ts";
+import { type CalibrationCount, type CalibrationProgress, countInWindows, type Counts } from "./calibration.ts";
 import { creditGoals, lotsOf } from "./credit.ts";
 import type { Frame } from "./frame.ts";
 import { type Thresholds, thresholdsFor } from "./quality.ts";
@@ -57,8 +49,6 @@ export interface PlanProgress {
   warnings?: string[];
 }
 
-const CALIBRATION_TYPES = ["flat", "dark", "bias"] as const;
-
 /** A plan's lights, counted. */
 export interface LightCount {
   /** By pointing: those on disk that carry its token. */
@@ -88,15 +78,15 @@ export function countPlanLights(
 }
 
 /**
- * What each pointing has and lacks. Throws if the plan's lights cannot be counted truthfully. `candidates` are the
- * frames among which calibration is looked for.
+ * What each pointing has and lacks. Throws if the plan's lights cannot be counted truthfully. A line of a wishlist
+ * brings its own count of calibration, and any other plan is counted within its window.
  */
 export function progressFrom(
   plan: Plan,
   archive: Archive,
   rig: CountingRig,
   count: LightCount,
-  candidates = archive.frames,
+  calibration: CalibrationCount = countInWindows(plan, count.frames, archive.frames, rig),
 ): PlanProgress {
   if (archive.failure) throw new UserError(archive.failure);
   const id = planId(plan);
@@ -105,15 +95,13 @@ export function progressFrom(
   const lightCheck = checkLights(stamped, archive, lights.length === 1 ? itemAt(lights, 0) : lights.flat(), rig);
   if (lightCheck.error) throw new UserError(`Cannot count the frames of ${plan.target || id}. ${lightCheck.error}`);
 
-  const windows = lights.map((frames) => calibrationWindow(plan, frames, rig));
-  const calibration = calibrationNear(plan, windows, candidates);
-  const flat = calibrationCounter(plan, "flat", calibration, rig);
-  const dark = calibrationCounter(plan, "dark", calibration, rig);
-  const bias = calibrationCounter(plan, "bias", calibration, rig);
   const pointings = plan.pointings.map(({ label }, index): PointingProgress => {
-    const window = itemAt(windows, index);
-    const light = lightProgress(plan, itemAt(count.panes, index));
-    const frame_types = { light, flat: flat(window), dark: dark(window), bias: bias(window) };
+    const frame_types = {
+      light: lightProgress(plan, itemAt(count.panes, index)),
+      flat: calibration.groups("flat", index + 1),
+      dark: calibration.groups("dark", index + 1),
+      bias: calibration.groups("bias", index + 1),
+    };
     const complete = FRAME_TYPES.every((type) => frame_types[type].every((group) => group.remaining_count === 0));
     return { pointing_index: index + 1, label, plan_id: `${id}-${index + 1}`, complete, frame_types };
   });
@@ -128,8 +116,7 @@ export function progressFrom(
     lightCheck.warning,
     count.warning,
     ...checks.map(({ warning }) => warning),
-    ...CALIBRATION_TYPES.map((type) => deficitWarning(type, pointings)),
-    ...owed.map((type) => temperatureWarning(plan, type, calibration, itemAt(windows, 0), rig)),
+    ...(calibration.warnings?.(owed) ?? []),
     ...archiveWarnings(archive),
   ].filter((warning) => warning !== undefined);
 
@@ -182,18 +169,6 @@ function strayWarning(lights: Frame[][], panes: GoalTally[][]): string | undefin
   return (
     `Pointing ${stray + 1} has ${itemAt(lights, stray).length} light(s) that match none of the plan's groups, such as filter ` +
     `"${filter}", ${seconds} s, gain ${gain}, offset ${offset}, binning ${binning}.`
-  );
-}
-
-function deficitWarning(type: CalibrationType, pointings: PointingProgress[]): string | undefined {
-  const short = pointings.filter(({ frame_types }) => frame_types[type].some((group) => group.deficit_count));
-  if (!short[0]) return undefined;
-  const groups: CalibrationProgress[] = short[0].frame_types[type];
-  const deficit = sumBy(groups, (group) => group.deficit_count ?? 0);
-  const others = short.length > 1 ? ` (and ${short.length - 1} more)` : "";
-  return (
-    `The calibration window of pointing ${short[0].pointing_index}${others} is closed with a deficit of ${deficit} ` +
-    `${type} frame(s), which are missing and will not be shot. Raise calibration_window_days to reopen it.`
   );
 }
 

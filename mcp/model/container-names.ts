@@ -21,6 +21,8 @@ export const CONTAINER = {
   skyFlats: "Sky flats while safe",
   firstFlat: "First flat",
   calibration: "Calibration frames",
+  /** Darks and bias inside a light step. */
+  spareTime: "Darks in spare time",
 } as const;
 
 /** `night` is run_night's; `steps` is load_sequence's. */

@@ -30,6 +30,9 @@ export interface Camera extends Connectable {
   hasShutter: boolean;
   hasCooler: boolean;
   coolerOn: boolean;
+  /** `[least, most]`, where it can be set. */
+  gainRange?: [number, number];
+  offsetRange?: [number, number];
   temperatureC: number | null;
   widthPx: number | null;
   heightPx: number | null;

@@ -5,7 +5,8 @@ import { tidyPlan } from "./plan-tidy.ts";
 
 export const FRAME_TYPES = ["light", "flat", "dark", "bias"] as const;
 export type FrameType = (typeof FRAME_TYPES)[number];
-export type CalibrationType = Exclude<FrameType, "light">;
+export const CALIBRATION_TYPES = ["flat", "dark", "bias"] as const;
+export type CalibrationType = (typeof CALIBRATION_TYPES)[number];
 
 const name = z.string().max(PLAN_LIMITS.nameCharacters);
 const positive = z.number().positive();

@@ -1,3 +1,6 @@
+import { sumBy } from "es-toolkit";
+import { CONTAINER } from "./container-names.ts";
+
 /** An instruction, container, condition or trigger of the sequence that N.I.N.A. holds. */
 export interface SequenceNode {
   name: string;
@@ -41,5 +44,6 @@ export function runningPath(nodes: SequenceNode[]): SequenceNode[] {
   return node ? [node, ...runningPath([...node.items, ...node.triggers])] : [];
 }
 
+/** A light step's darks are not its own frames. */
 export const framesTaken = (node: SequenceNode | undefined): number =>
-  [...walk(node ? [node] : [])].reduce((sum, inner) => sum + inner.exposureCount, 0);
+  !node || node.name === CONTAINER.spareTime ? 0 : node.exposureCount + sumBy(node.items, framesTaken);

@@ -43,6 +43,8 @@ const toCamera = (wire: WireEquipment["Camera"]): Camera => ({
   hasShutter: wire.HasShutter,
   hasCooler: wire.CanSetTemperature,
   coolerOn: wire.CoolerOn,
+  gainRange: wire.CanSetGain ? [wire.GainMin ?? 0, wire.GainMax ?? Number.MAX_SAFE_INTEGER] : undefined,
+  offsetRange: wire.CanSetOffset ? [wire.OffsetMin ?? 0, wire.OffsetMax ?? Number.MAX_SAFE_INTEGER] : undefined,
   temperatureC: wire.Temperature,
   widthPx: wire.XSize,
   heightPx: wire.YSize,

@@ -8,13 +8,13 @@ import { countFrames } from "../model/exposure.ts";
 import type { Rig } from "../model/rig.ts";
 import { interlockObjection, shutterObjection } from "../model/roof.ts";
 import { checkNeedsNoHands } from "../plan/checks.ts";
+import { nightSteps } from "../planner/calibration-steps.ts";
 import type { CloudWait } from "../planner/cloud.ts";
 import type { NightPlan } from "../planner/index.ts";
 import { saveTarget } from "../planner/saving.ts";
 import type { SteeredPlan } from "../planner/steered.ts";
-import { calibrationSteps, lightSteps } from "../planner/steps.ts";
 import { capabilitiesOf } from "../sequence/capabilities.ts";
-import { stepTitle } from "../sequence/compile.ts";
+import { stepKind } from "../sequence/compile.ts";
 import { needsSky, type Step } from "../sequence/step.ts";
 import { findNight } from "../sky/ephemeris.ts";
 import { readNightEvents, recordEvent } from "../store/events.ts";
@@ -57,10 +57,10 @@ export async function follow(
   checkIsTonight(plan, rig);
   const { night } = readStoredState(projectDir);
   const calibrationOnly = plan.blocks.length === 0;
-  const calibration = calibrationSteps(plan, rig, can);
+  const { lights, calibration, notes } = nightSteps(plan, rig, can, basis.pausedUntilMs !== undefined);
   const triedEnough = night?.date === basis.date && night.calibrationLoads >= MAX_CALIBRATION_LOADS;
-  const steps: Step[] = calibrationOnly && triedEnough ? [] : [...lightSteps(plan, rig.nowMs), ...calibration.steps];
-  if (steps.length === 0) return rest(plan, basis.date, status, rig, context, calibration.notes);
+  const steps: Step[] = calibrationOnly && triedEnough ? [] : [...lights, ...calibration];
+  if (steps.length === 0) return rest(plan, basis.date, status, rig, context, notes);
 
   const objection =
     steps.some(needsSky) &&
@@ -104,7 +104,7 @@ export async function follow(
   const span = (block: NightPlan["blocks"][number]): string =>
     `${block.target.name} ${clockTime(block.startMs, rig.zone)}-${clockTime(block.endMs, rig.zone)} (${countFrames(block.shots)})`;
   const headline = `${replaces ? "Replanned and restarted" : "Started"} the night`;
-  const kinds = [...new Set(calibration.steps.map((step) => stepTitle(step).replace(/:.*/s, "").toLowerCase()))];
+  const kinds = [...new Set(calibration.map((step) => stepKind(step).toLowerCase()))];
   const afterLights = kinds.length > 0 ? ` Calibration: ${kinds.join(", ")}.` : "";
   const text = `${headline}: ${plan.blocks.map(span).join(", ") || "no lights"}.${afterLights}`;
   const { marker } = prepared.record;
@@ -113,7 +113,7 @@ export async function follow(
   const validation = issues.length > 0 ? [`Validation issues: ${issues.slice(0, 5).join("; ")}`] : [];
   const summary = [
     `${headline}; the sequence is running.${afterLights}`,
-    ...calibration.notes,
+    ...notes,
     ...validation,
     ...(unrecorded ? [`The journal could not be written: ${unrecorded}`] : []),
   ];

@@ -62,7 +62,7 @@ export function outdatedSteps({ ours, stepIndex = 0 }: SequenceStatus, { plan, l
   });
 }
 
-const hasLightsAhead = (status: SequenceStatus): boolean =>
+export const hasLightsAhead = (status: SequenceStatus): boolean =>
   (status.ours?.steps ?? []).slice(stepsDone(status)).some((step) => step.lights);
 
 export function reasonToKeepRunning(

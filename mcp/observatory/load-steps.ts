@@ -22,8 +22,9 @@ import { shotsToTake } from "../planner/groups.ts";
 import { declinationObjection } from "../planner/lines.ts";
 import { fileProgress } from "../planner/plan-lookup.ts";
 import { readOwnersRules } from "../planner/wishes.ts";
-import { DARK_FILTER, SKY_FLAT_SUN_DEG } from "../sequence/calibration.ts";
 import { capabilitiesOf, type RigCapabilities } from "../sequence/capabilities.ts";
+import { DARK_FILTER } from "../sequence/darks.ts";
+import { SKY_FLAT_SUN_DEG } from "../sequence/flats.ts";
 import { staleAfterMs } from "../sequence/lights.ts";
 import { checkExposureLengths } from "../sequence/ranges.ts";
 import { type FlatStep, type LightStep, positionOf, type Step } from "../sequence/step.ts";
@@ -135,7 +136,7 @@ function shapeStep(
   variant: Request["variant"],
   request: Request,
   plan: Plan,
-  { rig, can }: Setting,
+  { rig, can, rules }: Setting,
 ): Step {
   const common = { plan, pointingIndex: request.pointing_index, shots: [] };
   const noMount = "The profile names no mount. Choose one in N.I.N.A.'s Equipment tab.";
@@ -156,7 +157,7 @@ function shapeStep(
     if (kind === "panel" && can.panel === "no")
       throw new UserError('The rig has no flat panel. Use the variant "dawn" or "dusk".');
     if (kind !== "panel" && !can.mount) throw new UserError(noMount);
-    return { ...common, action, variant: kind };
+    return { ...common, action, variant: kind, limits: kind === "panel" ? undefined : rules() };
   }
   const kind = oneOf("variant", variant ?? "wheel", ["wheel", "cover", "shutter"]);
   if (kind === "wheel" && !(can.wheel && rig.profile.filters.some(({ name }) => name === DARK_FILTER))) {

@@ -11,7 +11,7 @@ import type { RigCapabilities } from "../sequence/capabilities.ts";
 import { type Beginning, compile } from "../sequence/compile.ts";
 import { type Entity, serialise } from "../sequence/json.ts";
 import { staleAfterMs } from "../sequence/lights.ts";
-import { needsSky, type Step } from "../sequence/step.ts";
+import { needsSky, pointingOf, type Step } from "../sequence/step.ts";
 import { changeState } from "../store/state-changes.ts";
 import type { Loaded } from "../store/state.ts";
 
@@ -39,6 +39,7 @@ export function prepare(
   if (json.length > MAX_SEQUENCE_BYTES) {
     throw new UserError("This sequence is over the limit of 20 MB. Load fewer steps or filters, or set batch_size 0.");
   }
+  const lights = steps.filter((step) => step.action === "light");
   const summaries = steps.map((step) => ({
     lights: step.action === "light",
     maxAltitudeDeg: step.action === "light" ? step.maxAltitudeDeg : undefined,
@@ -54,6 +55,8 @@ export function prepare(
       phase: "loaded",
       needsSky: steps.some(needsSky),
       steps: summaries,
+      owesDarks: lights.some(({ spareDarks }) => spareDarks),
+      turnsRotator: can.rotator && lights.some((step) => pointingOf(step).position_angle_deg !== null),
       staleAfterMs: staleAfterMs(steps, can),
     },
   };

@@ -14,6 +14,7 @@ import { recordEvent } from "../store/events.ts";
 import { changeState } from "../store/state-changes.ts";
 import { readStoredState } from "../store/state.ts";
 import { tryToNote } from "./bookkeeping.ts";
+import { afterDawn, type Reload, reloadForCalibration } from "./calibration-reload.ts";
 import { readConnectedRig } from "./connect.ts";
 import { endLights, standByAfterStep } from "./end-after-frame.ts";
 import { follow, type NightRun, waitForClearSky } from "./follow-plan.ts";
@@ -34,6 +35,8 @@ export interface RunOptions {
   asks?: "resume" | "now";
   /** From `readStopCount`, as of the moment of the call. */
   stopCount: number;
+  /** The date of a night whose calibration was just stopped after dawn, to be counted and loaded again. */
+  endedNight?: string;
 }
 
 /** The worker may take back only its own pause. */
@@ -138,25 +141,34 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
   }
 
   // Planning takes a moment, in which a block may have begun.
-  const mayReplace = status.state === "running" && !reasonToKeepRunning(status, steered, basis, projectDir);
+  const reloadOf = (seen: SequenceStatus): Reload | undefined =>
+    reloadForCalibration(seen, { plan, date }, rig, context);
+  const mayReplace =
+    status.state === "running" && (reloadOf(status) || !reasonToKeepRunning(status, steered, basis, projectDir));
   const now = mayReplace ? await readSequenceStatus(context) : status;
+  const reload = options.endedNight ? afterDawn(plan, options.endedNight, context) : reloadOf(now);
   if (now.state === "running") {
-    const kept = reasonToKeepRunning(now, steered, basis, projectDir);
+    const kept = reload ? undefined : reasonToKeepRunning(now, steered, basis, projectDir);
     const ending = kept?.deferred && isObserving(now) ? await endOutdated(context, now, steered) : undefined;
     note(request, date, kept?.deferred ?? false, decisions.decisionCount);
     if (kept)
       return answer({ outcome: "unchanged", summary: ending ?? `Nothing was changed. ${kept.why} ${summarise(now)}` });
     // Calibration frames come every few seconds, so they are counted again once it has stopped.
-    if (now.path.includes(CONTAINER.calibration)) {
+    if (now.path.includes(CONTAINER.calibration) || now.path.includes(CONTAINER.spareTime)) {
       noteOwnStop(context);
       await stop(nina);
       await sleep(LAST_ROW_MS);
-      return runNight(asked, options, context);
+      const endedNight = reload?.date === date ? undefined : reload?.date;
+      return runNight(asked, { ...options, endedNight }, context);
     }
   } else {
     // Stopped just now: the next call finds out by whom.
     if (now !== status) return runNight(asked, options, context);
     note(request, date, false, decisions.decisionCount);
+  }
+  if (reload && reload.date !== date) {
+    const rest = { ...steered, plan: reload.plan };
+    return answer(await follow(rest, { ...basis, date: reload.date }, now, rig, context, options.stopCount));
   }
   if (date !== today && caller === "unattended" && now.state !== "running") {
     return { outcome: "nothing", summary: "The night is over. The next one is planned this afternoon." };

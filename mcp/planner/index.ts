@@ -51,6 +51,7 @@ export function planNight(
     notes: [...list.notes, ...count.notes],
     understood: entries.map(({ wish, target }) => ({ line: wish.line, target: target.name, as: printWish(wish) })),
     forecast,
+    calibration: count.calibration,
   };
 
   if (hours) {

@@ -5,7 +5,7 @@ import type { CalibrationType, Plan } from "../model/plan.ts";
 
 type CalibrationGroups = Pick<Plan, "flat_frames" | "dark_frames" | "bias_frames">;
 
-const COUNTS: Record<CalibrationType, number> = { flat: 20, dark: 20, bias: 30 };
+export const CALIBRATION_COUNTS: Record<CalibrationType, number> = { flat: 20, dark: 20, bias: 30 };
 
 /** Flats for each filter, darks for each exposure, and bias for each camera setting. */
 export function calibrationFor(goals: Goal[]): CalibrationGroups {
@@ -13,7 +13,7 @@ export function calibrationFor(goals: Goal[]): CalibrationGroups {
     uniqBy(
       goals.map(({ exposure }) => {
         const { gain, offset, binning } = exposure;
-        return { ...own(exposure), total_count: COUNTS[type], gain, offset, binning };
+        return { ...own(exposure), total_count: CALIBRATION_COUNTS[type], gain, offset, binning };
       }),
       (group) => JSON.stringify(group),
     );

@@ -21,6 +21,7 @@ import { withLedger } from "../store/ledger-file.ts";
 import { History } from "../store/ledger-history.ts";
 import { readVerdicts } from "../store/ledger-verdicts.ts";
 import type { Note, Wish, Wishlist } from "../wishlist/types.ts";
+import { calibrateLine, groupCounter, openCalibration, type WishCalibration } from "./calibration-count.ts";
 import { filterNotes } from "./wheel.ts";
 import type { Located } from "./locate.ts";
 import {
@@ -63,6 +64,7 @@ export interface WishCount {
   notes: Note[];
   /** Lights that count for no line, each with the name that it was taken under. */
   others(): { light: Light; name?: string }[];
+  calibration: WishCalibration;
 }
 
 export interface CountOptions {
@@ -195,7 +197,7 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
   const tell = ({ wish: { line }, isOwn }: Entry, notice: Loss): void => {
     if (!isOwn || raise(history, notice, rig.nowMs)) notes.push({ line, text: notice.text });
   };
-  const calibration = archive.frames.filter(({ type }) => type !== "light");
+  const calibration = openCalibration(archive.frames, counting, { list, rig });
   const warnings = new Set<string>();
   const counted = lines.map((line): CountedWish => {
     const { wish, name, resolved, remarks } = line;
@@ -210,7 +212,10 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
       result.lights = entry?.lights ?? [];
       if (entry && !entry.skip)
         for (const notice of holdFailing(name, count.panes.flat(), entry.lights, rig)) tell(entry, notice);
-      const progress = progressFrom(plan, archive, rig, count, calibration);
+      const strays = unused.filter((source) => source.entry === entry);
+      const own = entry && calibrateLine(entry, strays, calibration);
+      if (own) calibration.lines.push(own);
+      const progress = progressFrom(plan, archive, rig, count, own && { groups: groupCounter(own, calibration) });
       Object.assign(result, {
         panes: count.panes,
         target: { name, plan, path, progress, ...(entry && savings.get(entry)) },
@@ -248,7 +253,7 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
     ),
   );
   withLedger(problems, () => history.save());
-  return { lines: counted, notes: [...notes, ...[...problems].map((text) => ({ text }))], others };
+  return { lines: counted, notes: [...notes, ...[...problems].map((text) => ({ text }))], others, calibration };
 }
 
 /** The count of PLAN.md, which has no lines where there is no such file. */

@@ -7,6 +7,7 @@ import type { Plan } from "../model/plan.ts";
 import type { Position, Twilight } from "../model/target.ts";
 import type { Schedule, ScheduleInput } from "../schedule/types.ts";
 import type { Note } from "../wishlist/types.ts";
+import type { WishCalibration } from "./calibration-count.ts";
 
 export type { Note };
 
@@ -68,4 +69,5 @@ export interface NightPlan {
   /** Each line that may be shot, as it was understood. */
   understood: { line?: number; target: string; as: string }[];
   forecast?: Forecast;
+  calibration: WishCalibration;
 }

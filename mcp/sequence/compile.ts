@@ -4,14 +4,15 @@ import { DAY_MS, MINUTE_MS } from "../base/time.ts";
 import { CONTAINER, STEP_FINISHED, STEP_STARTING } from "../model/container-names.ts";
 import { targetName } from "../model/target-name.ts";
 import { findSunCrossingMs, sunAltitudeDeg } from "../sky/ephemeris.ts";
-import { darks, flats } from "./calibration.ts";
 import type { RigCapabilities } from "./capabilities.ts";
-import { inputTarget } from "./coordinates.ts";
-import { block, flatten, onceWhile, type Parts, pause, waitUntil } from "./flow.ts";
+import { darks } from "./darks.ts";
+import { flats } from "./flats.ts";
+import { block, onceWhile, type Parts, pause, waitUntil } from "./flow.ts";
 import { type Entity, sequencerType } from "./json.ts";
 import { type HandOver, lights, SUNSET_DEG } from "./lights.ts";
 import { ifSafe, standStill, stowAndClose, stowMount, stowUnlessQuick, waitProtected } from "./protection.ts";
 import { needsSky, pointingOf, positionOf, type Step } from "./step.ts";
+import { withTarget } from "./target.ts";
 
 const END_GRACE_SECONDS = 180;
 
@@ -106,36 +107,25 @@ function body(step: Step, can: RigCapabilities, handOver: HandOver, ended: Entit
   return step.action === "flat" ? flats(step, can) : darks(step, can);
 }
 
-export function stepTitle(step: Step): string {
-  const what = { light: "Lights", dark: "Darks", bias: "Bias", flat: "Flats" }[step.action];
-  return `${what}${step.action === "flat" ? ` (${step.variant})` : ""}: ${stepTargetName(step)}`;
-}
+export const stepKind = (step: Step): string =>
+  step.action === "flat" ? `Flats (${step.variant})` : { light: "Lights", dark: "Darks", bias: "Bias" }[step.action];
 
-/** Calibration is shared between panes, and carries the name of the first. */
-const stepTargetName = (step: Step): string => targetName(step.plan, step.action === "light" ? step.pointingIndex : 1);
+/** A plan's own calibration is shared between its panes, and carries the name of the first. */
+function stepTargetName(step: Step): string | undefined {
+  if (step.action === "light") return targetName(step.plan, step.pointingIndex);
+  return step.isShared ? undefined : targetName(step.plan, 1);
+}
 
 function stepContainer(step: Step, can: RigCapabilities, untilEvening: Parts, handOver: HandOver): Entity {
   const name = stepTargetName(step);
-  const ended = (): Entity => device.announce(`${STEP_FINISHED}: ${name}`, can.apiMajor >= 3);
-  const exposureInfo = sequencerType("Utility.ExposureInfo");
-  return {
-    role: "container",
-    type: sequencerType("Container.DeepSkyObjectContainer"),
-    name: stepTitle(step),
-    expanded: true,
-    properties: {
-      Target: inputTarget(name, positionOf(step), pointingOf(step).position_angle_deg ?? 0),
-      ExposureInfoListExpanded: false,
-      ExposureInfoList: {
-        $type: `NINA.Core.Utility.AsyncObservableCollection\`1[[${exposureInfo}]], NINA.Core`,
-        $values: [],
-      },
-    },
-    items: flatten([
-      device.announce(`${STEP_STARTING}: ${name}`, can.apiMajor >= 3),
-      waitProtected(can, untilEvening),
-      body(step, can, handOver, ended()),
-      ended(),
-    ]),
-  };
+  const label = name ?? "for all targets";
+  const ended = (): Entity => device.announce(`${STEP_FINISHED}: ${label}`, can.apiMajor >= 3);
+  const items = [
+    device.announce(`${STEP_STARTING}: ${label}`, can.apiMajor >= 3),
+    waitProtected(can, untilEvening),
+    body(step, can, handOver, ended()),
+    ended(),
+  ];
+  const container = { ...block(`${stepKind(step)}: ${label}`, items), expanded: true };
+  return name ? withTarget(container, name, positionOf(step), pointingOf(step).position_angle_deg ?? 0) : container;
 }

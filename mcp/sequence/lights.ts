@@ -9,6 +9,7 @@ import { findNight, findSunCrossingMs } from "../sky/ephemeris.ts";
 import { centreAndFocus } from "./acquire.ts";
 import type { RigCapabilities } from "./capabilities.ts";
 import { beforeInstant, until } from "./clock.ts";
+import { spareTime } from "./darks.ts";
 import { onceWhile, type Parts, required, type SequenceTime, type SunEvent } from "./flow.ts";
 import type { Entity } from "./json.ts";
 import { lightFrames } from "./light-frames.ts";
@@ -88,10 +89,11 @@ export function lights(step: LightStep, can: RigCapabilities, handOver: HandOver
     ...(deadlineMs === undefined ? [] : [{ condition: beforeInstant(deadlineMs, can), atMs: deadlineMs }]),
   ];
   const name = deadlineMs === undefined ? "Until dawn" : `Until ${clockTime(deadlineMs, can.zone)}`;
+  const { early, late } = spareTime(step, can, night, [required(flow.waitUntil(twilight(dusk, night.startMs)))]);
   const stopGuiding = can.guider && device.stopGuiding;
   const takeOver = handOver.into && [stowUnlessQuick(can, [stopGuiding, untilDark, untilHigh]), stopGuiding];
   return [
-    until(name, deadlines, can, [takeOver, waitProtected(can, untilDark), whileHigh]),
+    until(name, deadlines, can, [takeOver, early, waitProtected(can, untilDark), late, whileHigh]),
     // A limit can cut the shelter short, and the next step may begin with a wait.
     reachMount(),
     handOver.outOf ? device.stopTracking : [standBy(can, ended), stowMount(can), stopGuiding],

@@ -67,11 +67,13 @@ export function stowAndClose(can: RigCapabilities): Parts {
   return [block(CONTAINER.stow, [device.connect("Mount"), device.stopTracking, close, device.stopTracking])];
 }
 
+/** All that may be done while it is unsafe. */
+export const protect = (can: RigCapabilities): Parts =>
+  can.roof === "independent" ? [can.mount && device.connect("Mount"), standStill(can)] : stowAndClose(can);
+
 /** Skipped when safe. Otherwise it stows, keeps trying to, and ends within 5 s of safe. */
 export function shelter(can: RigCapabilities): Parts {
-  const protect =
-    can.roof === "independent" ? [can.mount && device.connect("Mount"), standStill(can)] : stowAndClose(can);
-  return [can.monitor && block(CONTAINER.shelter, [protect, pause(SHELTER_RETRY_SECONDS)], [whileUnsafe])];
+  return [can.monitor && block(CONTAINER.shelter, [protect(can), pause(SHELTER_RETRY_SECONDS)], [whileUnsafe])];
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Plan } from "../model/plan.ts";
 import type { Position, Twilight } from "../model/target.ts";
 import type { RigCapabilities } from "./capabilities.ts";
 import { cool, warm } from "./devices.ts";
+import type { PointingLimits } from "./flat-aim.ts";
 import type { Parts } from "./flow.ts";
 
 interface Common {
@@ -11,8 +12,11 @@ interface Common {
   /** From 1. */
   pointingIndex: number;
   shots: Shots[];
-  /** Nothing begins that would end later, so that a late step cannot push out the next. */
-  deadlineMs?: number;
+}
+
+interface Calibration extends Common {
+  /** It is for the library, and is filed under no target. Only the plan's cooler matters then. */
+  isShared?: true;
 }
 
 export interface LightStep extends Common {
@@ -23,21 +27,32 @@ export interface LightStep extends Common {
   maxAltitudeDeg?: number;
   horizonOffsetDeg: number;
   notBeforeMs?: number;
+  /** Nothing begins that would end later, so that a late step cannot push out the next. */
+  deadlineMs?: number;
+  /** Later steps, which may begin while this one waits for its time or for safe weather. */
+  spareDarks?: DarkStep[];
+  /** Until then none of the night's remaining lights could be taken. */
+  idleUntilMs?: number;
 }
 
-export interface DarkStep extends Common {
+export interface DarkStep extends Calibration {
   action: "dark" | "bias";
   variant: "wheel" | "cover" | "shutter";
+  /** The wheel's opaque slot, where it is not called `Dark`. */
+  darkFilter?: string;
+  /** It ends when the Sun is higher. Without it, it runs at any hour. */
+  sun?: { belowDeg: number; awaitsDusk: boolean };
 }
 
-export interface FlatStep extends Common {
+export interface FlatStep extends Calibration {
   action: "flat";
   variant: "dawn" | "dusk" | "panel";
   /** Where the rotator stood for the lights. Without it, the rotator stays where it is. */
   rotatorMechanicalDeg?: number;
+  limits?: PointingLimits;
 }
 
-/** One deep-sky container of a sequence. */
+/** One container of a sequence's Target area. */
 export type Step = LightStep | DarkStep | FlatStep;
 
 export const needsSky = (step: Step): boolean =>

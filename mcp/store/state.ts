@@ -30,6 +30,10 @@ const loadedSchema = z.object({
       terms: z.string().optional(),
     }),
   ),
+  /** Cloud that comes during its lights could go to darks. */
+  owesDarks: z.boolean().optional(),
+  /** Its flats are planned again once its lights show their angles. */
+  turnsRotator: z.boolean().optional(),
   /** What a scheduled night rests on: its date, a digest of its inputs, and the lights missing when it was planned. */
   basis: z
     .object({

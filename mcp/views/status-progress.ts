@@ -1,4 +1,5 @@
 // The status's figures, from the one count.
+import { uniqBy } from "es-toolkit";
 import { HOUR_MS, nightDate, SECOND_MS } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import { fetchArchive } from "../frames/archive.ts";
@@ -7,6 +8,7 @@ import type { Rules } from "../model/rules.ts";
 import type { Rig } from "../model/rig.ts";
 import { standingRequest } from "../observatory/night-request.ts";
 import { wishlistDigest } from "../observatory/wishlist-digest.ts";
+import { findLacks, type Lack } from "../planner/calibration-lacks.ts";
 import { readWishesInForce, withTonightsLines } from "../planner/changes.ts";
 import { wheelFilters } from "../planner/defaults.ts";
 import { countLights } from "../planner/groups.ts";
@@ -35,6 +37,7 @@ export interface Progress {
   rules: Rules;
   /** What a count has lately found: an archived folder, an edit's cost, a filter set aside. */
   notices: string[];
+  lacks: Lack[];
 }
 
 const hoursOf = ({ seconds }: { seconds: number }): number => Number(((seconds * SECOND_MS) / HOUR_MS).toFixed(2));
@@ -62,7 +65,7 @@ export async function readProgress(context: Context, rig: Rig): Promise<Progress
   );
   const { rules, notes: remarks } = tonights[0] ?? owners;
   if (tonights.every(({ wishes }) => wishes.length === 0)) {
-    return { targets: [], problems: unread, dropped: droppedLines([], remarks), rules, notices: [] };
+    return { targets: [], problems: unread, dropped: droppedLines([], remarks), rules, notices: [], lacks: [] };
   }
 
   const archive = await fetchArchive(context, rig);
@@ -79,5 +82,9 @@ export async function readProgress(context: Context, rig: Rig): Promise<Progress
     dropped: droppedLines(lines, remarks),
     rules,
     notices: [...new Set(notes)].filter((text) => known.has(text)),
+    lacks: uniqBy(
+      [first, second].flatMap((count) => (count ? findLacks(count.calibration) : [])),
+      (lack) => JSON.stringify(lack),
+    ),
   };
 }

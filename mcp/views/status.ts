@@ -15,6 +15,7 @@ import { readNightHold } from "../observatory/hold.ts";
 import { describeNightHold } from "../observatory/night-hold.ts";
 import { summarise } from "../observatory/outline.ts";
 import { readSequence, type SequenceReading, withOwner } from "../observatory/sequence-status.ts";
+import { describeLacks } from "../planner/calibration-lacks.ts";
 import { fetchForecast, forecastProblem } from "../planner/cloud.ts";
 import { cloudAhead } from "../planner/describe.ts";
 import { findNight, sunAltitudeDeg } from "../sky/ephemeris.ts";
@@ -30,7 +31,7 @@ const JOURNAL_LINES = 3;
 const FORECAST_MS = 4 * HOUR_MS;
 const LEAST_JOURNAL_ROOM = 120;
 /** All down to the problems always fits. What follows them is left out, from the end, if it does not. */
-const ROOM = { sequence: 200, loaded: 170, changes: 170, lights: 220, problems: 450, notices: 400 };
+const ROOM = { sequence: 200, loaded: 170, changes: 170, lights: 220, problems: 450, notices: 400, calibration: 260 };
 
 /** A part that cannot be read is a problem, and costs no other part. */
 class Failures {
@@ -116,7 +117,7 @@ export async function nightStatus(context: Context): Promise<Answer> {
   const loaded = (await failures.of(() => loadedBlocks(context, rig, status))) ?? [];
   const changes = (await failures.of(() => changesInForce(context, rig))) ?? [];
   const entries = (await failures.of(() => readJournal(projectDir, zone).slice(-JOURNAL_LINES))) ?? [];
-  const { targets = [], notices = [], dropped = [], rules = {} } = progress ?? {};
+  const { targets = [], notices = [], dropped = [], lacks = [], rules = {} } = progress ?? {};
   const cloud = (await failures.of(() => fetchForecast(context, rig, rules))) ?? {};
   const noForecast = forecastProblem(cloud);
   const troubles = findTroubles({ nowMs, events, frames, hasGuider: profile.has.guider });
@@ -161,6 +162,7 @@ export async function nightStatus(context: Context): Promise<Answer> {
     forecast,
     trend,
     notices.length > 0 && `Notices: ${listWithin(notices, ROOM.notices, " ")}`,
+    lacks.length > 0 && `Calibration: ${listWithin(describeLacks(lacks), ROOM.calibration, " ")}`,
   ];
 
   const data = {
@@ -191,6 +193,7 @@ export async function nightStatus(context: Context): Promise<Answer> {
     forecast: forecast ?? null,
     dropped,
     notices,
+    calibration_lacking: lacks,
   };
   return { text: withJournal(lines, entries, rig), data };
 }

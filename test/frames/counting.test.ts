@@ -133,7 +133,7 @@ describe("plan files", () => {
 
   it("never answer complete once their line has changed", async () => {
     const { count, shoot, ok, fails } = await startOwner();
-    count("- M33 L 300s x 2");
+    count("- M33 L 300s x 2\n\nRules:\n- darks: never");
     shoot("2026-10-01", 2);
     const file_path = count().lines[0]!.target!.path;
     expect((await ok("get_plan_progress", { file_path })).data.complete).toBe(true);

@@ -211,6 +211,15 @@ describe("Night", () => {
     expect([guard.jobs, guard.phases.night]).toEqual([["run-night"], "starting"]);
   });
 
+  test.each([true, false])("running to starting once in a long unsafe spell, if darks are owed (%s)", (owesDarks) => {
+    const stored = { loaded: { ...LOADED, owesDarks }, night: OPEN_NIGHT };
+    const guard = pureGuard({ ...ours("running", [CONTAINER.shelter]), stored, ...UNSAFE, mount: PARKED }).see();
+    expect(guard.see({}, 240).jobs).toEqual([]);
+    expect(guard.see({}, 90).jobs).toEqual(owesDarks ? ["run-night"] : []);
+    if (owesDarks) guard.see(runEnded("unchanged"));
+    expect(guard.see({}, HOUR).jobs).toEqual([]);
+  });
+
   test("running to starting on a stall: it stops first", () => {
     const guard = pureGuard(imaging());
     expect(guard.see({}, 20 * 60).jobs).toEqual([]);

@@ -57,7 +57,13 @@ describe("an observatory that release 1.0 ran for a night and a half", () => {
 
   it.each(PLAN_FILES)("has the same id and counts for %s", async (file_path) => {
     const { ok } = await reopen();
-    expect((await ok("get_plan_progress", { file_path })).data).toMatchObject(ANSWERS.progress[file_path]);
+    const { data } = await ok("get_plan_progress", { file_path });
+    // The plans of PLAN.md's lines are now owed calibration by the light, so their windows end later.
+    const isOfLine = file_path.includes("_2026");
+    const expected = JSON.parse(JSON.stringify(ANSWERS.progress[file_path]), (key, value) =>
+      key === "window_end" && isOfLine ? expect.toSatisfy((end: string) => end >= value) : value,
+    );
+    expect(data).toMatchObject(expected);
   });
 
   it("owes the same lights, with the owner's edits of generated plans", async () => {

@@ -1,6 +1,7 @@
 // The night in numbers: write_report's structured result, and what both files are written from.
 import { totalMs } from "../../base/spans.ts";
 import { isoLocal, SECOND_MS } from "../../base/time.ts";
+import type { Lack } from "../../planner/calibration-lacks.ts";
 import type { JournalEntry } from "../../store/journal.ts";
 import { type DarkTime, type Use, USES } from "./dark-time.ts";
 import type { FinalState } from "./final-state.ts";
@@ -47,6 +48,8 @@ export interface Figures {
   failures: { text: string; count: number; first: string; last: string }[];
   interventions: Entry[];
   calibration: CalibrationRow[];
+  /** Over all nights of the targets in PLAN.md. */
+  calibration_lacking: Lack[];
   remaining: Remaining[];
   skipped: { target: string; reason: string }[];
   final_state: FinalState;
@@ -124,6 +127,7 @@ export function figuresOf(night: Night): Figures {
     })),
     interventions: night.journal.filter(isIntervention).map((entry) => toEntry(entry, night)),
     calibration: night.calibration,
+    calibration_lacking: night.lacks,
     remaining: night.counted.map(tallyRemaining),
     // The latest planning also skips what was imaged earlier in the night.
     skipped: (record?.skipped ?? []).filter(({ target }) => !targets.some((row) => row.target === target)),

@@ -12,6 +12,8 @@ import { readImageHistory } from "../../nina/images.ts";
 import { readRig } from "../../nina/rig.ts";
 import { isRunning } from "../../nina/sequence.ts";
 import { readRun } from "../../observatory/evidence.ts";
+import { calibrationOwed } from "../../planner/calibration-due.ts";
+import { findLacks, type Lack } from "../../planner/calibration-lacks.ts";
 import { fileProgress } from "../../planner/plan-lookup.ts";
 import { countOwnersList, countWishes, type WishCount } from "../../planner/planned-wishes.ts";
 import { emptyWishlist } from "../../wishlist/types.ts";
@@ -62,6 +64,7 @@ export interface Night extends Evidence {
   lights: Light[];
   outliers: Map<Light, string>;
   calibration: CalibrationRow[];
+  lacks: Lack[];
   finalState: FinalState;
   /** What the report could not find out, and why. */
   caveats: string[];
@@ -125,7 +128,12 @@ function findDarkness(
 }
 
 /** Without a PLAN.md that can be read, each plan file counts by itself. */
-function countAll(context: Context, rig: CountingRig | undefined, archive: Archive, caveats: string[]): WishCount {
+function countAll(
+  context: Context,
+  rig: CountingRig | undefined,
+  archive: Archive,
+  caveats: string[],
+): Omit<WishCount, "calibration"> & Partial<WishCount> {
   if (!rig || archive.failure) return { lines: [], notes: [], others: () => [] };
   try {
     return countOwnersList(context, rig, { archive });
@@ -174,7 +182,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
   const count = countAll(context, rig && { ...rig, nowMs }, archive, caveats);
   const targets = findTargets(projectDir, record, count, day, caveats);
   const lights = attributeLights(targets, count, tonight, day);
-  const { lines } = count;
+  const { lines, calibration } = count;
   const counted = rig
     ? countPlans(
         targets,
@@ -189,6 +197,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
         caveats,
       ).map((one) => ({ ...one, tallies: lines.find(({ target }) => target?.plan === one.plan)?.panes.flat() }))
     : [];
+  const byThemselves = counted.filter(({ plan }) => !calibration?.lines.some((line) => line.plan === plan));
   const thumbnails = await chooseThumbnails(nina, history, lights, readEvidence(projectDir, date).thumbnails, zone);
   const evidence = addEvidence(projectDir, date, ({ runs, notes }) => ({
     runs: withRun(runs, run),
@@ -228,7 +237,8 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
     counted,
     lights,
     outliers: findOutliers(lights),
-    calibration: tallyCalibration(tonight.frames, counted),
+    calibration: tallyCalibration(tonight.frames, byThemselves, calibration ? calibrationOwed(calibration) : []),
+    lacks: calibration ? findLacks(calibration) : [],
     finalState,
     caveats: [...new Set(caveats)],
   };

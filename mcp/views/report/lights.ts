@@ -96,7 +96,7 @@ export function countUnknownImages(archive: Archive, fromHistory: Frame[], day: 
 export function findTargets(
   projectDir: string,
   record: NightRecord | undefined,
-  { lines, others }: WishCount,
+  { lines, others }: Pick<WishCount, "lines" | "others">,
   day: Span,
   caveats: string[],
 ): Target[] {
@@ -130,7 +130,12 @@ export function findTargets(
 }
 
 /** Oldest first. A light whose plan cannot be found is still reported, under the name in its path. */
-export function attributeLights(targets: Target[], { lines, others }: WishCount, night: Archive, day: Span): Light[] {
+export function attributeLights(
+  targets: Target[],
+  { lines, others }: Pick<WishCount, "lines" | "others">,
+  night: Archive,
+  day: Span,
+): Light[] {
   const lights = new Map<Frame, Light>();
   const add = ({ frame, rejection }: Pick<Light, "frame" | "rejection">, target?: Target, pointingIndex = 0): void => {
     if (frame.type !== "light" || !isWithin(day, frame.startMs) || lights.has(frame)) return;

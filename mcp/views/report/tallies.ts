@@ -6,6 +6,7 @@ import type { Frame } from "../../frames/frame.ts";
 import type { PlanProgress } from "../../frames/progress.ts";
 import { addTallies, type Tally } from "../../frames/tally.ts";
 import type { CalibrationType, FrameGroup } from "../../model/plan.ts";
+import type { Due } from "../../planner/calibration-due.ts";
 import { countLights } from "../../planner/groups.ts";
 import type { NightRecord } from "../../store/night-record.ts";
 import { type Light, paneName, type Target } from "./lights.ts";
@@ -137,8 +138,8 @@ const hasLights = ({ pointings }: PlanProgress): boolean =>
     frame_types.light.some((group) => group.acquired_count > 0 || group.rejected_count),
   );
 
-/** Calibration is shared between plans, so what is owed is the most that any plan with lights lacks. */
-export function tallyCalibration(frames: Frame[], plans: Counted[]): CalibrationRow[] {
+/** `due` is for the lines of PLAN.md. Of `plans` that are used by themselves, the one that lacks the most is owed. */
+export function tallyCalibration(frames: Frame[], plans: Counted[], due: Due[]): CalibrationRow[] {
   const pointings = plans
     .filter(({ progress }) => hasLights(progress))
     .flatMap(({ plan, progress }) => progress.pointings.map((pointing) => ({ plan, pointing })));
@@ -156,6 +157,9 @@ export function tallyCalibration(frames: Frame[], plans: Counted[]): Calibration
     const owed = groupBy(groups, ({ key }) => key)
       .map((same) => ({ kind: itemAt(same, 0).kind, count: Math.max(...same.map(({ count }) => count)) }))
       .filter(({ count }) => count > 0);
+    for (const { exposure, count } of due.filter((set) => set.type === type)) {
+      owed.push({ kind: kindOf(type, exposure.filter, exposure.seconds), count });
+    }
     return [...new Set([...taken, ...owed.map(({ kind }) => kind)])].map((kind) => ({
       type,
       kind,

@@ -2,6 +2,7 @@
 import { round } from "es-toolkit";
 import { itemAt } from "../../base/lists.ts";
 import { USES } from "./dark-time.ts";
+import { describeLacks } from "../../planner/calibration-lacks.ts";
 import type { DarkSeconds, Entry, Figures, FrameRemark } from "./figures.ts";
 import { groupBy } from "./outliers.ts";
 import { sum } from "./tallies.ts";
@@ -117,6 +118,11 @@ const entryItems = (entries: Entry[]): NonNullable<Section["items"]> =>
     text: by && by !== "auto" ? `${capitalised(by)}: ${text}` : text,
   }));
 
+function lackingSections({ calibration_lacking: lacks }: Figures): Section[] {
+  const items = describeLacks(lacks).map((text) => ({ lead: "", text }));
+  return items.length > 0 ? [{ title: "Lights that lack calibration", items: bounded(items) }] : [];
+}
+
 function calibrationSection({ calibration, lights }: Figures): Section {
   const title = "Calibration taken and owed";
   if (calibration.length === 0)
@@ -155,6 +161,7 @@ export function detailSections(figures: Figures): Section[] {
   return [
     remainingSection(figures),
     calibrationSection(figures),
+    ...lackingSections(figures),
     listOr("Rejected frames", frameItems(figures.rejected), noFrames, MAX_REJECTED),
     listOr("Frames that stand out", frameItems(figures.outliers), noFrames),
     listOr("Interventions", entryItems(figures.interventions), "None."),

@@ -13,6 +13,8 @@ import { storedState, wishesKey } from "../snapshot.ts";
 const RETRY_MS = [MINUTE_MS, 2 * MINUTE_MS, 3 * MINUTE_MS, 5 * MINUTE_MS];
 const FORECAST_RETRY_MS = 5 * MINUTE_MS;
 const REPORT_RETRY_MS = 5 * MINUTE_MS;
+/** A spell that lasts this long is worth a new sequence that begins with darks. */
+const DARKS_AFTER_MS = 5 * MINUTE_MS;
 
 export interface NightState {
   phase: "idle" | "due" | "starting" | "running" | "held" | "closing";
@@ -30,6 +32,8 @@ export interface NightState {
   complaint?: string;
   doubt?: string;
   stepEnded: boolean;
+  /** When this unsafe spell goes to darks. Infinity once that has been asked for. */
+  darksAtMs?: number;
   stepSeen?: { marker: string; index?: number };
   report: { afterMs: number; failedFor?: string };
 }
@@ -86,10 +90,11 @@ function whileRunning(
   fault?: string,
 ): Decision<NightState> {
   const { ours, stepIndex } = sequence;
-  const state: NightState = { ...before, hasDecided: true, tries: 0, phase: ours ? "running" : "idle" };
+  const { ninaMs } = snapshot.now;
+  const darksAtMs = isUnsafe(snapshot) ? (before.darksAtMs ?? ninaMs + DARKS_AFTER_MS) : undefined;
+  const state: NightState = { ...before, hasDecided: true, tries: 0, darksAtMs, phase: ours ? "running" : "idle" };
   // A sequence that a person put together is theirs to load again.
   if (ours?.kind !== "night" || snapshot.storage.unsaved) return decided(state);
-  const { ninaMs } = snapshot.now;
   const starting = { ...state, phase: "starting", tryAfterMs: ninaMs + MINUTE_MS } as const;
   if (fault) {
     return decided(
@@ -98,6 +103,10 @@ function whileRunning(
       change({ kind: "stopping", marker: ours.marker }),
       start({ job: "run-night", stopFirst: true }),
     );
+  }
+
+  if (ours.owesDarks && ninaMs >= (darksAtMs ?? Infinity)) {
+    return decided({ ...starting, darksAtMs: Infinity }, start({ job: "run-night", stopFirst: false }));
   }
 
   const changeWaits = whenToRunNight(storedState(snapshot), current(snapshot.wishlist));

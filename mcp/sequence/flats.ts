@@ -6,54 +6,17 @@ import { CONTAINER } from "../model/container-names.ts";
 import type { Shots } from "../model/exposure.ts";
 import { findSunCrossingMs } from "../sky/ephemeris.ts";
 import type { RigCapabilities } from "./capabilities.ts";
-import { beforeInstant, until } from "./clock.ts";
-import { block, leaveLoop, onceWhile, type Parts, required, times, untilLeft } from "./flow.ts";
+import { aimFlats } from "./flat-aim.ts";
+import { block, leaveLoop, onceWhile, type Parts, required, untilLeft } from "./flow.ts";
 import type { Entity } from "./json.ts";
 import { ifSafe, openUp, shelter, stowAndClose, stowMount, waitProtected } from "./protection.ts";
-import { type DarkStep, describeShots, filterOf, type FlatStep, setTemperature, type Step } from "./step.ts";
+import { describeShots, filterOf, type FlatStep, setTemperature } from "./step.ts";
 
-export const DARK_FILTER = "Dark";
 export const SKY_FLAT_SUN_DEG = -8;
 
-const CAMERA_RETRY_SECONDS = 60;
-const CAMERA_TRIES = 5;
 const DIM_SKY_PAUSE_SECONDS = 45;
 const DIM_SKY_TRIES = 30;
 const FIRST_FLAT_MAX_SECONDS = 8;
-
-/** No time or safety gate of its own, so it runs by day and under a closed roof. */
-function indoors(step: Step, can: RigCapabilities, items: Parts): Parts {
-  const { deadlineMs: atMs } = step;
-  const deadlines = atMs === undefined ? [] : [{ condition: beforeInstant(atMs, can), atMs }];
-  return [stowAndClose(can), until(CONTAINER.calibration, deadlines, can, [setTemperature(can, step.plan), items])];
-}
-
-export function darks(step: DarkStep, can: RigCapabilities): Parts {
-  const loops = step.shots.map((shots) =>
-    block(describeShots(shots), [oneDark(step, can, shots)], [times(shots.count)]),
-  );
-  const frames = indoors(step, can, [
-    can.panel !== "no" && device.panelOff,
-    step.variant === "wheel" && required(device.switchFilter(DARK_FILTER)),
-    step.variant === "cover" && required(device.closeCover),
-    onceWhile("Unless the camera is gone", [flow.within({ hours: 20 })], loops),
-  ]);
-  return [frames, step.variant === "cover" && device.openCover];
-}
-
-/**
- * A camera that dropped out fails every frame at once, which would use up the count. After the last try comes a wait
- * that fits this frame's 24 hours but not the step's 20, and so ends the step without ever running (trace 48).
- */
-function oneDark(step: DarkStep, can: RigCapabilities, { exposure }: Shots): Entity {
-  const attempt = [
-    block("Try", [required(device.expose(step.action === "dark" ? "DARK" : "BIAS", exposure)), leaveLoop]),
-    flow.pause(CAMERA_RETRY_SECONDS),
-    device.connect("Camera"),
-    step.plan.cooler.on && setTemperature(can, step.plan),
-  ];
-  return untilLeft("Take one frame", [block("Tries", attempt, [times(CAMERA_TRIES)]), flow.pause(22 * 3600)]);
-}
 
 /** Flats at another angle would not match their lights, so a failed move leaves them out. */
 const turnRotator = ({ rotatorMechanicalDeg }: FlatStep, can: RigCapabilities): Parts => [
@@ -68,8 +31,9 @@ export function flats(step: FlatStep, can: RigCapabilities): Parts {
   const perFilter = step.shots.map((shots) =>
     device.panelFlats(flatTitle(shots), shots, filterOf(can, shots.exposure), can.panelBrightness),
   );
+  const frames = block(CONTAINER.calibration, [setTemperature(can, step.plan), turnRotator(step, can), perFilter]);
   // An interruption leaves the light on.
-  return [indoors(step, can, [turnRotator(step, can), perFilter]), device.panelOff];
+  return [stowAndClose(can), frames, device.panelOff];
 }
 
 /** The darkest twilight that N.I.N.A. can name tonight. A time that does not occur would skip the step. */
@@ -101,12 +65,14 @@ function twilightFlats(step: FlatStep, can: RigCapabilities): Entity {
 /** Bad weather forfeits the rest of one filter: entered again, sky flats would start over from frame 1. */
 function skyFlatGroup(step: FlatStep, can: RigCapabilities, shots: Shots): Parts {
   const dawn = step.variant === "dawn";
+  const aim = aimFlats(can, dawn ? "dawn" : "dusk", step.limits);
+  if (!aim) throw new UserError('The limits in PLAN.md leave no part of the sky for flats. Use the variant "panel".');
   return [
     shelter(can),
     onceWhile(CONTAINER.skyFlats, ifSafe(can), [
       turnRotator(step, can),
       openUp(can),
-      required(device.slewToAltAz(can.flats.altitudeDeg, dawn ? can.flats.dawnAzimuthDeg : can.flats.duskAzimuthDeg)),
+      required(device.slewToAltAz(aim.altitudeDeg, aim.azimuthDeg)),
       // The slew leaves tracking on. Without it, stars trail and stack away.
       device.stopTracking,
       dawn
