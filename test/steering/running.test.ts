@@ -6,6 +6,8 @@ import type { Observatory } from "../support/observatory.ts";
 import { at, heartPlan } from "../support/plans.ts";
 import { afterRestart, idle, lightsOn, LIST, moving, observing, planOf, RULES, WORKER } from "./support.ts";
 
+const WITH_GAP = LIST.replace("21:00-21:40", "22:00-22:40");
+
 const cancelledFrames = (observatory: Observatory) =>
   callsOf(observatory, "capture").filter(({ outcome }) => outcome === "cancelled");
 const parksAfter = (observatory: Observatory, sinceMs: number) =>
@@ -36,13 +38,13 @@ test.each([
   [false, 30],
   [true, 8],
 ])("with no new plan to take over, the mount stands still and parks (unsafe: %s)", async (turnsUnsafe, seconds) => {
-  const observatory = await observing();
+  const observatory = await observing(WITH_GAP);
   await observatory.ok("change_target", { action: "skip", ...WORKER });
   await endFrame(observatory);
   const endedMs = nowOf(observatory);
   expect(observatory.simulator.state.mount).toMatchObject({ tracking: false, atPark: false });
   expect(parksAfter(observatory, endedMs - 60_000)).toEqual([]);
-  if (turnsUnsafe) observatory.simulator.schedule({ kind: "unsafe", forSeconds: 600 });
+  if (turnsUnsafe) observatory.simulator.inject({ kind: "unsafe", forSeconds: 600 });
   await expectCleanEnd(observatory);
   expect(parksAfter(observatory, endedMs)[0].atMs - endedMs).toBeLessThan(seconds * 1000);
 });
@@ -56,7 +58,7 @@ test("skipping a later target leaves the running one alone", async () => {
 });
 
 test.each([
-  ["a wait", LIST],
+  ["a wait", WITH_GAP],
   ["another target", `- M31  L 120s x 40  prio 1  "before 21:45"\n- M45  L 120s x 10  "after 21:00"\n${RULES}`],
 ])("now follows the frame without a park where %s was next, and the list follows it", async (_next, list) => {
   const observatory = await observing(list);
