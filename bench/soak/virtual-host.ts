@@ -9,6 +9,7 @@ import { type ToolCaller, toolCaller } from "../../mcp/base/tool-caller.ts";
 import type { EventSocketClass } from "../../plugin/events/feed.ts";
 import { parseOptions } from "../../plugin/options.ts";
 import { startWatcher } from "../../plugin/watcher.ts";
+import type { Worker } from "../../plugin/worker/worker.ts";
 import type { Simulator, Subscription } from "../../simulator/index.ts";
 import { Phone } from "./phone.ts";
 import type { VirtualTime } from "./virtual-time.ts";
@@ -113,7 +114,7 @@ export class Supervisor {
   #doom: { onlyToolServer: boolean; requestsLeft: number; onDeath(): void } | undefined;
   readonly #beforeTool = new Map<string, () => void>();
 
-  constructor(host: Host) {
+  constructor(host: Host, { worker, options: given }: { worker?: Worker; options?: object } = {}) {
     const { simulator, time, log } = host;
     this.#time = time;
     this.#spawn = (onRequest) => new Process(host, onRequest);
@@ -131,8 +132,8 @@ export class Supervisor {
       );
     };
     const WebSocket = socketClass(simulator, this.#process);
-    const options = parseOptions({ notifyUrl: Phone.URL });
-    startWatcher({ context: this.#process.context, options, callTool, log, WebSocket });
+    const options = parseOptions({ notifyUrl: Phone.URL, ...given });
+    startWatcher({ context: this.#process.context, options, callTool, worker, log, WebSocket });
   }
 
   beforeNext(tool: string, action: () => void): void {

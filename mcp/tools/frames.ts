@@ -13,7 +13,7 @@ import type { CountingRig } from "../model/rig.ts";
 import { readPlanFile } from "../plan/files.ts";
 import { fileProgress, findLine, ownersLines } from "../planner/plan-lookup.ts";
 import { type CountedWish, countOwnersList } from "../planner/planned-wishes.ts";
-import { type Paging, pagingArgs, tableAnswer } from "./paging.ts";
+import { historyAnswer, inLocalTime, type Paging, pagingArgs, tableAnswer } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const withWarnings = (warnings: string[]): { warnings?: string[] } => (warnings.length > 0 ? { warnings } : {});
@@ -106,13 +106,14 @@ export const frameTools: Tool[] = [
         rig,
         credited?.map(({ frame }) => frame),
       );
-      return tableAnswer("rows", table.rows, input, {
+      const rest = {
         plan_id: `${plan.plan_id}-${index}`,
         pointing_index: index,
         target: plan.target,
         summary: table.summary,
         ...withWarnings([...warnings, ...table.warnings]),
-      });
+      };
+      return historyAnswer("rows", table.rows, input, { rest, shown: inLocalTime("exposure_start", rig.zone) });
     },
   }),
 ];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isoLocal, type Zone } from "../base/time.ts";
 import { type Answer, ANSWER_LIMIT } from "../model/answer.ts";
 
 export const pagingArgs = {
@@ -55,3 +56,8 @@ export function historyAnswer<Row>(
   const lastLeftOut = shownRows.findLastIndex((row) => (room -= JSON.stringify(row).length + 1) < 0);
   return { data, text: JSON.stringify(newest(Math.min(lastLeftOut + 1, rows.length - 1))) };
 }
+
+/** Programs get UTC. A model reads the observatory's own time everywhere else. */
+export const inLocalTime =
+  (column: string, zone: Zone) =>
+  (row: Record<string, unknown>): object => ({ ...row, [column]: isoLocal(Date.parse(String(row[column])), zone) });

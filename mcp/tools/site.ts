@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { hostZone, isoLocal, isoUtc, isoZoneless, SECOND_MS, type Zone } from "../base/time.ts";
+import { hostZone, isoUtc, isoZoneless, SECOND_MS } from "../base/time.ts";
 import { args } from "../model/args.ts";
 import { captureDashboard, readLogs, readTime } from "../nina/application.ts";
 import { equipmentReport, profileReport } from "../nina/equipment-report.ts";
@@ -13,7 +13,7 @@ import { listProfiles, readProfile, switchProfile } from "../nina/profile.ts";
 import { isRunning } from "../nina/sequence.ts";
 import { snakeCaseKeys } from "../nina/wire.ts";
 import { connectDevices } from "../observatory/connect.ts";
-import { historyAnswer, pagingArgs } from "./paging.ts";
+import { historyAnswer, inLocalTime, pagingArgs } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
 import { readRig } from "../nina/rig.ts";
 import { rememberRig } from "../store/evidence.ts";
@@ -22,11 +22,6 @@ const recentArgs = args({
   since: z.number().min(0).default(300).describe("Seconds back"),
   ...pagingArgs,
 });
-
-/** Programs get UTC. A model reads the observatory's own time everywhere else. */
-const inLocalTime =
-  (zone: Zone) =>
-  (row: { timestamp: string }): object => ({ ...row, timestamp: isoLocal(Date.parse(row.timestamp), zone) });
 
 function saveScreenshot(bytes: Uint8Array): string {
   const folder = join(tmpdir(), "nina_screenshots");
@@ -99,7 +94,7 @@ export const siteTools: Tool[] = [
           event: name,
           ...(snakeCaseKeys(payload) as object),
         }));
-      return historyAnswer("result", rows, paging, { shown: inLocalTime(zone) });
+      return historyAnswer("result", rows, paging, { shown: inLocalTime("timestamp", zone) });
     },
   }),
   defineTool({
@@ -115,7 +110,7 @@ export const siteTools: Tool[] = [
       const rows = (await readLogs(nina, nowMs - since * SECOND_MS, zone))
         .filter(({ level }) => !problems_only || /WARN|ERROR|FATAL/.test(level))
         .map(({ atMs, level, message }) => ({ timestamp: isoUtc(atMs), level, message }));
-      return historyAnswer("result", rows, paging, { shown: inLocalTime(zone) });
+      return historyAnswer("result", rows, paging, { shown: inLocalTime("timestamp", zone) });
     },
   }),
   defineTool({

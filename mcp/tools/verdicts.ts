@@ -7,7 +7,7 @@ import { countNow, frameRow, type Listed, listLights, ofFiles, within } from "..
 import { args } from "../model/args.ts";
 import { FRAME_TYPES } from "../model/plan.ts";
 import { addVerdicts } from "../store/ledger-verdicts.ts";
-import { pagingArgs, tableAnswer } from "./paging.ts";
+import { historyAnswer, pagingArgs } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const word = z.string().trim().toLowerCase();
@@ -56,7 +56,8 @@ export const verdictsTools: Tool[] = [
       // Rows outside the page are only counted.
       const end = input.offset + (input.limit ?? Infinity);
       const rows = listed.map((entry, index) => index >= input.offset && index < end && frameRow(entry, rig.zone));
-      return tableAnswer("frames", rows, input, input.by_night ? { nights: framesByNight(listed, rig.zone) } : {});
+      const rest = input.by_night ? { nights: framesByNight(listed, rig.zone) } : {};
+      return historyAnswer("frames", rows, input, { rest });
     },
   }),
 

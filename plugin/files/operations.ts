@@ -84,15 +84,9 @@ export const operations = {
       { kind: "supervisor-stopped", subject: "", message: "", date: "", phase: "open" },
     ]);
   },
-  takeNotices(projectDir: string): OwnerNotice[] {
-    const notices = untoldNotices(projectDir);
-    if (notices.length > 0)
-      markTold(
-        projectDir,
-        notices.map(({ id }) => id),
-      );
-    return notices.map((notice) => ({ ...notice, byWorker: notice.id.startsWith(WORKER_NOTICE) }));
-  },
+  untoldNotices: (projectDir: string): OwnerNotice[] =>
+    untoldNotices(projectDir).map((notice) => ({ ...notice, byWorker: notice.id.startsWith(WORKER_NOTICE) })),
+  markTold,
 };
 
 export type Operation = keyof typeof operations;

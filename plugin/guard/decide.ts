@@ -106,7 +106,7 @@ const RETRYING_MS = 5 * MINUTE_MS;
 /** Whether something is wrong that no remedy is taking care of, and that a model could usefully keep an eye on. */
 export function hasProblem({ alerts }: GuardState, snapshot: Snapshot): boolean {
   const isImaging = ourSequenceRuns(snapshot) && isDark(snapshot);
-  return standingFaults(alerts).some((kind) => {
+  return standingFaults(alerts, snapshot.date).some((kind) => {
     if (kind === "held" || kind === "line-dropped") return false;
     if (kind === "centring-failed" || kind === "stars-lost") {
       return isImaging && snapshot.troubles.some(({ lastMs }) => lastMs > snapshot.now.ninaMs - RETRYING_MS);

@@ -6,6 +6,8 @@ import { type NinaEvent, readEventHistory } from "../../mcp/nina/events.ts";
 import { readImageHistory, savedImageOf } from "../../mcp/nina/images.ts";
 
 const JUDGE_EVERY_MS = 2 * MINUTE_MS;
+/** N.I.N.A. may run for months, and judging shares the process that stows. */
+const MOST = { events: 2000, frames: 1000 };
 
 export class History {
   #events: TroubleSigns["events"] = [];
@@ -15,8 +17,8 @@ export class History {
 
   async read(nina: NinaClient, zone: Zone): Promise<void> {
     const [events, frames] = await Promise.all([readEventHistory(nina, zone), readImageHistory(nina)]);
-    this.#events = events.filter(({ name }) => isSignOfTrouble(name));
-    this.#frames = frames;
+    this.#events = events.filter(({ name }) => isSignOfTrouble(name)).slice(-MOST.events);
+    this.#frames = frames.slice(-MOST.frames);
     this.#lightSeenMs ??= this.#lastLightMs();
     this.#judged = undefined;
   }

@@ -129,8 +129,12 @@ export async function runJob(services: GuardServices, job: Job): Promise<Outcome
       return answerTrouble(services, job.trouble);
     case "review-lines":
       return reviewLines(services);
-    case "take-notices":
-      return { job: job.job, notices: (await logged(services, files("takeNotices"))) ?? [] };
+    case "take-notices": {
+      const notices = (await logged(services, files("untoldNotices"))) ?? [];
+      const ids = notices.map(({ id }) => id);
+      if (ids.length > 0) await logged(services, files("markTold", ids));
+      return { job: job.job, notices };
+    }
     case "read-ending":
       return { ...job, aborted: await logged(services, readWasAborted(context.nina, services.now())) };
     case "read-flip-log":

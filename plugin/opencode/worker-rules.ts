@@ -34,6 +34,7 @@ export const WORKER_TOOLS = [
   "get_sequence_state",
   "get_site_equipment_status",
   "start_nina",
+  "write_report",
   "log_progress",
   "alert_owner",
 ];

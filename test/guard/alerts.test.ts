@@ -3,13 +3,16 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { packagePath } from "../../mcp/base/files.ts";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { packagePath, readText } from "../../mcp/base/files.ts";
+import { ALERT_KINDS, ALERT_LEVELS, isSentAt, natureOf } from "../../mcp/model/alerts.ts";
+import { allClearsOf } from "../../plugin/guard/machines/all-clears.ts";
 import { notify } from "../../plugin/notify.ts";
 import { installStandIns } from "../host/stand-ins.ts";
 import { framesOf } from "../support/nights.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
 import { at } from "../support/plans.ts";
+import { DISCONNECTED, HOUR, ours, pureGuard, TRACKING } from "./snapshots.ts";
 
 async function startInbox(status = 200) {
   const posts: { headers: any; body: string }[] = [];
@@ -43,6 +46,41 @@ test("an alert takes the form that ntfy, Discord or a webhook expects", async ()
 test("a refused alert is an error that does not repeat the address", async () => {
   const { url } = await startInbox(403);
   await expect(notify(`${url}/secret`, "stall", "x", never)).rejects.toThrow(/^HTTP 403$/);
+});
+
+describe("one fault", () => {
+  const OUT = { ...ours("running"), mount: TRACKING };
+  const [away, back] = [{ mount: DISCONNECTED }, { mount: TRACKING }];
+
+  test("is followed by its all-clear, and is sent again only if it stands an hour later", () => {
+    const guard = pureGuard(OUT).see();
+    expect([guard.see(away, 60).sent, guard.see(back, 60).sent]).toEqual([["mount-lost"], ["recovered"]]);
+    expect([guard.see(away, 60).sent, guard.see(back, 60).sent]).toEqual([[], []]);
+    expect([guard.see(away, HOUR - 300).sent, guard.see({}, 120).sent]).toEqual([[], ["mount-lost"]]);
+  });
+
+  test("gets its all-clear from the next supervisor, even on a later night", () => {
+    const told = [{ kind: "stars-lost", subject: "", message: "", date: "2026-11-08", phase: "open", sentAtMs: 0 }];
+    const guard = pureGuard({ ...OUT, told });
+    expect([guard.see({}, 60).sent, guard.hasProblem]).toEqual([[], false]);
+    expect(guard.see({ hasNewLight: true }, 60).sent).toEqual(["recovered"]);
+  });
+
+  test("a notice that the disk cannot mark as told is sent once", () => {
+    const offered = { outcomes: [{ job: "take-notices", notices: [{ id: "a", text: "Gone.", byWorker: false }] }] };
+    const guard = pureGuard().see();
+    expect([guard.see(offered, 2 * HOUR).sent, guard.see(offered).sent]).toEqual([["notice"], []]);
+  });
+});
+
+test("every alarm has an all-clear, and every alert its row in the manual", () => {
+  const snapshot: any = { storage: {}, events: [], mount: {}, stored: {}, wishlist: {}, running: {} };
+  const allClears = allClearsOf(snapshot, { mount: {} } as any);
+  expect(ALERT_KINDS.filter((kind) => natureOf(kind) === "alarm" && !(kind in allClears))).toEqual([]);
+  const rows = readText(packagePath("docs/alerts.md")).matchAll(/^\| `([a-z-]+)` \| (\w+) \| (urgent|problems|all) /gm);
+  expect([...rows].map((row) => row.slice(1))).toEqual(
+    ALERT_KINDS.filter((kind) => kind !== "recovered").map((kind) => [kind, natureOf(kind), ALERT_LEVELS.find((level) => isSentAt(level, kind))]),
+  );
 });
 
 // On Windows the real programs would be found.

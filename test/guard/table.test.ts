@@ -191,6 +191,49 @@ describe("Night", () => {
     expect(guard.see(runEnded("failed")).alerts).toEqual([]);
   });
 
+  test("starting to due under a cloudy forecast, with no alarm, and again every 5 minutes", () => {
+    const guard = starting();
+    for (const sent of [["waiting"], []]) {
+      expect([guard.see(runEnded("waiting"), 297).phases.night, guard.jobs, guard.sent]).toEqual(["due", [], sent]);
+      expect(guard.see().jobs).toEqual(["run-night"]);
+    }
+  });
+
+  test("starting to held, with no alarm, when a person's stop overtakes the call", () => {
+    const guard = starting().see({ ...runEnded("failed"), stored: { hold: { by: "tool", wishlist: "a" } } });
+    expect([guard.phases.night, guard.alerts]).toEqual(["held", []]);
+  });
+
+  test.each([
+    ["an edit", () => ({ wishlist: "b" })],
+    ["a decision", (stored: object) => ({ stored: { ...stored, decisionCount: 1 } })],
+  ])("running to starting at once after %s, even during an observation", (_, change) => {
+    const stored = { ...imaging().stored, request: { date: DATE, wishlist: "a", input: {}, deferred: false } };
+    const guard = pureGuard({ ...imaging(), ...WISHED, stored }).see({}, 60);
+    expect(guard.jobs).toEqual([]);
+    expect(guard.see(change(stored)).actions).toContainEqual({ do: "start", job: "run-night", stopFirst: false });
+  });
+
+  test("held to starting when a pause ends, and never under a lock", () => {
+    const guard = pureGuard(WISHED);
+    guard.world.stored = { pause: { by: "person", untilMs: guard.nowMs + 600_000 } };
+    expect([guard.see({}, 597).phases.night, guard.jobs, guard.alerts]).toEqual(["held", [], []]);
+    expect(guard.see().jobs).toEqual(["run-night"]);
+    const locked = pureGuard({ ...WISHED, stored: { lock: { by: "person", reason: "Paint" } } }).see();
+    expect([locked.see({ wishlist: "b" }, HOUR).phases.night, locked.jobs]).toEqual(["held", []]);
+  });
+
+  test.each([
+    ["a lock", { lock: { by: "person", reason: "Paint" } }, ["held"]],
+    ["a stop", { hold: { by: "nina", wishlist: "a" } }, ["held"]],
+    ["a pause past dawn", { pause: { by: "person", untilMs: Date.parse("2026-11-10T12:00Z") } }, ["held"]],
+    ["a pause until midnight", { pause: { by: "person", untilMs: Date.parse("2026-11-10T00:00Z") } }, []],
+  ])("held stays at dusk under %s, and alerts once if that costs the night", (_, stored, alerts) => {
+    const guard = pureGuard({ ...WISHED, stored }, 6.9);
+    expect(guard.see({}, 300).alerts).toEqual([]);
+    expect([guard.see({}, 2 * HOUR).alerts, guard.phases.night]).toEqual([alerts, "held"]);
+  });
+
   test("starting to running on success", () => {
     expect(starting().see({ ...imaging(), ...runEnded("started") }).phases.night).toBe("running");
   });
@@ -305,6 +348,35 @@ describe("Night", () => {
   test("files that cannot be read start nothing, and raise one alert", () => {
     const guard = pureGuard({ ...WISHED, stored: unknown(), problems: ["Cannot read."] }).see({}, HOUR);
     expect([guard.jobs, guard.alerts]).toEqual([[], ["storage"]]);
+  });
+});
+
+describe("Trouble", () => {
+  const troubled = (kind: string, world = {}) => {
+    const guard = pureGuard({ ...imaging(), ...world });
+    guard.world.troubles = [{ kind, sinceMs: 0, lastMs: guard.nowMs, text: "It fails." }];
+    return guard.see({}, 30);
+  };
+
+  test.each([
+    ["centring", "set aside", "centring-failed"],
+    ["stars", "paused", "stars-lost"],
+  ])("%s has one remedy, and an alarm that names it", (kind, did, alarm) => {
+    const guard = troubled(kind);
+    expect([guard.jobs, guard.alerts]).toEqual([["answer-trouble"], []]);
+    guard.see({ outcomes: [{ job: "answer-trouble", trouble: guard.world.troubles[0], did, text: "M31" }] }, 120);
+    expect([guard.jobs, guard.alerts]).toEqual([[], [alarm]]);
+    expect(guard.actions.find((action) => action.do === "alert").message).toContain(did);
+  });
+
+  test.each(["guiding", "focus"])("%s has an alarm, and is a problem for the worker", (kind) => {
+    const guard = troubled(kind);
+    expect([guard.jobs, guard.alerts, guard.hasProblem]).toEqual([[], [`${kind}-lost`], true]);
+  });
+
+  test("a person's sequence gets no remedy, and a remedy under way holds up no stow", () => {
+    expect(troubled("centring", { stored: { loaded: { ...LOADED, kind: "sequence" } } }).jobs).toEqual([]);
+    expect(troubled("centring").see(UNSAFE, 6).jobs).toEqual(["stow"]);
   });
 });
 

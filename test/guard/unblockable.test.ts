@@ -100,6 +100,7 @@ describe("routes", () => {
     "equipment/info",
     "sequence/",
     "image-history",
+    "event-history",
     "camera/info",
   ];
   const KINDS = ["emptyReplies", "htmlReplies", "slowReplies"];

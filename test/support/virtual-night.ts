@@ -6,6 +6,11 @@ import "../../dist/bench/soak/play.js";
 import { NEWS, Phone } from "../../dist/bench/soak/phone.js";
 import { openToolServer, Supervisor } from "../../dist/bench/soak/virtual-host.js";
 import { VirtualTime } from "../../dist/bench/soak/virtual-time.js";
+import "../../dist/mcp/observatory/change-target.js";
+import "../../dist/mcp/observatory/pause.js";
+import "../../dist/mcp/planner/season/finished.js";
+import "../../dist/mcp/planner/season/outlook.js";
+import "../../dist/mcp/views/status.js";
 import { Simulator } from "../../dist/simulator/index.js";
 import { tempDir } from "./observatory.ts";
 import { at } from "./plans.ts";
@@ -42,11 +47,11 @@ export function virtualNight(scenario: object, wishlist?: string, start = at("21
   };
 }
 
-export function supervised(scenario: object, wishlist?: string, start?: string, env = {}) {
+export function supervised(scenario: object, wishlist?: string, start?: string, env = {}, setup = {}) {
   const night = virtualNight(scenario, wishlist, start);
   const { simulator, time, dir: projectDir } = night;
   const log = (line: string) => process.env.TRACE && console.log(new Date(simulator.clock.nowMs).toISOString(), line);
   const host = { simulator, time, env: { ...ENV, ...env }, projectDir, log };
-  const launch = () => new Supervisor(host);
+  const launch = () => new Supervisor(host, setup);
   return { ...night, launch, openTools: () => openToolServer(host), supervisor: launch() };
 }

@@ -18,7 +18,7 @@ export const ALERTS_AT_START: AlertsState = { told: [], hasRecalled: false };
 /** The sentence for a fault that is over, or undefined while it lasts. A kind without one is over once it is sent. */
 export type AllClears = Partial<Record<AlertKind, () => string | false | undefined>>;
 
-/** These outlast their night. The rest lapse at noon, and are raised afresh if they still hold. */
+/** These are the same fault on any night. The rest are told afresh on a later night, if they still hold. */
 const LASTING: AlertKind[] = [
   "stow-failed",
   "limit-passed",
@@ -33,9 +33,11 @@ const NEVER_WAITS: AlertKind[] = ["stow-failed", "limit-passed"];
 const isSame = (a: Pick<Told, "kind" | "subject">, b: typeof a): boolean =>
   a.kind === b.kind && a.subject === b.subject;
 
+const standsOn = (date: string, told: Told): boolean => told.date === date || LASTING.includes(told.kind);
+
 function withRaised(told: Told[], { kind, subject, message }: Raised, date: string): Told[] {
   const earlier = told.find((one) => isSame(one, { kind, subject }));
-  if (earlier?.phase === "open") return told;
+  if (earlier?.phase === "open" && standsOn(date, earlier)) return told;
   // A fault's figures change from tick to tick. Messages that have no fault behind them are each worth having.
   const isAddition = earlier?.phase === "waiting" && natureOf(kind) === "notice";
   const text = isAddition ? `${earlier.message}\n${message}` : earlier?.phase === "waiting" ? earlier.message : message;
@@ -54,10 +56,11 @@ export function decideAlerts(
   const known = [...before.told, ...recalled.filter((old) => !before.told.some((one) => isSame(one, old)))];
   // A clock that was set back must not silence a fault.
   const isRecent = ({ sentAtMs }: Told): boolean => sentAtMs !== undefined && Math.abs(now.ninaMs - sentAtMs) < HOUR_MS;
+  // An alarm is owed its all-clear, however many nights that takes.
   const stillMatters = (one: Told): boolean =>
     one.phase === "over"
       ? isRecent(one)
-      : one.date === date || LASTING.includes(one.kind) || natureOf(one.kind) === "notice";
+      : standsOn(date, one) || natureOf(one.kind) === (one.phase === "open" ? "alarm" : "notice");
 
   const actions: Action[] = [];
   const ended: AlertKind[] = [];
@@ -86,5 +89,5 @@ export function decideAlerts(
 }
 
 /** The kinds of fault that stand, whether or not the owner has heard of them yet. */
-export const standingFaults = ({ told }: AlertsState): AlertKind[] =>
-  told.filter(({ kind, phase }) => phase !== "over" && natureOf(kind) === "alarm").map(({ kind }) => kind);
+export const standingFaults = ({ told }: AlertsState, date: string): AlertKind[] =>
+  told.filter((one) => one.phase !== "over" && natureOf(one.kind) === "alarm" && standsOn(date, one)).map(({ kind }) => kind);

@@ -36,7 +36,7 @@ export function allClearsOf(
     "stars-lost": () => lightIsFreeOf("stars") && "The stars are back.",
     "guiding-lost": () => lightIsFreeOf("guiding") && "Guiding is back.",
     "focus-lost": () => lightIsFreeOf("focus") && "Focus is good again.",
-    "line-dropped": () => machines.news.droppedLines === 0 && "Every line of PLAN.md is understood.",
+    "line-dropped": () => machines.news.dropped?.targets.length === 0 && "Every line of PLAN.md is understood.",
     held: () => isRead && !holdOf(snapshot) && "The hold is lifted.",
     sheltering: () =>
       runs &&

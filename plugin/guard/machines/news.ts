@@ -6,11 +6,13 @@ import { WORKER_RAN } from "../../events/kinds.ts";
 import { type Action, alert, decided, type Decision, start } from "../actions.ts";
 import { current, holdOf, isDark, isRunning, isUnsafe, latest, ourSequenceRuns, outcomeOf } from "../snapshot.ts";
 import { type Snapshot, storedState, wishesKey } from "../snapshot.ts";
+import { PROBE_AFTER_MINUTES } from "./trouble.ts";
 
 const NOTICES_EVERY_MS = 5 * MINUTE_MS;
 const REVIEW_RETRY_MS = 10 * MINUTE_MS;
 const AT_DUSK_MS = 10 * MINUTE_MS;
 const MAX_BLOCKS = 8;
+const MAX_LINES = 5;
 
 export interface NewsState {
   /** The last night that was seen free of any hold after dusk. Whoever stops that one knows what it costs. */
@@ -18,11 +20,13 @@ export interface NewsState {
   /** The wishes that were last looked over for dropped lines. */
   reviewed?: string;
   reviewAfterMs: number;
-  droppedLines?: number;
+  dropped?: { date: string; targets: string[] };
   noticesDueMs: number;
+  /** A disk that refuses to mark them as told offers them again. */
+  noticeIds: string[];
 }
 
-export const NEWS_AT_START: NewsState = { reviewAfterMs: 0, noticesDueMs: 0 };
+export const NEWS_AT_START: NewsState = { reviewAfterMs: 0, noticesDueMs: 0, noticeIds: [] };
 
 function courseOfNight(snapshot: Snapshot): (Action | false)[] {
   const { blocks, zone, date } = snapshot;
@@ -51,15 +55,22 @@ function watchHold(state: NewsState, snapshot: Snapshot): Decision<NewsState> {
   const { date, zone, now, day } = snapshot;
   const stored = current(snapshot.stored);
   const wishlist = current(snapshot.wishlist);
-  if (!stored || !day || wishlist === undefined || !isDark(snapshot) || state.freeOn === date) return decided(state);
+  if (!stored || !day || wishlist === undefined || !isDark(snapshot)) return decided(state);
   const hold = holdOf(snapshot);
+  // The owner cannot know of the worker's, whenever it comes. The guard's own short pauses have their alarms.
+  const isUnknown = hold?.by === "worker" && day.dawnMs - now.ninaMs > PROBE_AFTER_MINUTES * MINUTE_MS;
   // A pause that ends tonight costs what was asked for, and a doubt has an alarm of its own.
   const costsNight = hold && (hold.kind === "pause" ? hold.untilMs >= day.dawnMs : !("doubt" in hold && hold.doubt));
   const wasImaging = stored.night?.date === date && now.ninaMs > day.duskMs + AT_DUSK_MS;
-  if (!costsNight || wasImaging) return decided({ ...state, freeOn: date });
+  if (!costsNight || (!isUnknown && (wasImaging || state.freeOn === date))) return decided({ ...state, freeOn: date });
   const isWanted = wishlist !== "" || isAskedFor(stored, date);
   const isInUse = isRunning(snapshot) && !ourSequenceRuns(snapshot);
   return decided(state, isWanted && !isInUse && alert("held", `It is dark. ${describeNightHold(hold, zone)}`));
+}
+
+function describeDropped(dropped: { text: string }[]): string {
+  const more = dropped.length > MAX_LINES ? [`And ${dropped.length - MAX_LINES} more: see nina-planner tonight.`] : [];
+  return [...dropped.slice(0, MAX_LINES).map(({ text }) => text), ...more].join("\n");
 }
 
 /** Each evening and after each edit, looks for lines that will not be imaged because they were not understood. */
@@ -69,9 +80,11 @@ function reviewLines(before: NewsState, snapshot: Snapshot): Decision<NewsState>
   if (review) {
     const { dropped } = review;
     if (!dropped) return decided({ ...before, reviewed: undefined, reviewAfterMs: now.ninaMs + REVIEW_RETRY_MS });
-    const targets = dropped.map(({ target }) => target).join();
-    const alarm = dropped.length > 0 && alert("line-dropped", dropped.map(({ text }) => text).join("\n"), targets);
-    return decided({ ...before, droppedLines: dropped.length, noticesDueMs: 0 }, alarm);
+    const targets = dropped.map(({ target }) => target);
+    const known = before.dropped?.date === date ? before.dropped.targets : [];
+    const isNews = targets.some((target) => !known.includes(target));
+    const alarm = isNews && alert("line-dropped", describeDropped(dropped), targets.join());
+    return decided({ ...before, dropped: { date, targets }, noticesDueMs: 0 }, alarm);
   }
   const reviewed = `${date} ${wishesKey(snapshot)}`;
   const isTonights = storedState(snapshot).request?.date === date || (day !== undefined && now.ninaMs >= day.eveningMs);
@@ -83,11 +96,12 @@ function reviewLines(before: NewsState, snapshot: Snapshot): Decision<NewsState>
 
 function passOnNotices(before: NewsState, snapshot: Snapshot): Decision<NewsState> {
   const { ninaMs } = snapshot.now;
-  const notices = outcomeOf(snapshot, "take-notices")?.notices ?? [];
+  const notices = (outcomeOf(snapshot, "take-notices")?.notices ?? []).filter(({ id }) => !before.noticeIds.includes(id));
+  const noticeIds = [...before.noticeIds, ...notices.map(({ id }) => id)];
   const dueMs = snapshot.events.includes(WORKER_RAN) || outcomeOf(snapshot, "report") ? 0 : before.noticesDueMs;
   const takes = ninaMs >= dueMs && !snapshot.busy.includes("notices") && snapshot.stored.known;
   return decided(
-    { ...before, noticesDueMs: takes ? ninaMs + NOTICES_EVERY_MS : dueMs },
+    { ...before, noticeIds, noticesDueMs: takes ? ninaMs + NOTICES_EVERY_MS : dueMs },
     ...notices.map(({ id, text, byWorker }) => (byWorker ? alert("worker", text) : alert("notice", text, id))),
     takes && start({ job: "take-notices" }),
   );

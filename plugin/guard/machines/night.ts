@@ -5,7 +5,7 @@ import { describeMount, mountIsStowed } from "../../../mcp/model/equipment.ts";
 import { findEnding } from "../../../mcp/observatory/ending.ts";
 import { describeNightHold, isAskedFor, whenToRunNight } from "../../../mcp/observatory/night-hold.ts";
 import { isObserving, mayBeOurs, type SequenceStatus } from "../../../mcp/observatory/sequence-status.ts";
-import { holdInForce, type StoredState } from "../../../mcp/store/state.ts";
+import { holdInForce, type StoredState, wantSame } from "../../../mcp/store/state.ts";
 import { alert, backoffMs, change, decided, type Decision, type Outcome, read, remedy, start } from "../actions.ts";
 import { current, holdOf, isRunning, isUnsafe, latest, outcomeOf, type Snapshot } from "../snapshot.ts";
 import { storedState, wishesKey } from "../snapshot.ts";
@@ -126,7 +126,7 @@ function whileRunning(
 function isWanted(stored: StoredState, date: string, wishlist: string): boolean {
   const { request, settled, pausedOn } = stored;
   const isSettled = settled?.date === date && settled.wishlist === wishlist;
-  const isPaused = pausedOn === date && request?.wishlist === wishlist;
+  const isPaused = pausedOn === date && request !== undefined && wantSame(request.wishlist, wishlist);
   return (wishlist !== "" || isAskedFor(stored, date)) && !isSettled && !isPaused;
 }
 
