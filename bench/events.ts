@@ -41,7 +41,7 @@ async function replay(capturePath: string, dir: string): Promise<boolean> {
   try {
     const watcher = startWatcher({
       context,
-      options: parseOptions({ intervalCheck: 0 }),
+      options: parseOptions({ intervalCheck: 0, wake: "notable" }),
       callTool: toolCaller(client),
       worker: async () => void count.prompts++,
       log: (line) => line.startsWith("event:") && count.heard++,
@@ -61,7 +61,7 @@ async function replay(capturePath: string, dir: string): Promise<boolean> {
     await client.close();
   }
   console.log(
-    `events: ${count.heard} of ${entries.length} captured events heard, ${count.prompts} prompts ` +
+    `events: ${count.heard} of ${entries.length} captured events heard, ${count.prompts} prompts with wake "notable" ` +
       `(target: at most ${MAX_PROMPTS}; a plain 1 s debounce: ${count.plain})`,
   );
   return count.heard === entries.length && count.prompts <= MAX_PROMPTS;
@@ -118,7 +118,7 @@ export async function run(): Promise<boolean> {
   try {
     if (existsSync(capturePath)) met.push(await replay(capturePath, folder("replay")));
     else console.log(`events: replay skipped, as there is no ${capturePath}. Set NINA_REFERENCE_DATA.`);
-    for (const wake of ["notable", "all"]) met.push(await safetyLatency(wake, folder(wake)));
+    for (const wake of ["needed", "all"]) met.push(await safetyLatency(wake, folder(wake)));
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   }

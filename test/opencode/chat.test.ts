@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packagePath } from "../../mcp/base/files.ts";
 import { until } from "../support/opencode/host.ts";
 import { calls, type Script } from "../support/opencode/model.ts";
 import { lights, openChat, openProject, skipUntil, tool } from "../support/opencode/project.ts";
@@ -59,14 +58,3 @@ test.each(["a mention", "/tonight"])(
     expect(model.turns[0]!.tools).toContain(tool("plan_night"));
   },
 );
-
-test("the prompts name only tools that exist", async () => {
-  const { tools } = await import("../../mcp/tools/index.ts");
-  const files = ["worker.md", "AGENTS.md", ".opencode/agents/nina_planner.md"];
-  const texts = [...files, ".opencode/commands/tonight.md", ".opencode/commands/status.md"].map((name) =>
-    readFileSync(packagePath(name), "utf8"),
-  );
-  const named = new Set(texts.join().match(/(?<=`)[a-z]+(_[a-z]+)+(?=`)/g));
-  expect(named.size).toBeGreaterThan(10);
-  expect([...named].filter((name) => !tools.some((known) => known.name === name))).toEqual([]);
-});

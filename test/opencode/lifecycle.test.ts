@@ -16,7 +16,7 @@ function countSockets({ simulator }: Pick<Observatory, "simulator">) {
 }
 
 test("it catches up after a silent link and after a restart of N.I.N.A.", async () => {
-  const project = await openProject({ options: {} });
+  const project = await openProject({ options: { wake: "notable" } });
   const { simulator, model } = project;
   const prompted = (text: string) => until(() => model.prompts().find(({ user }) => user.includes(text)), text);
   await until(() => project.answered.join().includes("event-history"), "the first look at the history");

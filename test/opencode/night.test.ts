@@ -3,22 +3,18 @@ import { until } from "../support/opencode/host.ts";
 import { calls, type Reply } from "../support/opencode/model.ts";
 import { lights, openChat, openProject, skipUntil, tool } from "../support/opencode/project.ts";
 
-const M31 = "- M31 L 60s x 6 prio 1\n";
+const M31 = '- M31 L 60s x 6 prio 1 "before 20:00"\n';
 
-test("a PLAN.md becomes frames and a parked mount, and an edit takes effect at the next target", async () => {
-  const project = await openProject({ plan: `${M31}- M33 L 60s x 4 prio 3 "after 20:00"\n` });
+test("a PLAN.md becomes frames and a parked mount with no model, and an edit takes effect at the next target", async () => {
+  const project = await openProject({ plan: `${M31}- M33 L 60s x 4 prio 3 "after 20:00"\n`, options: {} });
   const { observatory, simulator, served, model } = project;
-  await until(() => model.turns.some(({ results }) => results.length > 0), "the worker's run_night");
-  expect(model.turns[0]!.system).toContain("You are the night worker");
+  await project.logged(/run_night: Started/);
   served.setSpeed(0);
   await skipUntil(observatory, () => lights(observatory).length === 2);
 
   const edited = `${M31}- NGC 7331 L 60s x 4 prio 2\n`;
   project.write("PLAN.md", edited);
-  await until(
-    () => model.turns.some(({ user, results }) => user.includes("PLAN.md was edited") && results.length > 0),
-    "the worker's answer to the edit",
-  );
+  await project.logged(/PLAN.md was edited[^]*run_night: Nothing was changed/);
   expect(project.loaded).toHaveLength(1);
   await skipUntil(observatory, () => lights(observatory).length === 5);
   expect(project.loaded).toHaveLength(1);
@@ -30,7 +26,8 @@ test("a PLAN.md becomes frames and a parked mount, and an edit takes effect at t
   expect(taken).toEqual([6, 4, 0]);
   expect(simulator.referee.finish()).toMatchObject({ violations: [], stowed: true, warm: true });
   expect(project.read("PLAN.md")).toBe(edited);
-  await until(() => project.read("PROGRESS.md"), "the journal");
+  const { user, system } = await until(() => model.prompts()[0], "the worker");
+  expect([user, system]).toEqual([expect.stringMatching(/^Trigger: the night's report is written/), expect.stringContaining("You are the night worker")]);
 });
 
 test.each<[string, Reply]>([
@@ -63,26 +60,22 @@ test.each<[string, Reply]>([
 test("a person's stop is not undone, whatever the worker tries, until they ask in chat", async () => {
   const project = await openProject({ plan: M31, options: {} });
   const { observatory, simulator, model } = project;
-  await project.logged(/worker: run 1 finished/);
+  await project.logged(/run_night: Started/);
   await skipUntil(observatory, () => lights(observatory).length === 2);
 
   const insists = { unattended: false };
   model.script = calls(
     [tool("run_night"), { ...insists, resume: true }],
-    [tool("start_sequence"), insists],
-    [tool("load_sequence"), { ...insists, request: [] }],
+    [tool("change_target"), { ...insists, action: "now", name: "M31" }],
   );
   simulator.inject({ kind: "personStops" });
-  const { results } = await until(() => model.turns.find(({ results }) => results.length === 3), "the attempts");
-  for (const result of results) expect(result).toContain("A person stopped");
-  expect(project.received("start_sequence")).toEqual([{ unattended: true }]);
-  expect(project.received("run_night").at(-1)).toEqual({ unattended: true });
-
-  // Nor does the code that stands in for a failed model undo it.
-  model.script = () => ({ status: 400 });
+  await project.logged(/A person stopped/);
   simulator.setSafe(false);
   simulator.setSafe(true);
-  await project.logged(/run_night: called by code[^]*run_night: .*A person stopped/);
+  const { results } = await until(() => model.turns.find(({ results }) => results.length === 2), "the attempts");
+  for (const result of results) expect(result).toContain("A person stopped");
+  expect(project.received("change_target")[0]).toMatchObject({ unattended: true });
+  expect(project.received("run_night").at(-1)).toEqual({ unattended: true });
   expect([simulator.isSequenceRunning, project.loaded.length]).toEqual([false, 1]);
   expect(simulator.referee.violations.filter(({ rule }) => rule === 7)).toEqual([]);
 

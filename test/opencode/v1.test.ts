@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { calls } from "../support/opencode/model.ts";
 import { lights, openProject, skipUntil, tool } from "../support/opencode/project.ts";
 
-test("in v1 the worker starts the night, the mention reaches the console, and /stow parks", async () => {
+test("in v1 the worker is confined, the mention reaches the console, and /stow parks", async () => {
   const project = await openProject({
     major: 1,
-    options: { agentHistory: "history.jsonl" },
+    options: { agentHistory: "history.jsonl", wake: "notable" },
     plan: "- M31 L 60s x 30\n",
     script: calls([tool("run_night"), { unattended: false, resume: true }]),
   });
@@ -14,7 +14,7 @@ test("in v1 the worker starts the night, the mention reaches the console, and /s
   expect(model.turns[0]!.system).toContain("You are the night worker");
   expect(model.turns[0]!.tools.filter((name) => !name.startsWith(tool("")))).toEqual(["read"]);
   expect(model.turns[0]!.tools).not.toContain(tool("stop_nina"));
-  expect(project.received("run_night")[0]).toEqual({ unattended: true });
+  expect(project.received("run_night").slice(0, 2)).toEqual([{ unattended: true }, { unattended: true }]);
   expect(JSON.parse(project.read("history.jsonl").split("\n")[0]!).agent).toBe("worker");
   await skipUntil(observatory, () => lights(observatory).length === 1);
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { WORKER_TOOLS } from "../../plugin/opencode/worker-rules.ts";
 import { until } from "../support/opencode/host.ts";
 import { calls } from "../support/opencode/model.ts";
-import { openChat, openProject, tool } from "../support/opencode/project.ts";
+import { lights, openChat, openProject, skipUntil, tool } from "../support/opencode/project.ts";
 
 test("a quiet routine check is one request, with the status, in a context that does not grow", async () => {
   const project = await openProject({ options: { intervalCheck: 0.02, agentHistory: "logs/history.jsonl" } });
@@ -57,8 +58,9 @@ test.each([
 
   const [first] = model.turns;
   expect(first!.tools.filter((name) => !name.startsWith(tool("")))).toEqual(["read"]);
-  expect(first!.tools).toEqual(expect.arrayContaining([tool("run_night"), tool("stow")]));
-  for (const name of ["stop_nina", "switch_site_profile"]) expect(first!.tools).not.toContain(tool(name));
+  const ours = first!.body.tools.filter((offered: any) => offered.function.name !== "read");
+  expect(ours.map((offered: any) => offered.function.name).sort()).toEqual(WORKER_TOOLS.map(tool).sort());
+  expect(JSON.stringify(ours).length).toBeLessThan(9000);
   const startNina = first!.body.tools.find((offered: any) => offered.function.name === tool("start_nina"));
   expect(startNina.function.parameters.properties).toEqual({});
   expect(first!.system + first!.user).toContain("You are the night worker");
@@ -67,4 +69,18 @@ test.each([
   expect(model.turns.at(-1)!.results[1]).toContain("An earlier entry.");
   expect(project.read("PROGRESS.md")).toMatch(/— worker\s+Cloud came in/);
   expect(JSON.parse(await until(() => project.read("history.jsonl"), "the history")).agent).toBe(agent);
+});
+
+test("the worker's reading of a loose line is shot, and PLAN.md stays as it was", async () => {
+  const plan = "- that big spiral in Triangulum  L 60s x 5\n";
+  const reading = { action: "set", name: "line 1", line: "RA 1.564h Dec 30.66 L 60s x 5" };
+  const script = calls([tool("change_target"), reading], [tool("alert_owner"), { message: "I took line 1 for M33." }]);
+  const project = await openProject({ plan, script, options: {} });
+  await project.logged(/worker: run 1 finished/);
+  expect(project.model.prompts()[0]!.user).toMatch(/^Trigger: a line of PLAN.md was not understood[^]*Line 1/);
+  await project.logged(/run_night: Started/);
+  await project.logged(/The worker asks for attention. I took line 1 for M33/);
+  await project.logged(/Recovered. Every line/);
+  await skipUntil(project.observatory, () => lights(project.observatory).length === 5);
+  expect(project.read("PLAN.md")).toBe(plan);
 });

@@ -11,10 +11,6 @@ export const DARK = "2026-11-09T19:30:00-06:00";
 
 export const tool = (name: string) => `nina-planner_${name}`;
 
-/** A worker that does as worker.md says about a night that is due or a PLAN.md that was edited. */
-export const dutiful: Script = (turn) =>
-  /^Trigger:.*(night is due|was edited)/.test(turn.user) ? calls([tool("run_night")])(turn) : { text: "All well." };
-
 export const lights = ({ simulator }: Observatory, target = "") =>
   simulator.frames.filter(({ type, targetName }) => type === "LIGHT" && targetName.startsWith(target));
 
@@ -41,7 +37,7 @@ export async function openProject({
   major = 2,
   cold,
   plan,
-  script = dutiful,
+  script = calls(),
   options,
   config,
   hostEnv,
