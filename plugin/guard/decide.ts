@@ -1,6 +1,6 @@
 // The guard's whole judgement. It is pure: it reads no clock, no file and no device.
 import { messageOf } from "../../mcp/base/errors.ts";
-import { MINUTE_MS } from "../../mcp/base/time.ts";
+import { HOUR_MS } from "../../mcp/base/time.ts";
 import { decided, type Decision, SLOTS } from "./actions.ts";
 import { ALERTS_AT_START, type AlertsState, decideAlerts, standingFaults } from "./machines/alerts.ts";
 import { allClearsOf } from "./machines/all-clears.ts";
@@ -101,16 +101,23 @@ export function decide(state: GuardState, snapshot: Snapshot): Decision<GuardSta
   };
 }
 
-const RETRYING_MS = 5 * MINUTE_MS;
-
-/** Whether something is wrong that no remedy is taking care of, and that a model could usefully keep an eye on. */
+/** Whether something is wrong that a model could usefully keep an eye on. */
 export function hasProblem({ alerts }: GuardState, snapshot: Snapshot): boolean {
-  const isImaging = ourSequenceRuns(snapshot) && isDark(snapshot);
-  return standingFaults(alerts, snapshot.date).some((kind) => {
-    if (kind === "held" || kind === "line-dropped") return false;
-    if (kind === "centring-failed" || kind === "stars-lost") {
-      return isImaging && snapshot.troubles.some(({ lastMs }) => lastMs > snapshot.now.ninaMs - RETRYING_MS);
+  return standingFaults(alerts, snapshot.date).some(({ kind, sentAtMs = 0 }) => {
+    switch (kind) {
+      case "held":
+      case "line-dropped":
+        return false;
+      // The guard's remedy goes on for as long as it takes. An hour of checks finds any better one.
+      case "centring-failed":
+      case "stars-lost":
+        return isDark(snapshot) && snapshot.now.ninaMs - sentAtMs < HOUR_MS;
+      case "guiding-lost":
+      case "focus-lost":
+      case "stall":
+        return isDark(snapshot) && ourSequenceRuns(snapshot);
+      default:
+        return true;
     }
-    return isImaging || !["guiding-lost", "focus-lost", "stall"].includes(kind);
   });
 }

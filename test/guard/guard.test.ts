@@ -106,7 +106,7 @@ test("after a crash it raises the alarm, stows, and takes exactly the remainder"
 });
 
 test("a stall is noticed, and the night goes on", async () => {
-  const night = supervised({ faults: [{ kind: "centringFails", at: at("22:00"), until: at("22:35") }] }, WISHLIST);
+  const night = supervised({ faults: [{ kind: "exposureFails", at: at("22:15"), until: at("22:45") }] }, WISHLIST);
   await night.runTo("00:00");
   expect(night.journal()).toMatch(/ALERT: Imaging has stalled\. No frame for \d+ min/);
   expect(night.simulator.referee.violations).toEqual([]);

@@ -367,6 +367,8 @@ describe("Trouble", () => {
     guard.see({ outcomes: [{ job: "answer-trouble", trouble: guard.world.troubles[0], did, text: "M31" }] }, 120);
     expect([guard.jobs, guard.alerts]).toEqual([[], [alarm]]);
     expect(guard.actions.find((action) => action.do === "alert").message).toContain(did);
+    const lull = { ...ours("running"), troubles: [] };
+    expect([guard.see(lull, HOUR - 300).hasProblem, guard.see({}, 300).hasProblem]).toEqual([true, false]);
   });
 
   test.each(["guiding", "focus"])("%s has an alarm, and is a problem for the worker", (kind) => {

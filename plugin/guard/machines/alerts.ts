@@ -88,6 +88,6 @@ export function decideAlerts(
   return decided({ told, hasRecalled }, ...actions, isChanged && { do: "keep-told", told });
 }
 
-/** The kinds of fault that stand, whether or not the owner has heard of them yet. */
-export const standingFaults = ({ told }: AlertsState, date: string): AlertKind[] =>
-  told.filter((one) => one.phase !== "over" && natureOf(one.kind) === "alarm" && standsOn(date, one)).map(({ kind }) => kind);
+/** The faults that stand, whether or not the owner has heard of them yet. */
+export const standingFaults = ({ told }: AlertsState, date: string): Told[] =>
+  told.filter((one) => one.phase !== "over" && natureOf(one.kind) === "alarm" && standsOn(date, one));
