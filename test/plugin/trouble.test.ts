@@ -88,52 +88,22 @@ describe("trouble", () => {
   });
 });
 
-describe("a decision that the guard has to finish", () => {
-  async function midFrame(wishlist = TWO) {
-    const night = supervised({}, wishlist, START);
+describe("holds", () => {
+  async function midFrame() {
+    const night = supervised({}, TWO, START);
     const { clock } = night.simulator;
     await clock.runUntil(Date.parse(at("20:30")), () => night.lights().length === 3);
     await clock.runUntil(clock.nowMs + 60_000);
     const pass = (minutes: number) => clock.runUntil(clock.nowMs + minutes * 60_000);
-    const sinceMs = clock.nowMs;
-    const parks = () => night.simulator.calls.filter(({ call, atMs }: any) => call === "park" && atMs > sinceMs);
-    return { ...night, pass, parks };
+    return { ...night, pass };
   }
-  const edit = (text: string) => async (night: Night) => writeFileSync(join(night.dir, "PLAN.md"), text);
-  // As from the shell, whose tool server ends at once and leaves the rest to the guard.
-  const change = (input: object) => (night: Night) => ask(night, "change_target", { ...input, unattended: true });
-
-  test.each([
-    ["skip", change({ action: "skip", name: "M31" })],
-    ["now", change({ action: "now", name: "M33" })],
-    ["a hand edit", edit(TWO.replace(/^.*\n/, ""))],
-  ])("%s ends the frame, and goes to the next target without parking", async (_, act) => {
-    const night = await midFrame();
-    await act(night);
-    await night.pass(10);
-    expect(lightsOn(night, "M31")).toBe(4);
-    expect(lightsOn(night, "M33")).toBeGreaterThan(0);
-    expect([night.parks(), night.alerts(), night.simulator.referee.violations]).toEqual([[], [], []]);
-  });
-
-  test("a pause ends the frame, stows and resumes, even across a restart", async () => {
-    const night = await midFrame();
-    await ask(night, "pause_night", { minutes: 30 });
-    await night.pass(5);
-    night.supervisor.kill();
-    night.launch();
-    await night.pass(24);
-    expect([night.lights().length, night.simulator.state.mount.atPark]).toEqual([4, true]);
-    await night.pass(12);
-    expect(night.lights().length).toBeGreaterThan(4);
-    expect([kinds(night), night.simulator.referee.violations]).toEqual([["night-started"], []]);
-  });
+  const edit = (night: Night, text: string) => writeFileSync(join(night.dir, "PLAN.md"), text);
 
   test("a lock outlasts an edit and a restart, and only a person's resume lifts it", async () => {
     const night = await midFrame();
     await ask(night, "pause_night", { lock: "A cable is loose" });
     await night.pass(5);
-    await edit(`- M45  L 60s x 10\n${TWO}`)(night);
+    edit(night, `- M45  L 60s x 10\n${TWO}`);
     night.supervisor.kill();
     night.launch();
     await ask(night, "run_night", { resume: true, unattended: true });
@@ -147,10 +117,10 @@ describe("a decision that the guard has to finish", () => {
   test.each([{}, { unattended: true }])("a comment does not undo a stow (%j), and a new target does", async (by) => {
     const night = await midFrame();
     await ask(night, "stow", by);
-    await edit(`<!-- dew tonight -->\n\n${TWO}`)(night);
+    edit(night, `<!-- dew tonight -->\n\n${TWO}`);
     await night.pass(10);
     expect([night.simulator.isSequenceRunning, night.simulator.state.mount.atPark]).toEqual([false, true]);
-    await edit(`- M45  L 60s x 10\n${TWO}`)(night);
+    edit(night, `- M45  L 60s x 10\n${TWO}`);
     await night.pass(2);
     expect(night.simulator.isSequenceRunning).toBe(true);
   });

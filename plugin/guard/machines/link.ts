@@ -54,8 +54,7 @@ export function decideLink(before: LinkState, snapshot: Snapshot): Decision<Link
   const vital = snapshot.profile?.has.safety_monitor === false ? [snapshot.mount] : [snapshot.mount, snapshot.monitor];
   const [failure] = vital.flatMap((reading) => (!reading.known && reading.why ? [reading] : []));
   if (!failure) {
-    const back = state.outage?.alerted && remedy("N.I.N.A. answers again.");
-    return decided({ ...state, phase: "up", outage: undefined }, restarted, back);
+    return decided({ ...state, phase: "up", outage: undefined }, restarted);
   }
 
   const outage = state.outage ?? {
