@@ -18,7 +18,8 @@ Generated from the declarations by \`npm run docs\`. Call any of them from a she
 \`nina-planner call TOOL argument=1\`; add \`--json\` for the structured result.
 
 A data tool returns \`structuredContent\` and a text that is enough for a model. Lists come under \`result\`. A table's
-text holds the rows that fit in 8,000 characters, and \`next_offset\` says where to go on. An unknown argument is an
+text holds the rows that fit in 8,000 characters, and \`next_offset\` says where to go on. For events, logs and
+frames these are the newest rows, in local time, unless you give an \`offset\` or a \`limit\`. An unknown argument is an
 error that names the nearest known one. Every tool also accepts \`unattended: true\`, which the supervisor adds to its
 calls and its worker's (see [Safety](safety.md#a-person-wins)).
 `;

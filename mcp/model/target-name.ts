@@ -48,3 +48,6 @@ function shorten(text: string, length: number): string {
     .replace(/\p{Cs}$/u, "")
     .trim();
 }
+
+/** What `targetName` gave, without its token. */
+export const titleIn = (name: string): string => name.replace(/ \([^()]+-\d+\)$/, "");

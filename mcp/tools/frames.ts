@@ -13,7 +13,7 @@ import type { CountingRig } from "../model/rig.ts";
 import { readPlanFile } from "../plan/files.ts";
 import { fileProgress, findLine, ownersLines } from "../planner/plan-lookup.ts";
 import { type CountedWish, countOwnersList } from "../planner/planned-wishes.ts";
-import { historyAnswer, inLocalTime, type Paging, pagingArgs, tableAnswer } from "./paging.ts";
+import { historyAnswer, historyArgs, inLocalTime, type Paging, pagingArgs, tableAnswer } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const withWarnings = (warnings: string[]): { warnings?: string[] } => (warnings.length > 0 ? { warnings } : {});
@@ -91,7 +91,7 @@ export const frameTools: Tool[] = [
         .pipe(z.enum(FRAME_TYPES))
         .nullish()
         .meta({ default: "light", description: "light, dark, bias or flat" }),
-      ...pagingArgs,
+      ...historyArgs,
     }),
     async run(input, context) {
       const { rig, archive, plan, path, warnings, lines } = await openPlan(context, input);

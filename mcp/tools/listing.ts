@@ -2,14 +2,17 @@ import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { Tool } from "./tool.ts";
 
+/** A length that no sensible call comes near is left to the server's own check. */
+const AMPLE_LENGTH = 100;
+
 const nullableSchema = z.looseObject({
   anyOf: z.tuple([
-    z.looseObject({ type: z.string(), enum: z.never().optional(), const: z.never().optional() }),
+    z.strictObject({ type: z.string(), items: z.unknown().optional() }),
     z.strictObject({ type: z.literal("null") }),
   ]),
 });
 
-/** `type: ["number", "null"]` says what an `anyOf` of the two does, and every prompt carries each character. */
+/** With no bounds, `type: ["string", "null"]` says what an `anyOf` of the two does, and every prompt carries each character. */
 function withShortNull(value: unknown): unknown {
   const nullable = nullableSchema.safeParse(value).data;
   if (!nullable) return value;
@@ -30,6 +33,9 @@ function publishedSchema(input: z.ZodObject): ListedTool["inputSchema"] {
     unrepresentable: "any",
     override: ({ jsonSchema }) => {
       delete jsonSchema.additionalProperties;
+      if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
+      if ((jsonSchema.maxLength ?? 0) >= AMPLE_LENGTH) delete jsonSchema.maxLength;
+      if ((jsonSchema.maxItems ?? 0) >= AMPLE_LENGTH) delete jsonSchema.maxItems;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },

@@ -7,6 +7,9 @@ export const pagingArgs = {
   offset: z.int().min(0).default(0),
 };
 
+/** For `historyAnswer`, which has to know an offset of 0 from none. */
+export const historyArgs = { ...pagingArgs, offset: z.int().min(0).optional() };
+
 export interface Paging {
   limit?: number | null;
   offset: number;
@@ -32,24 +35,27 @@ export function tableAnswer(key: string, rows: readonly unknown[], paging: Pagin
 
 /**
  * The same for rows in order of time. A model that names no page is shown the newest that fit, still oldest first,
- * with the `offset` of the first. `shown` puts a row into the form that suits it best.
+ * with the `offset` of the first, and the `next_offset` that later rows will have.
+ * `shown` puts a row into the form that suits it best.
  */
 export function historyAnswer<Row>(
   key: string,
   rows: readonly Row[],
-  paging: Paging,
+  { limit, offset: given }: Partial<Paging>,
   { rest = {}, shown = (row) => row }: { rest?: object; shown?: (row: Row) => unknown } = {},
 ): Answer {
+  const paging = { limit, offset: given ?? 0 };
   const { data } = tableAnswer(key, rows, paging, rest);
   const shownRows = rows.map(shown);
   const asked = tableAnswer(key, shownRows, paging, rest);
-  if (!asked.text || paging.offset > 0) return { data, text: asked.text ?? JSON.stringify(asked.data) };
+  if (!asked.text || given !== undefined) return { data, text: asked.text ?? JSON.stringify(asked.data) };
 
   const newest = (offset: number): object => ({
     ...rest,
     total: rows.length,
     offset,
-    note: "These are the newest rows. For earlier ones, give limit and offset.",
+    next_offset: rows.length,
+    note: "These are the newest rows. For earlier ones, give an offset.",
     [key]: shownRows.slice(offset),
   });
   let room = ANSWER_LIMIT - JSON.stringify(newest(rows.length)).length;

@@ -13,14 +13,14 @@ import { listProfiles, readProfile, switchProfile } from "../nina/profile.ts";
 import { isRunning } from "../nina/sequence.ts";
 import { snakeCaseKeys } from "../nina/wire.ts";
 import { connectDevices } from "../observatory/connect.ts";
-import { historyAnswer, inLocalTime, pagingArgs } from "./paging.ts";
+import { historyAnswer, historyArgs, inLocalTime } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
 import { readRig } from "../nina/rig.ts";
 import { rememberRig } from "../store/evidence.ts";
 
 const recentArgs = args({
   since: z.number().min(0).default(300).describe("Seconds back"),
-  ...pagingArgs,
+  ...historyArgs,
 });
 
 function saveScreenshot(bytes: Uint8Array): string {

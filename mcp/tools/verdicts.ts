@@ -7,7 +7,7 @@ import { countNow, frameRow, type Listed, listLights, ofFiles, within } from "..
 import { args } from "../model/args.ts";
 import { FRAME_TYPES } from "../model/plan.ts";
 import { addVerdicts } from "../store/ledger-verdicts.ts";
-import { historyAnswer, pagingArgs } from "./paging.ts";
+import { historyAnswer, historyArgs } from "./paging.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const word = z.string().trim().toLowerCase();
@@ -36,7 +36,7 @@ export const verdictsTools: Tool[] = [
         .nullish(),
       by_night: z.boolean().nullish().describe("Add counts"),
       last,
-      ...pagingArgs,
+      ...historyArgs,
     }),
     async run(input, context) {
       const { rig, archive, count } = await countNow(context);
@@ -54,8 +54,9 @@ export const verdictsTools: Tool[] = [
         .filter(({ light }) => !input.night || nightDate(light.frame.startMs, rig.zone) === input.night)
         .slice(-(input.last ?? Infinity));
       // Rows outside the page are only counted.
-      const end = input.offset + (input.limit ?? Infinity);
-      const rows = listed.map((entry, index) => index >= input.offset && index < end && frameRow(entry, rig.zone));
+      const first = input.offset ?? 0;
+      const end = first + (input.limit ?? Infinity);
+      const rows = listed.map((entry, index) => index >= first && index < end && frameRow(entry, rig.zone));
       const rest = input.by_night ? { nights: framesByNight(listed, rig.zone) } : {};
       return historyAnswer("frames", rows, input, { rest });
     },

@@ -3,6 +3,7 @@ import { quote } from "../base/quote.ts";
 import { isoLocal } from "../base/time.ts";
 import { fold } from "../frames/folders.ts";
 import type { Answer } from "../model/answer.ts";
+import { titleIn } from "../model/target-name.ts";
 import { readTime } from "../nina/application.ts";
 import type { NinaClient } from "../nina/client.ts";
 import { readImageHistory, readThumbnail, type SavedImage } from "../nina/images.ts";
@@ -61,5 +62,5 @@ export async function framePicture(nina: NinaClient, which: WhichFrame): Promise
       warning: 'N.I.N.A. has no picture of it. Turn on Plugins > Advanced API > "Create Thumbnails".',
     }),
   };
-  return { data, picture };
+  return { data, text: JSON.stringify({ ...data, target: data.target && titleIn(data.target) }), picture };
 }

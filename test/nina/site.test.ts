@@ -75,7 +75,12 @@ test("events and logs cover the whole of `since` on N.I.N.A.'s clock, in pages t
     is_safe: false,
   });
   expect(events.text.length).toBeLessThan(8000);
-  const { next_offset } = JSON.parse(events.text);
+  const newest = JSON.parse(events.text);
+  const moments = (rows: any[]) => rows.map(({ timestamp, event }) => [Date.parse(timestamp), event]);
+  expect(moments(newest.result)).toEqual(moments(events.data.result.slice(newest.offset)));
+  expect([newest.offset > 0, newest.result[0].timestamp.slice(-6)]).toEqual([true, "-06:00"]);
+  const { next_offset } = JSON.parse((await observatory.ok("get_events", { since: 86_400, offset: 0 })).text);
+  expect(next_offset).toBeLessThan(events.data.result.length);
   const page = await observatory.ok("get_events", { since: 86_400, offset: next_offset, limit: 2 });
   expect(page.data.result).toEqual(events.data.result.slice(next_offset, next_offset + 2));
   expect((await observatory.ok("get_events", { since: 60 })).data.result).toEqual([]);

@@ -23,6 +23,18 @@ test("it gives the last frame's statistics and a small picture", async () => {
   expect(width).toBeLessThanOrEqual(640);
 });
 
+test("an earlier frame is found by its path or by counting back, and the text names its target", async () => {
+  const observatory = await startObservatory();
+  await loadByHand(observatory);
+  const { path, stars } = observatory.simulator.frames.at(-3)!;
+  for (const which of [{ back: 2 }, { file: path }]) {
+    const { data, text } = await observatory.ok("get_latest_image", which);
+    expect([data.stars, path.endsWith(data.file_name)]).toEqual([stars, true]);
+    expect(data.target).toMatch(`${JSON.parse(text).target} (plan-`);
+  }
+  expect(await observatory.fails("get_latest_image", { back: 99 })).toContain("Only 5 frames");
+});
+
 test("without thumbnails it shrinks the frame, and without that it still gives the statistics", async () => {
   const observatory = await startObservatory();
   await loadByHand(observatory);
