@@ -18,6 +18,7 @@ import { launchChromium } from "./chromium.ts";
 
 const FIRST_NIGHT = "2026-11-07";
 const PAST_NIGHTS = 2;
+const SETTLE_MS = 300;
 const SIZES = { phone: { width: 360, height: 760 }, desktop: { width: 1200, height: 900 } };
 const WISHLIST = `- M31            LRGB 12h 300s   prio 1
 - Heart Nebula   SHO 20h 2:1:1 600s
@@ -87,6 +88,7 @@ async function take(page: Page, size: keyof typeof SIZES, isRed: boolean, fullPa
   await page.setViewportSize(SIZES[size]);
   await page.mouse.move(0, 0);
   await page.locator("html").evaluate((root, red) => root.classList.toggle("red", red), isRed);
+  await page.waitForTimeout(SETTLE_MS);
   return page.screenshot({ fullPage });
 }
 
@@ -179,7 +181,7 @@ try {
   for (let night = 0; night <= PAST_NIGHTS; night++) {
     await simulator.clock.runUntil(Date.parse(at(night, "17:00")));
     await call("run_night");
-    await simulator.clock.runUntil(Date.parse(at(night, night < PAST_NIGHTS ? "09:00" : "01:20")));
+    await simulator.clock.runUntil(Date.parse(at(night, night < PAST_NIGHTS ? "11:30" : "02:50")));
     if (night < PAST_NIGHTS) await call("write_report");
   }
   await withPage(fullViews);

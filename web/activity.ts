@@ -23,7 +23,10 @@ function whileRunning({ sequence, loaded, mount }: Status, preview: Preview | un
   const isIn = (container: string): boolean => sequence.path.includes(container);
   const block = loaded.find(({ state }) => state === "running");
   const next = loaded.find(({ state }) => state === "waiting");
-  const reasonFor = (name: string): string | undefined => preview?.blocks.find(({ target }) => target === name)?.reason;
+  const reasonFor = (name: string): string | undefined => {
+    const reason = preview?.blocks.find(({ target }) => target === name)?.reason;
+    return reason && `Why: ${reason}.`;
+  };
   if (sequence.ours !== "night") {
     return { headline: "A person's own sequence is running.", why: "It is left alone while it is safe.", tone: "calm" };
   }
@@ -52,7 +55,7 @@ function whileIdle({ progress, mount }: Status, preview: Preview | undefined): A
   const [first] = preview?.blocks ?? [];
   const why = `Nothing is running, and the mount is ${mount.state}.`;
   if (first) return { headline: `${first.target} is planned for ${hourOf(first.start)}.`, why, tone: "calm" };
-  if (progress.length === 0) return { headline: "There is nothing on the list to image.", why, tone: "calm" };
+  if (progress.length === 0) return { headline: "The list is empty.", why, tone: "calm" };
   return { headline: preview ? "Nothing on the list can be imaged tonight." : why, why: preview && why, tone: "calm" };
 }
 

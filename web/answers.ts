@@ -117,8 +117,7 @@ export const suggestionsSchema = z.object({
 export const framingSchema = z.object({
   name: z.string(),
   fits: z.boolean().nullable(),
-  panes: z.array(z.unknown()),
-  suggested: z.object({ position_angle_deg: z.number(), rows: z.number(), columns: z.number() }),
+  suggested: z.object({ line: z.string() }),
   notes: z.array(z.string()),
 });
 

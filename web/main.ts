@@ -25,17 +25,26 @@ const [quick, slow] = [
 const tools = { quick: quick.call, slow: slow.call };
 const live = new Live(context, tools);
 const access = accessFor(context, host, process.env.NINA_WEB_HOSTS);
+const app = createApp(context, access, live, tools);
+const underWay = new Set<Promise<Response>>();
 const server = createAdaptorServer({
-  fetch: createApp(context, access, live, tools).fetch,
   overrideGlobalObjects: false,
+  async fetch(request) {
+    const answer = Promise.resolve(app.fetch(request));
+    underWay.add(answer);
+    return answer.finally(() => underWay.delete(answer));
+  },
 });
 
 // Ctrl+C reaches every process of the console. This one ends with its input.
 for (const name of ["SIGINT", "SIGHUP"]) process.on(name, () => {});
 process.stdin.on("data", () => live.hearSupervisor());
-process.stdin.on("close", () => {
+process.stdin.on("close", async () => {
   server.close();
-  void Promise.allSettled([quick.close(), slow.close()]).then(() => process.exit());
+  // A stow that has stopped the sequence must still park the mount.
+  await Promise.allSettled(underWay);
+  await Promise.allSettled([quick.close(), slow.close()]);
+  process.exit();
 });
 
 /** At boot, a private network's address may come later than this process. */

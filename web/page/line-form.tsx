@@ -35,16 +35,19 @@ function Suggested({ query, onPick }: { query: string; onPick(name: string): voi
 
 function Understood({ preview: { target, framing, notes } }: { preview: LinePreview }): JSX.Element {
   if (target.skipped) return <p class="note warn">This line would not be imaged. {target.skipped}</p>;
-  const verdict = framing?.fits ? "It fits your field." : framing?.fits === false && "It does not fit.";
   return (
     <>
       <p>
         <span class="dim">Understood as </span>
         <b>{framing?.name ?? target.name}</b> {target.understood && <code>{target.understood}</code>}
-        <span class="dim">
-          {" "}
-          Best months: {bestMonths(target)}. {verdict}
-        </span>
+      </p>
+      <p class="dim">
+        Best months: {bestMonths(target)}. {framing?.fits && "It fits your field."}
+        {framing?.fits === false && (
+          <>
+            It does not fit. This would: <code>{framing.suggested.line}</code>
+          </>
+        )}
       </p>
       <Goals target={target} />
       {notes.map((note) => (

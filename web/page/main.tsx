@@ -63,7 +63,9 @@ function App(): JSX.Element {
   const [view, detail] = useRoute();
   const loss = lossOf(link);
   const isLive = link.state === "up" && !loss;
-  const { now, versions } = link.pulse ?? {};
+  const { now, versions, lost } = link.pulse ?? {};
+  // Frames and reports are read from the disk, and owners look at them by day, with N.I.N.A. closed.
+  const isOfDisk = link.state === "up" && lost?.what !== "supervisor" && (view === "frames" || view === "nights");
   const version = versions?.[view];
   const title = `${loss ? "Not live · " : ""}${TITLES[view]} · nina-planner`;
   useEffect(() => void (document.title = title), [title]);
@@ -90,11 +92,11 @@ function App(): JSX.Element {
         </div>
         {loss && (
           <p class="loss" role="alert">
-            <b>{loss[0]}</b> What you see is old. <span>{loss[1]}</span>
+            <b>{loss[0]}</b> {!isOfDisk && "What you see is old."} <span>{loss[1]}</span>
           </p>
         )}
       </header>
-      <main class={isLive ? undefined : loss ? "old lost" : "old"}>
+      <main class={isLive || isOfDisk ? undefined : loss ? "old lost" : "old"}>
         <h1 class="unseen">{TITLES[view]}</h1>
         {view === "tonight" && <TonightPage version={version} now={now} isLive={isLive} />}
         {view === "season" && <SeasonPage version={version} />}

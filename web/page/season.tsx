@@ -51,14 +51,18 @@ function Target({ target, lineNumber, ask }: { target: SeasonTarget; lineNumber?
   );
 }
 
-function Season({ season, ask }: { season: SeasonView; ask: Ask }): JSX.Element {
-  const { targets, hours_left, clear_hours, season_start, drop, notes } = season;
-  const add = (
+function AddButton({ ask }: { ask: Ask }): JSX.Element {
+  return (
     <button class="primary" onClick={() => ask({ kind: "add" })}>
       <Icon name="add" />
       Add a target
     </button>
   );
+}
+
+function Season({ season, ask }: { season: SeasonView; ask: Ask }): JSX.Element {
+  const { targets, hours_left, clear_hours, season_start, drop, notes } = season;
+  
   if (targets.length === 0) {
     return (
       <Empty icon="season" title="Your season starts with one target">
@@ -66,7 +70,7 @@ function Season({ season, ask }: { season: SeasonView; ask: Ask }): JSX.Element 
           Say what you want, such as <code>Heart Nebula SHO 20h</code>. The hours are gathered over as many nights as it
           takes, and bad frames are taken again.
         </p>
-        {add}
+        <AddButton ask={ask} />
       </Empty>
     );
   }
@@ -84,7 +88,7 @@ function Season({ season, ask }: { season: SeasonView; ask: Ask }): JSX.Element 
             ["Clear dark to come", `${clear_hours} h`],
           ]}
         />
-        {add}
+        <AddButton ask={ask} />
       </section>
       {drop.length > 0 && (
         <p class="note warn">The season cannot hold it all. Drop {drop.join(", ")}, or ask for fewer hours.</p>
@@ -134,6 +138,7 @@ export function SeasonPage({ version }: { version?: string }): JSX.Element {
       <View shown={shown} icon="season">
         {(season) => <Season season={season} ask={ask} />}
       </View>
+      {shown.error && !shown.value && <AddButton ask={ask} />}
       {asked && <Question asked={asked} onClose={() => ask(undefined)} />}
     </>
   );

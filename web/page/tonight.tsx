@@ -64,7 +64,7 @@ function Next({ tonight, ask }: { tonight: Tonight; ask: Ask }): JSX.Element {
   const { blocks, skipped, changes, forecast } = tonight;
   const coming = blocks.filter(({ isRunning }) => !isRunning);
   return (
-    <Card title="What comes next">
+    <Card title="What comes next" aside={tonight.isHeld && "Once it is resumed"}>
       {coming.length === 0 && <p class="dim">No other target is planned for tonight.</p>}
       <ul class="list">
         {coming.map(({ target, start, frames }) => (

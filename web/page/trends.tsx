@@ -14,7 +14,10 @@ const LEAST_RANGE = 0.3;
 function Trend({ measure, points }: { measure: (typeof MEASURES)[number]; points: Point[] }): JSX.Element {
   const { title, key, digits, unit } = measure;
   const values = points.flatMap((point) => point[key] ?? []);
-  const [least, most] = [Math.min(...values), Math.max(...values)];
+  // One ruined frame would flatten the rest, so it sits on the edge instead.
+  const kept = points.flatMap((point) => (point.verdict === "kept" ? (point[key] ?? []) : []));
+  const scaled = kept.length > 0 ? kept : values;
+  const [least, most] = [Math.min(...scaled), Math.max(...scaled)];
   const range = Math.max(most - least, most * LEAST_RANGE) || 1;
   const bottom = Math.max(0, (least + most - range) / 2);
   const times = points.map(({ start }) => Date.parse(start));
