@@ -17,7 +17,7 @@ import "./soak/play.ts";
 const WISHLIST = "- M31  L 120s x 90\n- Heart Nebula  Ha 300s x 40\n- M42  L 60s x 120\n";
 const START = "2026-11-09T12:30:00-06:00";
 const END = "2026-11-10T11:30:00-06:00";
-const FAILING = { kind: "centringFails", at: "2026-11-09T19:00:00-06:00", until: "2026-11-09T22:00:00-06:00" };
+const FAILING = { kind: "centringFails" as const, at: "2026-11-09T19:00:00-06:00", until: "2026-11-09T22:00:00-06:00" };
 
 const NIGHTS = [
   { name: "a clean night", faults: [], mostWakes: 15 },

@@ -101,7 +101,10 @@ export function numberIn(cell: string | undefined): number | null {
   if (!cell) return null;
   const value = Number(cell);
   if (Number.isFinite(value)) return value === 0 && cell.trim() === "" ? null : value + 0;
-  const plain = cell.replace(",", ".").replace("−", "-").replace(/^\(([\d.]+)\)$|^([\d.]+)-$/, "-$1$2");
+  const plain = cell
+    .replace(",", ".")
+    .replace("−", "-")
+    .replace(/^\(([\d.]+)\)$|^([\d.]+)-$/, "-$1$2");
   return plain === cell ? null : numberIn(plain);
 }
 

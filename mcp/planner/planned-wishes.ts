@@ -104,7 +104,11 @@ function ownersListIfReadable(context: Context, rig: CountingRig): Wishlist | un
 function judgeStrays({ origin, entry, lights }: Partial<Stray>, files: PlanFile[], judging: Judging): void {
   const id = planIdIn(origin?.token ?? "");
   const plan = entry?.resolved.plan ?? files.findLast((file) => file.plan.plan_id === id)?.plan;
-  judgeLights(lights ?? [], { ...judging, rule: entry ? judging.rule : "off", thresholds: plan ? thresholdsFor(plan) : {} });
+  judgeLights(lights ?? [], {
+    ...judging,
+    rule: entry ? judging.rule : "off",
+    thresholds: plan ? thresholdsFor(plan) : {},
+  });
 }
 
 function countEntry(entry: Entry, list: Wishlist, rig: CountingRig, counting: Counting, judging: Judging): LightCount {

@@ -148,7 +148,8 @@ const OFTEN_MISTYPED: [SkipCause, string[]][] = [
 
 /** One letter is wrong, lacking or extra, or two have changed places. */
 function isSlipOf(typed: string, word: string): boolean {
-  if (typed === word || typed[0] !== word[0] || /^(?:filled|finnish)$/.test(typed) || typed === `${word}s`) return false;
+  if (typed === word || typed[0] !== word[0] || /^(?:filled|finnish)$/.test(typed) || typed === `${word}s`)
+    return false;
   const edits = distance(typed, word);
   return edits === 1 || (edits === 2 && [...typed].sort().join("") === [...word].sort().join(""));
 }

@@ -1,7 +1,8 @@
 // A remark that looks like an instruction is a doubt.
 import type { Remark, Sorted } from "./clauses.ts";
 import {
-  anyOf, COLOUR,
+  anyOf,
+  COLOUR,
   doubtSpelling,
   doubtStatus,
   doubtWords,

@@ -79,7 +79,11 @@ test("every alarm has an all-clear, and every alert its row in the manual", () =
   expect(ALERT_KINDS.filter((kind) => natureOf(kind) === "alarm" && !(kind in allClears))).toEqual([]);
   const rows = readText(packagePath("docs/alerts.md")).matchAll(/^\| `([a-z-]+)` \| (\w+) \| (urgent|problems|all) /gm);
   expect([...rows].map((row) => row.slice(1))).toEqual(
-    ALERT_KINDS.filter((kind) => kind !== "recovered").map((kind) => [kind, natureOf(kind), ALERT_LEVELS.find((level) => isSentAt(level, kind))]),
+    ALERT_KINDS.filter((kind) => kind !== "recovered").map((kind) => [
+      kind,
+      natureOf(kind),
+      ALERT_LEVELS.find((level) => isSentAt(level, kind)),
+    ]),
   );
 });
 

@@ -96,7 +96,10 @@ test("a stop while the supervisor was dead is still a person's", async () => {
 });
 
 test("after a crash it raises the alarm, stows, and takes exactly the remainder", async () => {
-  const night = supervised({ ...SOUND, faults: [{ kind: "crash", at: at("22:00"), restartAfterSeconds: 120 }] }, WISHLIST);
+  const night = supervised(
+    { ...SOUND, faults: [{ kind: "crash", at: at("22:00"), restartAfterSeconds: 120 }] },
+    WISHLIST,
+  );
   await night.runTo("01:00");
   expect(night.parkDelay("22:02")).toBeLessThanOrEqual(10);
   expect(night.journal()).toMatch(
@@ -108,7 +111,10 @@ test("after a crash it raises the alarm, stows, and takes exactly the remainder"
 });
 
 test("a stall is noticed, and the night goes on", async () => {
-  const night = supervised({ ...SOUND, faults: [{ kind: "exposureFails", at: at("22:15"), until: at("22:45") }] }, WISHLIST);
+  const night = supervised(
+    { ...SOUND, faults: [{ kind: "exposureFails", at: at("22:15"), until: at("22:45") }] },
+    WISHLIST,
+  );
   await night.runTo("00:00");
   expect(night.journal()).toMatch(/ALERT: Imaging has stalled\. No frame for \d+ min/);
   expect(night.simulator.referee.violations).toEqual([]);

@@ -27,7 +27,10 @@ test("a PLAN.md becomes frames and a parked mount with no model, and an edit tak
   expect(simulator.referee.finish()).toMatchObject({ violations: [], stowed: true, warm: true });
   expect(project.read("PLAN.md")).toBe(edited);
   const { user, system } = await until(() => model.prompts()[0], "the worker");
-  expect([user, system]).toEqual([expect.stringMatching(/^Trigger: the night's report is written/), expect.stringContaining("You are the night worker")]);
+  expect([user, system]).toEqual([
+    expect.stringMatching(/^Trigger: the night's report is written/),
+    expect.stringContaining("You are the night worker"),
+  ]);
 });
 
 test.each<[string, Reply]>([

@@ -4,7 +4,8 @@ import { until } from "../support/opencode/host.ts";
 import { calls } from "../support/opencode/model.ts";
 import { lights, openChat, openProject, skipUntil, tool } from "../support/opencode/project.ts";
 
-const PLAN = '# Winter\r\n\r\n- M31  L 60s x 200  prio 1  "before 22:00"\r\n- M42  L 60s x 30\r\n- M33  L 60s x 100  prio 4\r\n';
+const PLAN =
+  '# Winter\r\n\r\n- M31  L 60s x 200  prio 1  "before 22:00"\r\n- M42  L 60s x 30\r\n- M33  L 60s x 100  prio 4\r\n';
 
 const REQUESTS: Record<string, [tool: string, input?: object][]> = {
   "add the Rosette with 10 h of Ha": [["change_target", { action: "add", name: "Rosette", line: "Ha 10h" }]],

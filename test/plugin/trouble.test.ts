@@ -205,7 +205,9 @@ describe("start_below_cloud", () => {
     globalThis.fetch = async (address, request) => {
       if (!String(address).startsWith(url)) return phone(address, request);
       const percent = cloud();
-      return percent === undefined ? new Response(null, { status: 503 }) : new Response(openMeteo(at("13:00"), () => percent).body);
+      return percent === undefined
+        ? new Response(null, { status: 503 })
+        : new Response(openMeteo(at("13:00"), () => percent).body);
     };
     return night;
   }
@@ -230,7 +232,10 @@ describe("start_below_cloud", () => {
 });
 
 test("without Session Metadata, a light's statistics outlast a crash of N.I.N.A.", async () => {
-  const scenario = { sessionMetadata: { enabled: false }, faults: [{ kind: "crash", at: at("19:46"), restartAfterSeconds: 60 }] };
+  const scenario = {
+    sessionMetadata: { enabled: false },
+    faults: [{ kind: "crash", at: at("19:46"), restartAfterSeconds: 60 }],
+  };
   const night = supervised(scenario, M31, START);
   await night.runTo("19:48");
   const { frames } = (await ask(night, "list_frames")).data;

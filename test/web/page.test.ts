@@ -171,7 +171,10 @@ describe.skipIf(!findChromium())("the live page", () => {
       await fits(page);
 
       await go(page, "Season");
-      await card(page, "M31").getByText(`${Number(((kept + 1) / 30).toFixed(1))} of 2 h`).first().waitFor();
+      await card(page, "M31")
+        .getByText(`${Number(((kept + 1) / 30).toFixed(1))} of 2 h`)
+        .first()
+        .waitFor();
       await press(page, "Add a target");
       await page.getByLabel("Name").fill("rosette");
       await page.getByRole("button", { name: /^NGC 2237/ }).click();
@@ -188,7 +191,10 @@ describe.skipIf(!findChromium())("the live page", () => {
       await page.getByLabel("Goal").fill((await page.getByLabel("Goal").inputValue()).replace("x 60", "x 90"));
       await page.getByRole("radio", { name: "2" }).check();
       await confirm(page, "Save to PLAN.md");
-      await card(page, "M31").getByText(/ of 3 h$/).first().waitFor();
+      await card(page, "M31")
+        .getByText(/ of 3 h$/)
+        .first()
+        .waitFor();
       plan = plan.replace(/x 60 {3}prio 1( {3}".*")/, "x 90$1   prio 2");
       expect(planOf(observatory)).toBe(plan);
 
@@ -238,7 +244,10 @@ describe.skipIf(!findChromium())("the live page", () => {
       const { simulator, ok } = observatory;
       const { run, url, origin, token } = await startPage(observatory.place(), "0.0.0.0:0");
       const { page, response } = await openPage(`${origin}/?token=${token.slice(1)}x`, viewport);
-      expect([response?.status(), await page.locator("body").innerText()]).toEqual([401, expect.stringContaining("token")]);
+      expect([response?.status(), await page.locator("body").innerText()]).toEqual([
+        401,
+        expect.stringContaining("token"),
+      ]);
       await page.goto(url);
       await headline(page, /^Imaging M31/);
       expect(page.url()).toBe(`${origin}/`);
@@ -246,7 +255,11 @@ describe.skipIf(!findChromium())("the live page", () => {
       // Another port of the same host is sent the cookie.
       await page.goto((await startInbox()).url);
       await page.evaluate(
-        (stow) => fetch(stow, { method: "POST", mode: "no-cors", credentials: "include", body: "{}" }).then(() => 0, () => 0),
+        (stow) =>
+          fetch(stow, { method: "POST", mode: "no-cors", credentials: "include", body: "{}" }).then(
+            () => 0,
+            () => 0,
+          ),
         `${origin}/api/stow`,
       );
       expect([simulator.isSequenceRunning, (await ok("get_night_status")).data.held]).toEqual([true, null]);

@@ -31,7 +31,8 @@ test("the option takes a port, or a host and a port", () => {
     { host: "rig.local", port: 8080 },
     undefined,
   ]);
-  for (const wrong of [true, "rig", ":8080", 65536, -1, "http://rig:80"]) expect(() => web(wrong)).toThrow(/web.*HOST:PORT/);
+  for (const wrong of [true, "rig", ":8080", 65536, -1, "http://rig:80"])
+    expect(() => web(wrong)).toThrow(/web.*HOST:PORT/);
 });
 
 test("on loopback it refuses other origins and hosts, and reads no file by a path", async () => {
@@ -68,7 +69,10 @@ test("on loopback it refuses other origins and hosts, and reads no file by a pat
     { name: "plan=secret.html", words: "" },
   ]) {
     for (const path of ["/api/preview", "/api/add"]) {
-      expect(await send(origin, path, {}, line)).toMatchObject({ status: 422, text: expect.stringContaining("cannot name a plan file") });
+      expect(await send(origin, path, {}, line)).toMatchObject({
+        status: 422,
+        text: expect.stringContaining("cannot name a plan file"),
+      });
     }
   }
   expect((await send(origin, "/api/add", {}, { name: "M33", words: "1h\n- M42" })).text).toContain("one line");
@@ -106,7 +110,9 @@ test("off loopback everything needs the token, which lasts and stays out of the 
 
   run.child.kill();
   await run.ended;
-  const files = readdirSync(dir, { recursive: true, encoding: "utf8" }).filter((name) => statSync(join(dir, name)).isFile());
+  const files = readdirSync(dir, { recursive: true, encoding: "utf8" }).filter((name) =>
+    statSync(join(dir, name)).isFile(),
+  );
   const holders = files.filter((name) => readFileSync(join(dir, name), "utf8").includes(token));
   expect(holders.sort()).toEqual(["web-address.txt", "web-token"].map((name) => join(".nina-planner", name)));
   expect(readFileSync(join(dir, "run.log"), "utf8")).toContain("web: serving");
@@ -179,5 +185,9 @@ test("demo --web plays its own night on the page, whatever the environment names
   await until(async () => (await read(origin, "tonight")).value?.lights?.last.picture, "a picture", WAIT_MS);
   demo.child.kill();
   await demo.ended;
-  expect([bystander.answered, bystander.inbox.posts, existsSync(join(dir, "night", "PLAN.md"))]).toEqual([[], [], true]);
+  expect([bystander.answered, bystander.inbox.posts, existsSync(join(dir, "night", "PLAN.md"))]).toEqual([
+    [],
+    [],
+    true,
+  ]);
 });

@@ -62,7 +62,7 @@ function AddButton({ ask }: { ask: Ask }): JSX.Element {
 
 function Season({ season, ask }: { season: SeasonView; ask: Ask }): JSX.Element {
   const { targets, hours_left, clear_hours, season_start, drop, notes } = season;
-  
+
   if (targets.length === 0) {
     return (
       <Empty icon="season" title="Your season starts with one target">

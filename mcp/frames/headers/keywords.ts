@@ -8,7 +8,9 @@ const CARD_BYTES = 80;
 
 /** The format is told by the content: N.I.N.A. may save a compressed file as `.fits`. Other FITS keywords are skipped. */
 export function keywordReader(wanted: readonly string[]): (path: string) => Keywords {
-  const names = new Map([...wanted, ...STRUCTURE].map((name) => [nameCode(viewOf(Buffer.from(name.padEnd(8))), 0), name]));
+  const names = new Map(
+    [...wanted, ...STRUCTURE].map((name) => [nameCode(viewOf(Buffer.from(name.padEnd(8))), 0), name]),
+  );
   return (path) => {
     // A pipe with an image's name would otherwise wait for a writer for ever.
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);

@@ -171,7 +171,7 @@ export function* inFolderEach<Name extends Operation>(
   try {
     askNext();
     if (requests.length >= FEWEST_SHARED) askNext();
-    for (let reader; (reader = busy.shift()); ) {
+    for (let reader; (reader = busy.shift());) {
       const result = answerOf(place, reader);
       askNext();
       yield result as Result<Name>;

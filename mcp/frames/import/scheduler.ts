@@ -95,7 +95,9 @@ export function readProfileProjects(
   const templates = new Map(tables.exposuretemplate.map((row) => [row.id, row]));
   const plansByTarget = groupBy(tables.exposureplan, ({ targetid }) => targetid);
   const notes =
-    tables.badRows.length > 0 ? [`${tables.badRows.length} row(s) could not be read: ${tables.badRows.slice(0, 5).join(", ")}.`] : [];
+    tables.badRows.length > 0
+      ? [`${tables.badRows.length} row(s) could not be read: ${tables.badRows.slice(0, 5).join(", ")}.`]
+      : [];
 
   const own = tables.target.flatMap((row) => {
     const project = projects.get(row.projectid);

@@ -120,7 +120,9 @@ export function findTargets(
       caveats.push(error.message);
     }
   }
-  const ids = new Set(others().flatMap(({ light }) => (light.token && isTonight(light) ? [planIdIn(light.token)] : [])));
+  const ids = new Set(
+    others().flatMap(({ light }) => (light.token && isTonight(light) ? [planIdIn(light.token)] : [])),
+  );
   // Of the files that share an id, the last by name is the newest.
   for (const { plan, path } of ids.size > 0 ? listPlanFiles(projectDir).toReversed() : []) {
     if (ids.has(plan.plan_id) && !isKnown(plan.plan_id))

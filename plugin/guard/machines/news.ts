@@ -96,7 +96,9 @@ function reviewLines(before: NewsState, snapshot: Snapshot): Decision<NewsState>
 
 function passOnNotices(before: NewsState, snapshot: Snapshot): Decision<NewsState> {
   const { ninaMs } = snapshot.now;
-  const notices = (outcomeOf(snapshot, "take-notices")?.notices ?? []).filter(({ id }) => !before.noticeIds.includes(id));
+  const notices = (outcomeOf(snapshot, "take-notices")?.notices ?? []).filter(
+    ({ id }) => !before.noticeIds.includes(id),
+  );
   const noticeIds = [...before.noticeIds, ...notices.map(({ id }) => id)];
   const dueMs = snapshot.events.includes(WORKER_RAN) || outcomeOf(snapshot, "report") ? 0 : before.noticesDueMs;
   const takes = ninaMs >= dueMs && !snapshot.busy.includes("notices") && snapshot.stored.known;
