@@ -1,11 +1,24 @@
 // Walks a tree of folders, and passes on only what has changed.
 import { createHash } from "node:crypto";
-import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { causeOf, IMAGE_FILE } from "../image-type.ts";
 
 /** A folder with a file of this name holds copies, and is left out with all that is below it. */
 export const EXPORT_MARKER = ".nina-planner-export";
+
+const isInExport = (realPath: string): boolean =>
+  existsSync(join(realPath, EXPORT_MARKER)) || (dirname(realPath) !== realPath && isInExport(dirname(realPath)));
 
 // A target's name may begin with a dot too, but its folder holds a plan's token.
 const SYSTEM_NAME =
@@ -119,7 +132,7 @@ export function walkFolders(walk: Walk, onFolder: () => void): WalkPage {
   for (let place; characters < PAGE_CHARACTERS && (place = page.pending.pop()); onFolder()) {
     try {
       const realPath = place.realPath ?? realpathSync(place.path);
-      if (walk.walked.includes(realPath)) continue;
+      if (walk.walked.includes(realPath) || (!place.realPath && isInExport(realPath))) continue;
       const below: Place[] = [];
       const folder = listFolder(place.path, realPath, walk, below);
       if (!folder) continue;

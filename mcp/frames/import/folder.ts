@@ -75,7 +75,9 @@ export async function importFolder({ projectDir, progress }: Context, root: stri
   const folders: ImportedFolder[] = [];
   const work: Work[] = [];
   let goneFiles = 0;
+  let isListed = false;
   for (const page of walkTree(root, known, unreadable)) {
+    isListed ||= page.length > 0;
     for (const listed of page) {
       const dir = withSeparator(listed.path);
       const [old, versions] = [unlisted.get(dir), versionsOf(listed)];
@@ -96,6 +98,7 @@ export async function importFolder({ projectDir, progress }: Context, root: stri
     if (work.length > 0) await sleep(0);
   }
   if (unreadable[0]?.path === root) throw new UserError(`${root} cannot be read (${unreadable[0].cause}).`);
+  if (!isListed) notes.push("It is part of an export, whose frames are copies and are never counted.");
   await readHeaders(root, work, progress);
   for (const one of work) finish(root, one, unreadable);
 
