@@ -2,6 +2,7 @@
 import { quote } from "../base/quote.ts";
 import {
   anyOf,
+  CALIBRATION,
   COLOUR,
   DESCRIBES,
   doubtStatus,
@@ -61,7 +62,7 @@ function withUnknownFilters(clause: Token[]): Token[] {
     const isBetween = before && isAmount(before) && said[0]?.kind !== "filter";
     const splitsGroup =
       isFirst && before && isAmount(before) && (isBetween || !said[index + 2] || before.kind === "exposure");
-    const isOrdinary = [NO_FILTER, PAST_VERB, PAST_TIME].some((words) => words.test(token.text));
+    const isOrdinary = [NO_FILTER, CALIBRATION, PAST_VERB, PAST_TIME].some((words) => words.test(token.text));
     return (isFirst || isLast) && !splitsGroup && !isOrdinary && !doubtStatus(token.text) && !doubtWords(token.text);
   });
   return clause.map((token) => (unknown.includes(token) ? { ...token, kind: "filter", names: [token.text] } : token));

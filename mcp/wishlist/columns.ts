@@ -4,7 +4,8 @@ import { quote } from "../base/quote.ts";
 import { TARGET_COLUMNS } from "../model/target-columns.ts";
 import type { Position } from "../model/target.ts";
 import { designation } from "../sky/catalogue-names.ts";
-import { type Column, OTHER_EPOCH, type Role, roleOf, type TableTraits, wordsFor } from "./cells.ts";
+import { REMAINING } from "./amount-header.ts";
+import { type Column, givesAmount, OTHER_EPOCH, type Role, roleOf, type TableTraits, wordsFor } from "./cells.ts";
 import { PositionColumns } from "./position-columns.ts";
 import { BARE, Doubt, toNumber } from "./tokens.ts";
 import type { Note } from "./types.ts";
@@ -31,10 +32,20 @@ function plainCell(cell: string, role: Role): string {
   return cell.replace(/(?<=^(?:0|[+-]?[1-9]\d*))[.,]00?$/, "");
 }
 
+/** Catalogues keep the declination's sign in a column of its own: `DE-`, `N/S`. */
+const givesSign = (header: string, cells: string[]): boolean =>
+  /^(?:dec?|(?:dec?_)?(?:sign|n_?s|hemi\w*|dir\w*))$/.test(normaliseHeader(header)) &&
+  cells.some(Boolean) &&
+  cells.every((cell) => /^(?:[-+NS]|north|south)?$/i.test(cell));
+
 /** Some headers mean one thing over marks or row numbers, and another over amounts. */
 function roleByCells(column: Column, columns: Column[]): Role {
   const { role, key, cells } = column;
   if (role === "done" && cells.some((cell) => BARE.test(cell) && toNumber(cell) > 1)) return "have";
+  // Beside the goal, what remains is worked out from it.
+  const isGoal = (other: Column): boolean =>
+    givesAmount(other.role) && other.role !== "exposure" && !REMAINING.test(other.key);
+  if (REMAINING.test(key) && columns.some(isGoal)) return "fact";
   if (key === "frame" && cells.some((cell) => /^(?:fk[45]|icrs)$/i.test(cell))) return "epoch";
   if (role !== "index") return role;
   if (!cells.every((cell) => /^\d*\.?$/.test(cell))) return "unknown";
@@ -71,7 +82,11 @@ export class Columns {
     const counted = rows.map((row) => (row.slice(0, 2).some((cell) => SUM_ROW.test(cell.trim())) ? [] : row));
     if (counted.some((row) => row.length === 0)) this.aside("The row of totals is not read.");
     this.columns = headers.map((header, index) => {
-      const key = normaliseHeader(header);
+      const isSign = givesSign(
+        header,
+        counted.map((row) => row[index]?.trim() ?? ""),
+      );
+      const key = isSign ? "dec_sign" : normaliseHeader(header);
       const role = roleOf(key);
       return { header, key, role, cells: counted.map((row) => plainCell(row[index]?.trim() ?? "", role)) };
     });

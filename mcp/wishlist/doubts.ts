@@ -126,6 +126,7 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     "frames",
     anyOf(
       "x ?-?\\d\\S*|^x|\\d+ ?x|\\d\\S* (?:more )?(?:nights?|hours?|hrs?|subs|frames)|gain|offset|bin|binn\\w+|iso ?\\d+|ratio",
+      "(?:hcg|lcg|read ?out) mode",
       "^(?:same(?: as| settings)|ditto|as above)|^(?:of |in )?(?:nii|n2|h-?beta|hb|n?ir|[o0]lll|0iii|sll)$",
     ),
   ],
@@ -133,6 +134,7 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
 const MOON = anyOf("moon|moonlight|moonlit|lunar|dark (?:nights?|sky|skies) only");
 const TOLERATES = anyOf("ok|okay|fine|good|great|even|despite|regardless|size|sized|wider?|bigger|larger|tolerates");
 const PRIORITY = anyOf("prio|priority");
+export const CALIBRATION = anyOf("flats?|darks?|bias|biases|dark-?flats?");
 /** These ask for frames only on a line that gives no amount of its own. */
 export const VAGUE_FRAMES = anyOf(
   "hours?|hrs|minutes|mins|seconds|subs|exposures?|nights|(?:narrow|broad)band only|(?:only|in|use) (?:narrow|broad)band|^(?:narrow|broad)band$|bi-?colou?r",

@@ -1,5 +1,5 @@
 // A cell under a header that has no role of its own: `Min alt (°) | 40` says what `min alt 40` would.
-import { filterRole } from "../model/filter-names.ts";
+import { filterInHeader, HAD } from "./amount-header.ts";
 import { anyOf, doubtStatus, doubtWords, notUnderstood } from "./doubts.ts";
 import { BARE } from "./tokens.ts";
 import type { SkipCause } from "./types.ts";
@@ -8,21 +8,23 @@ import type { SkipCause } from "./types.ts";
 const UNREADABLE: [SkipCause, RegExp][] = [
   ["frames", anyOf("remaining|left|needed|to go|subs|frames|exp(?:osures?)?|filters?")],
   ["position", anyOf("panels|panes|tiles|rows|columns")],
-  ["limit", anyOf("ceiling|floor|cooling")],
+  ["limit", anyOf("ceiling|floor|horizon|cooling")],
   ["time", anyOf("^(?:start|end|stop|from|until|earliest|latest)")],
 ];
 
-const FILTER_COLUMN = /^(.+?)(?: (?:(h|hrs|hours)|(min|mins|minutes)|(subs|frames|count)))?$/;
+const FILTER_COLUMN = /^(.+?)(?:_(?:(h|hrs|hours)|(min|mins|minutes)|(subs|frames|count)))?$/;
 
-/** `Ha (h) | 3`, `OIII subs | 20`, `L | 60x120s`. Undefined if the header names no filter. */
-function filterCell(label: string, cell: string): string | undefined {
-  const [, name = "", hours, minutes, frames] = FILTER_COLUMN.exec(label) ?? [];
-  const isOneWord = /^\w+(?: alpha)?$/.test(name);
-  const filter = /^(?:l?rgb|sho|hoo)$/.test(name) ? name.toUpperCase() : isOneWord && filterRole(name);
+/** `Ha (h) | 3`, `OIII subs | 20`, `L | 60x120s`, `Ha hours done | 2`. Undefined if the header names no filter. */
+function filterCell({ header, key }: { header: string; key: string }, cell: string): string | undefined {
+  const [, name = "", hours, minutes, frames] = FILTER_COLUMN.exec(key.replace(HAD, "").replace(/^_/, "")) ?? [];
+  const filter = filterInHeader(name.replaceAll("_", " "));
   if (!filter) return undefined;
   if (/^(?:0 ?h?|no?|false)$/i.test(cell)) return "";
-  if (!BARE.test(cell)) return `${filter} ${cell}`;
-  return `${filter} ${hours ? `${cell}h` : minutes ? `${cell} min total` : frames ? `x ${cell}` : cell}`;
+  const unit = hours ? `${cell}h` : minutes ? `${cell} min total` : frames && `x ${cell}`;
+  const amount = (BARE.test(cell) && unit) || cell;
+  if (!HAD.test(key)) return `${filter} ${amount}`;
+  if (BARE.test(amount) || !/\d/.test(amount)) throw notUnderstood("status", `${header}: ${cell}`);
+  return `(have ${filter} ${amount})`;
 }
 
 /** Undefined if the cell is not read. Free text in Markdown is the owner's own, and is read as on a line. */
@@ -32,9 +34,11 @@ export function labelled(
   format: "markdown" | "csv",
 ): string | undefined {
   const label = key.replace(/_(?:deg|degrees|deg_?c|c|celsius)$/, "").replaceAll("_", " ");
-  const ofFilter = filterCell(label, cell);
+  const ofFilter = filterCell({ header, key }, cell);
   if (ofFilter !== undefined) return ofFilter;
   if (label === "id") return undefined;
+  if (label === "mosaic" && /^(?:no?|false|none|1 ?x ?1)$/i.test(cell)) return "";
+  if (label === "mosaic" && /^(?:y|yes|true)$/i.test(cell)) return label;
   const isBare = BARE.test(cell);
   if (/^(?:due|deadline|by)/.test(label)) return `by ${cell}`;
   if (/^moon (?:sep|dist|avoid)/.test(label) || key.startsWith("moon_deg")) return `moon ${cell}${isBare ? "°" : ""}`;

@@ -37,6 +37,8 @@ export interface Reading {
 
 const IF_TIME = /\bif (?:there(?: is|'s) )?(?:any |enough )?time\b|\btime permit|\b(?:filler|backup|fallback)\b/i;
 const COMMENTED_OUT = /^(?:\/\/|#(?!\s?\d)|;|%|--)/;
+/** These sort a list, and are no nickname of the object after them. */
+const LABEL = /^(?:tonight|backup|fallback)(?: targets?)?: */i;
 const ANY_NIGHT = "2000-01-01";
 
 const givesPlace = (token: Token): boolean =>
@@ -88,6 +90,7 @@ export function readEntry(text: string, language: Language, line?: number, row?:
   const all = cut(text);
   const hasPlace = Boolean(row?.at) || row?.doubt?.about === "position" || all.some(givesPlace);
   let start = nameStart(all, text, hasPlace);
+  if (!hasPlace) start += LABEL.exec(text.slice(start))?.[0].length ?? 0;
   const before = text.slice(0, start);
   start += /^(?:image|shoot|target:?)\s+/i.exec(text.slice(start))?.[0].length ?? 0;
 
@@ -215,5 +218,5 @@ export function understand(entry: Entry): Reading {
   });
   if (shared && !doubt)
     notes.push({ line: instructions.find(({ line }) => line)?.line, text: shared, cause: "unread" });
-  return { wish, notes, hasProse: noted.some(({ isQuoted }) => !isQuoted) };
+  return { wish, notes, hasProse: noted.some(({ isQuoted, words }) => !isQuoted && !LABEL.test(`${words}:`)) };
 }

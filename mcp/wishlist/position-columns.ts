@@ -28,8 +28,9 @@ function joined(whole: Column | undefined, parts: Column[]): string[] {
     (ending) => parts.find(({ key }) => ending.test(key))?.cells,
   );
   return (whole?.cells ?? []).map((cell, row) => {
-    const fields = [cell, ...[minutes, seconds].map((cells) => cells?.[row]?.replace("-", "") || "0")];
-    return cell && parts.length > 0 ? `${sign?.[row] ?? ""}${fields.join(":")}` : cell;
+    const smaller = [minutes, seconds].map((cells) => cells?.[row]?.replace("-", "") || "0");
+    const angle = [cell, ...smaller.slice(0, seconds ? 2 : minutes ? 1 : 0)].join(":");
+    return cell && /^[-s]/i.test(sign?.[row] ?? "") ? angle.replace(/^-?/, "-") : cell && angle;
   });
 }
 
@@ -67,6 +68,9 @@ export class PositionColumns {
       throw new Doubt("position", "Give its coordinates in J2000.");
     }
     if (/_rad/.test(this.keys)) throw new Doubt("position", "Give its coordinates in hours or degrees, not radians.");
+    if (/[hd]_?mm/.test(this.keys) && [ra, dec].some((angle) => BARE.test(angle))) {
+      throw new Doubt("position", "Its minutes could be taken for decimals. Write it like 05:35:17 and -05:23:28.");
+    }
     const isDegrees = (this.isRaInDegrees && BARE.test(ra)) || /^0\d\d\.\d+$/.test(ra);
     return readCoordinates(isDegrees ? `${ra}°` : ra, dec);
   }

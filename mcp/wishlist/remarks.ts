@@ -29,6 +29,8 @@ function doubtFilters({ tokens }: Remark, goalFilters: Set<string>): Doubt | und
       return new Doubt("frames", "It rules out a filter. Name the filters that you do want instead.");
     }
     if (WEIGHS.test(said[index - 1]?.text ?? "") && !COLOUR.test(token.text)) return notUnderstood("frames", words);
+    if (/^than$/i.test(said[index - 1]?.text ?? "") && /^(?:more|less) /i.test(words))
+      return notUnderstood("frames", words);
     const isKnown = token.names.every((name) => goalFilters.has(name.toLowerCase()));
     if (!isKnown && !COLOUR.test(token.text) && !ABOUT_LIGHT.test(words)) return notUnderstood("frames", words);
   }
@@ -67,6 +69,8 @@ export function judgeRemarks(sorted: Sorted, goalFilters: Set<string>): void {
 
     const plain = textOf(tokens.filter(({ kind }) => !/fact|nights|fields/.test(kind)));
     const sharesOut = after && isFrames(after) && tokens.some(({ kind }) => /each|per pane|in all/.test(kind));
+    // "3h more" is on top of what there is, and a goal is the whole.
+    const addsOn = after && isAmount(after) && /^(?:more|extra|additional)$/i.test(words);
     const opening = tokens.find(isSaid)?.text ?? "";
     const takesBack =
       after &&
@@ -74,7 +78,10 @@ export function judgeRemarks(sorted: Sorted, goalFilters: Set<string>): void {
       !CONDITION.test(opening) &&
       (NEGATION.test(words) || OBSTACLE.test(words));
     const hasFrames =
-      sharesOut || tokens.some((token) => isAmount(token) || token.kind === "ratio") || hasLooseNumber(remark);
+      sharesOut ||
+      addsOn ||
+      tokens.some((token) => isAmount(token) || token.kind === "ratio") ||
+      hasLooseNumber(remark);
     const doubt =
       doubtWords(plain) ??
       doubtSpelling(plain) ??

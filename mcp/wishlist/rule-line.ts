@@ -1,7 +1,7 @@
 import { describeIssues } from "../base/errors.ts";
 import { quote } from "../base/quote.ts";
 import { type Rules, rulesSchema } from "../model/rules.ts";
-import { anyOf, PAST_TIME } from "./doubts.ts";
+import { anyOf, PAST_TIME, PAST_VERB } from "./doubts.ts";
 import { type Language, readDetails } from "./line.ts";
 import { asComment, type Setting, SettingReader, type Unread } from "./settings-line.ts";
 
@@ -38,6 +38,8 @@ const reader = new SettingReader<Key>({
 const PREFERENCES = /^(?:tie_break|moon_cost|look_ahead|flats|darks|forecast|\w+_seconds)$/;
 /** These also begin ordinary sentences: "Flats are done", "Forecast: clear". */
 const ORDINARY_WORDS = /^(?:reject|flats|darks|forecast|twilight|look_ahead|season_end)$/;
+const POINTING = /_(?:altitude|declination)$/;
+const SECOND_ANGLE = /\d+ ?(?:°|deg\w*)? (?:in|on|to|towards?|when|if|for|after|before|east|west|north|south)\b/i;
 const FORBIDS = anyOf(
   "(?:not|never|no|avoid|don't|keep|stay|stop|park|only)\\b.*\\b(?:point|slew|aim|north|south|east|west|pier|tripod|horizon|pole|high|low|wind\\w*|humid\\w*|cloud\\w*|trees?|house)",
 );
@@ -82,6 +84,10 @@ export function readRules(text: string, rules: Rules, language: Language): Unrea
       if (PAST_TIME.test(typed)) return [{ text: `Rule not understood: ${quote(typed)}.`, cause: "unread" }];
       const instructs = readDetails(typed, language).some(({ kind }) => /fields|window|nights|fault|number/.test(kind));
       return [reader.unknown("Rule", typed, instructs || FORBIDS.test(typed))];
+    }
+    // "max_altitude: 80 (70 in the east)"
+    if (POINTING.test(key) && SECOND_ANGLE.test(comment ?? "") && !PAST_VERB.test(comment ?? "")) {
+      return [{ text: `Rule not applied: ${quote(typed)}. Give one angle, which holds everywhere.`, cause: "limit" }];
     }
     const parsed = parseSetting({ ...setting, key }, rules, language);
     if (!parsed.success) {

@@ -28,6 +28,12 @@ test.each(
   M31 2x1 mosaic L 10h => M31 2x1 mosaic L 5h per pane
   M81 & M82 L 10h from December at most 3h a night => M81 & M82 L 10h from 2026-12-01 at most 3h a night
   M81/82 => M81 & M82
+  M33 L-RGB 4h => M33 L R G B 1h each
+  Tonight: M33 L 2h => M33 L 2h
+  M42 L 3h more => skip: frames
+  NGC 6888 HOO 12h (more OIII than Ha) => skip: frames
+  M33 L 2h darks 20x120s => skip: frames
+  M33 L 2h HCG mode => skip: frames
   Horsehead Ha 5h within 2 hours of the meridian by 2027-02-28 => Horsehead Ha 5h by 2027-02-28 within 2h of the meridian
   M42 L 10s x 60 gain 0, Ha 300s x 20 gain 100 => M42 L 10s x 60 gain 0; Ha 300s x 20 gain 100
   M42 gain 0 L 10s x 60, gain 100 Ha 300s x 20 => M42 L 10s x 60 gain 0; Ha 300s x 20 gain 100
@@ -280,6 +286,7 @@ Rules:
     ...["max_altitde: 75", "max_altitude: high", "ceiling: 70", "stop at 3am", "never point north"].map(
       (rule) => `Rules:\n- ${rule}`,
     ),
+    "Rules:\n- max_altitude: 80 (70 in the east)",
     "Filters:\n- Ha 300",
     "## My rules\n- stop at 3am",
     "- M31\nNever go above 75°.",

@@ -45,8 +45,8 @@ const PRODUCTS_FOLDER = /[\\/](?:process|masters?|registered|calibrated)[\\/](?:
 function typeOf(text: string | undefined): ImageType | undefined {
   if (!text) return undefined;
   if (/dark/i.test(text)) return "dark";
+  if (/flat|twilight/i.test(text)) return "flat";
   if (/light|object|science/i.test(text)) return "light";
-  if (/flat/i.test(text)) return "flat";
   if (/bias|offset|zero/i.test(text)) return "bias";
   return /snap|focus|preview/i.test(text) ? "snapshot" : undefined;
 }

@@ -16,7 +16,8 @@ const SPELLINGS = [
   `(?:duo|dual|tri|quad)${JOIN}band`,
   "[lrgbhos]",
 ].join("|");
-const SETS = "(?:ha?)?l?rgb(?:ha?)?|lha?rgb|l?(?:sho|hso|hoo|ohs|hos|soh|osh)(?:l?rgb)?|l?rgb(?:sho|hoo)|haoiii|hao3";
+const SETS =
+  "(?:ha?)?l?rgb(?:ha?)?|(?:l|ha)-l?rgb|lha?rgb|l?(?:sho|hso|hoo|ohs|hos|soh|osh)(?:l?rgb)?|l?rgb(?:sho|hoo)|haoiii|hao3";
 const BANDWIDTH = String.raw`(?:[\s_\-]?\(?\d+(?:[.,]\d+)?\s?nm\)?)?`;
 const FILTER_END = String.raw`(?![\p{L}\d']|-\p{L})`;
 
