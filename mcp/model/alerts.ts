@@ -19,7 +19,7 @@ const ALERTS = {
   "stars-lost": ["alarm", "problems", "The stars have gone"],
   "guiding-lost": ["alarm", "problems", "Guiding is lost"],
   "focus-lost": ["alarm", "problems", "Focus is failing"],
-  "line-dropped": ["alarm", "problems", "A line of PLAN.md is not being imaged"],
+  "line-dropped": ["alarm", "problems", "A line of PLAN.md is not being followed"],
   held: ["alarm", "problems", "A hold is costing the night"],
   notice: ["notice", "problems", "The count of frames needs attention"],
   worker: ["notice", "problems", "The worker asks for attention"],

@@ -2,7 +2,7 @@
 import { UserError } from "../base/errors.ts";
 import { userPath } from "../base/paths.ts";
 import { quote } from "../base/quote.ts";
-import { nightDate } from "../base/time.ts";
+import { isoUtc, MINUTE_MS, nightDate } from "../base/time.ts";
 import type { ToolContext } from "../context.ts";
 import { fetchArchive } from "../frames/archive.ts";
 import type { CountingRig, Rig } from "../model/rig.ts";
@@ -14,7 +14,7 @@ import type { NightPlan, NightRequest } from "../planner/index.ts";
 import { countWishes } from "../planner/planned-wishes.ts";
 import { planSteered, tonightOf } from "../planner/steered.ts";
 import { DEFAULT_WISHLIST } from "../planner/wishes.ts";
-import { changesFor } from "../store/decisions.ts";
+import { changesFor, type TargetChange } from "../store/decisions.ts";
 import { recordEvent } from "../store/events.ts";
 import { recallRig } from "../store/evidence.ts";
 import { applyChanges, changeState, type StateChange } from "../store/state-changes.ts";
@@ -24,7 +24,7 @@ import { printWish } from "../wishlist/print.ts";
 import { tryToNote } from "./bookkeeping.ts";
 import type { NightRun } from "./follow-plan.ts";
 import { deciderOf, noticeEnding, readNightHold } from "./hold.ts";
-import { describeNewPlan, describeShare, reasonFor } from "./night-change.ts";
+import { describeNewPlan, describeShare, reasonFor, runningVisit, type Visit } from "./night-change.ts";
 import { describeNightHold } from "./night-hold.ts";
 import { isBare, standingRequest } from "./night-request.ts";
 import { runNight } from "./run-night.ts";
@@ -112,6 +112,15 @@ function editPlan({ projectDir }: ToolContext, rig: CountingRig, file: ListFile,
   }, file);
 }
 
+/** What is left of the night once the running visit is over. */
+async function planAfter(context: ToolContext, rig: Rig, request: NightRequest, visit: Visit): Promise<NightPlan> {
+  const { changes = [], pause } = readStoredState(context.projectDir);
+  const done: TargetChange = { action: "skip", name: visit.target, by: "worker", date: tonightOf(rig) };
+  // From dawn itself, it would be the next night that is planned.
+  const rest: NightRequest = { ...request, start: isoUtc(visit.endMs - MINUTE_MS), timesStand: true };
+  return (await planSteered(context, rig, rest, { pause, changes: visit.isLast ? [...changes, done] : changes })).plan;
+}
+
 export async function changeTarget(call: ChangeCall, stopCount: number, context: ToolContext): Promise<ChangeResult> {
   const { projectDir } = context;
   const { rig, live } = await look(context);
@@ -174,12 +183,16 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
       call.action === "now"
         ? await runNight({}, { asks: "now", stopCount }, context)
         : state === "running" && ours?.kind === "night" && (await replan(context));
-    const plan = (run && run.plan) || (await preview(live.rig));
-    const hold = !run && readNightHold(projectDir, rig);
+    const kept = run && run.kept;
+    const visit = kept === "until target ends" ? runningVisit(projectDir, live.status) : undefined;
+    const plan =
+      (run && run.plan) || (await (visit ? planAfter(context, live.rig, request(), visit) : preview(live.rig)));
+    const hold = (!run || kept) && readNightHold(projectDir, rig);
     const night = [
-      call.action !== "skip" && describeShare(plan, target),
-      describeNewPlan(plan, live.status, target),
-      run && run.summary,
+      call.action !== "skip" && target !== visit?.target && describeShare(plan, target),
+      describeNewPlan(plan, live.status, target, visit),
+      kept === "stands" && "The running sequence needs no change.",
+      run && !kept && run.summary,
       hold && describeNightHold(hold, rig.zone),
       !run && state === "running" && "The running sequence was not loaded by run_night, so it goes on as it is.",
     ];

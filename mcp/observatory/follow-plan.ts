@@ -40,6 +40,8 @@ export interface NightRun {
   summary: string;
   /** Why nothing runs although something could be imaged. */
   waiting?: "cloud";
+  /** The running sequence was left as it is: for good, or until its running target ends. */
+  kept?: "stands" | "until target ends";
   /** Absent when nothing was planned. */
   plan?: NightPlan;
 }

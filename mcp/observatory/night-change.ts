@@ -5,9 +5,26 @@ import { quote } from "../base/quote.ts";
 import { clockTime } from "../base/time.ts";
 import { countFrames } from "../model/exposure.ts";
 import type { NightPlan, PlannedBlock } from "../planner/index.ts";
+import { readNightRecord } from "../store/night-record.ts";
 import { type SequenceStatus, stepsDone } from "./sequence-status.ts";
 
 const MOST_VISITS = 12;
+
+/** The running visit, which a change to another target waits for. */
+export interface Visit {
+  target: string;
+  endMs: number;
+  /** It is to take all that its target can get tonight. */
+  isLast: boolean;
+}
+
+export function runningVisit(projectDir: string, { ours, stepIndex = 0 }: SequenceStatus): Visit | undefined {
+  const block = ours?.basis && readNightRecord(projectDir, ours.basis.date)?.schedules.at(-1)?.blocks[stepIndex];
+  const [step, ...later] = ours?.steps.slice(stepIndex) ?? [];
+  if (!block || !step?.target) return undefined;
+  const isLast = !block.spareFrames && later.every(({ target }) => target !== step.target);
+  return { target: step.target, endMs: block.endMs, isLast };
+}
 
 export const reasonFor = ({ skipped }: NightPlan, name: string): string =>
   skipped.find(({ target }) => target === name || target.startsWith(`${name} - `))?.reason ?? "";
@@ -34,12 +51,16 @@ function describeVisits({ blocks, zone }: NightPlan): string {
   return `${visits.slice(0, MOST_VISITS).join("; ") || "no lights"}${more}`;
 }
 
-/** `before` is the sequence as it was, whose targets may have lost their time. */
-export function describeNewPlan(plan: NightPlan, before: SequenceStatus, decided: string): string {
+/** `before` is the sequence as it was, whose targets may have lost their time. `plan` follows `visit`, if there is one. */
+export function describeNewPlan(plan: NightPlan, before: SequenceStatus, decided: string, visit?: Visit): string {
   const ahead = before.state === "running" ? (before.ours?.steps ?? []).slice(stepsDone(before)) : [];
+  const keepTime = [decided, visit?.target, ...plan.blocks.map(({ target }) => target.name)];
   const ousted = uniq(ahead.flatMap(({ target }) => target ?? []))
-    .filter((name) => name !== decided && !plan.blocks.some(({ target }) => target.name === name))
+    .filter((name) => !keepTime.includes(name))
     .map((name) => quote(name, 30));
   const leftOut = ousted.length > 0 ? ` That leaves out ${ousted.join(", ")}.` : "";
-  return `A plan from now on: ${describeVisits(plan)}.${leftOut}`;
+  const from = visit
+    ? `${quote(visit.target, 30)} goes on until about ${clockTime(visit.endMs, plan.zone)}, unless you use skip or now. Then`
+    : "A plan from now on";
+  return `${from}: ${describeVisits(plan)}.${leftOut}`;
 }

@@ -151,8 +151,11 @@ export async function runNight(asked: NightRequest, options: RunOptions, context
     const kept = reload ? undefined : reasonToKeepRunning(now, steered, basis, projectDir);
     const ending = kept?.deferred && isObserving(now) ? await endOutdated(context, now, steered) : undefined;
     note(request, date, kept?.deferred ?? false, decisions.decisionCount);
-    if (kept)
-      return answer({ outcome: "unchanged", summary: ending ?? `Nothing was changed. ${kept.why} ${summarise(now)}` });
+    if (ending) return answer({ outcome: "unchanged", summary: ending });
+    if (kept) {
+      const summary = `Nothing was changed. ${kept.why} ${summarise(now)}`;
+      return answer({ outcome: "unchanged", summary, kept: kept.deferred ? "until target ends" : "stands" });
+    }
     // Calibration frames come every few seconds, so they are counted again once it has stopped.
     if (now.path.includes(CONTAINER.calibration) || now.path.includes(CONTAINER.spareTime)) {
       noteOwnStop(context);

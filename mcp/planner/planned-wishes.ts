@@ -2,7 +2,7 @@
 import { once, sumBy } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
 import { itemAt } from "../base/lists.ts";
-import { parseTime } from "../base/time.ts";
+import { nightDate, parseTime } from "../base/time.ts";
 import type { Context } from "../context.ts";
 import { type Archive, readArchive } from "../frames/archive.ts";
 import { type Counting, panesOf, serveCounters, serveLights, type Unused } from "../frames/count.ts";
@@ -20,8 +20,11 @@ import type { PlanFile } from "../plan/files.ts";
 import { withLedger } from "../store/ledger-file.ts";
 import { History } from "../store/ledger-history.ts";
 import { readVerdicts } from "../store/ledger-verdicts.ts";
+import { readStoredState } from "../store/state.ts";
 import type { Note, Wish, Wishlist } from "../wishlist/types.ts";
 import { calibrateLine, groupCounter, openCalibration, type WishCalibration } from "./calibration-count.ts";
+import { withTonightsLines } from "./changes.ts";
+import { wheelFilters } from "./defaults.ts";
 import { filterNotes } from "./wheel.ts";
 import type { Located } from "./locate.ts";
 import {
@@ -260,6 +263,13 @@ export function countWishes(context: Context, rig: CountingRig, list: Wishlist, 
   return { lines: counted, notes: [...notes, ...[...problems].map((text) => ({ text }))], others, calibration };
 }
 
-/** The count of PLAN.md, which has no lines where there is no such file. */
-export const countOwnersList = (context: Context, rig: CountingRig, options?: CountOptions): WishCount =>
-  countWishes(context, rig, readOwnersList(context, rig), options);
+/** The count of PLAN.md, if there is one, and of the targets that were added for the night of `date`. */
+export function countOwnersList(
+  context: Context,
+  rig: CountingRig,
+  { date = nightDate(rig.nowMs, rig.zone), ...options }: CountOptions & { date?: string } = {},
+): WishCount {
+  const added = (readStoredState(context.projectDir).changes ?? []).filter(({ action }) => action === "add");
+  const list = withTonightsLines(readOwnersList(context, rig), added, { filters: wheelFilters(rig.profile), date });
+  return countWishes(context, rig, list, options);
+}

@@ -143,7 +143,8 @@ export async function nightStatus(context: Context): Promise<Answer> {
   const fromMs = Math.max(nowMs, night?.startMs ?? nowMs);
   const forecast = cloud.forecast && cloudAhead(cloud.forecast, { startMs: fromMs, endMs: fromMs + FORECAST_MS }, zone);
   const isAhead = ({ target }: TargetProgress): number => Number(ahead.some((block) => block.target === target));
-  const counts = targets.toSorted((a, b) => isAhead(b) - isAhead(a)).map(describeCount);
+  const isBegun = ({ taken, wanted }: TargetProgress): number => Number(taken > 0 && taken < wanted);
+  const counts = targets.toSorted((a, b) => isAhead(b) - isAhead(a) || isBegun(b) - isBegun(a)).map(describeCount);
   const listed = (title: string, items: string[], room: number): string | false =>
     items.length > 0 && `${title}: ${listWithin(items, room)}.`;
   const lines = [

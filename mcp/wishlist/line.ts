@@ -35,6 +35,9 @@ export interface Reading {
   hasProse: boolean;
 }
 
+/** A quoted remark with none of these asks for nothing, so it raises no alarm and wakes no worker. */
+const ASKS =
+  /\b(?:if|unless|when(?:ever)?|while|once|until|before|after|only|except|avoid|prefer\w*|please|must|should|use|try|keep|wait|skip|never|do not|don't)\b/i;
 const IF_TIME = /\bif (?:there(?: is|'s) )?(?:any |enough )?time\b|\btime permit|\b(?:filler|backup|fallback)\b/i;
 const COMMENTED_OUT = /^(?:\/\/|#(?!\s?\d)|;|%|--)/;
 /** These sort a list, and are no nickname of the object after them. */
@@ -205,15 +208,15 @@ export function understand(entry: Entry): Reading {
   if (doubt) Object.assign(wish, { skip: doubt.message, skipCause: doubt.about });
 
   const noted = notedWords(entry, sorted);
-  const notes = (doubt ? [] : noted).map(({ line, words, isPartly }): Note => {
+  const notes = (doubt ? [] : noted).map(({ line, words, isQuoted, isPartly }): Note => {
     if (IF_TIME.test(words) && wish.priority === undefined) {
       wish.priority = LOWEST_PRIORITY;
-      return { line, text: `${quote(words)} is taken to mean the lowest priority.`, cause: "unread" };
+      return { line, text: `${quote(words)} is taken to mean the lowest priority.` };
     }
     return {
       line,
       text: `${isPartly ? "Only partly understood" : "Not understood"}: ${quote(words)}`,
-      cause: "unread",
+      cause: isQuoted && !isPartly && !ASKS.test(words) ? "aside" : "unread",
     };
   });
   if (shared && !doubt)

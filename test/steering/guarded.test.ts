@@ -30,7 +30,8 @@ async function decided(
   expect([before > 0, night.simulator.referee.violations]).toEqual([true, []]);
   const [running, ...next] = night.lights().slice(before);
   expect(running.startMs).toBeLessThan(Date.parse(at(ASKED)));
-  return { running, next, later, minutesTo: (atMs: number) => (atMs - Date.parse(at(ASKED))) / 60_000 };
+  const report = async () => (await Promise.all([person("write_report", {}), night.runTo("23:16")]))[0].data;
+  return { running, next, later, report, minutesTo: (atMs: number) => (atMs - Date.parse(at(ASKED))) / 60_000 };
 }
 
 test.each([false, true])("now takes over at the end of the frame, with no park (restart: %s)", async (restarts) => {
@@ -61,7 +62,9 @@ test("a hand edit of the running line acts when the frame ends", async () => {
 });
 
 test.each([false, true])("a pause of an hour stows, and ends on time (restart: %s)", async (restarts) => {
-  const { next, later, minutesTo } = await decided((person) => person("pause_night", { minutes: 60 }), { restarts });
+  const pause = (person: any) => person("pause_night", { minutes: 60 });
+  const { next, later, minutesTo, report } = await decided(pause, { restarts });
+  expect(await report()).toMatchObject({ failures: [] });
   expect(minutesTo(later("park")[0].atMs)).toBeLessThan(3);
   expect(minutesTo(later("unpark")[0].atMs)).toBeGreaterThanOrEqual(60);
   expect(minutesTo(next[0].startMs)).toSatisfy((minutes: number) => minutes > 60 && minutes < 70);

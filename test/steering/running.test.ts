@@ -99,6 +99,27 @@ test("a hand edit ends the running target only if its own line wants something e
   ).toBe("LLLRRRR");
 });
 
+test("add says what follows the running target, and promises none of its time", async () => {
+  const add = { action: "add", name: "M33", line: "L 120s x 10 prio 1" };
+  const { text, data } = await (await observing()).ok("change_target", add);
+  expect(text).toMatch(/it gets 0\.3 h.*\n"M31" goes on until about 2[01]:\d\d, unless you use skip or now\. Then: /);
+  expect([text.includes("Nothing was changed"), namesOf(data).sort()]).toEqual([false, ["M33", "M45"]]);
+
+  const allNight = await observing(`- NGC 2403  L 120s x 900\n\nRules:\n- min_altitude: 5\n- flip_seconds: 0\n`);
+  expect((await allNight.ok("change_target", add)).text).toMatch(/It gets no time tonight[^]*about 05:\d\d.*no lights/);
+});
+
+test("a target that was added for tonight is graded in its frames and in the report, as in the status", async () => {
+  const observatory = await idle(`- M45  L 60s x 5 "after 23:00"\n`, { weather: { poorFrameShare: 0.2 } });
+  await moving(observatory, "change_target", { action: "now", name: "M33", line: "L 30s x 60" });
+  await advanceUntil(observatory, () => framesOf(observatory).length === 25, 10);
+  const { progress } = (await observatory.ok("get_night_status")).data;
+  const { taken } = progress.find(({ target }: any) => target === "M33");
+  expect(taken).toBeLessThan(25);
+  expect((await observatory.ok("list_frames", { target: "M33", verdict: "kept" })).data.total).toBe(taken);
+  expect((await observatory.ok("write_report")).text).toContain(`${25 - taken} rejected`);
+});
+
 test("a target is set aside for an hour, but only if another can use the time", async () => {
   const aside = { action: "skip", minutes: 60, only_if_another: true, ...WORKER };
   const alone = await observing(`- M31  L 120s x 20\n${RULES}`);

@@ -37,6 +37,14 @@ test.each([
   expect((await observatory.ok("get_night_status")).text).toMatch(problem);
 });
 
+test("a remark is no problem, but a condition that cannot be followed is", async () => {
+  const observatory = await idle(
+    `- M31  L 2h  "looked great last year"\n- M33  L 2h  only if time is left\n- M45  L 2h  "if dry"\n`,
+  );
+  const { problems } = (await observatory.ok("get_night_status")).data;
+  expect(problems).toEqual(['Not acted on (line 3): Not understood: "if dry"']);
+});
+
 test.each(["PLAN.md", "PROGRESS.md", ".nina-planner/state.json", ".nina-planner/nights/2026-11-09.json", "../images"])(
   "it answers when %s cannot be read",
   async (name) => {

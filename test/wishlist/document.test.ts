@@ -30,7 +30,7 @@ describe("a PLAN.md", () => {
       [6, "Rosette Nebula", undefined],
     ]);
     expect(rules).toEqual({ min_altitude: 35, horizon_offset_degrees: 3, tie_break: "priority, then altitude" });
-    expect(notes).toEqual([{ line: 5, text: expect.stringContaining("only if time is left"), cause: "unread" }]);
+    expect(notes).toEqual([{ line: 5, text: expect.stringContaining("only if time is left") }]);
   });
 
   it.each([

@@ -23,7 +23,7 @@ import { type NightRecord, readNightRecord } from "../../store/night-record.ts";
 import { chooseDate, darknessOf } from "./calendar.ts";
 import { type DarkTime, splitDarkTime } from "./dark-time.ts";
 import { type FinalState, unverifiedState, verifiedState } from "./final-state.ts";
-import { dueSpans } from "./happenings.ts";
+import { dueSpans, withoutCancelled } from "./happenings.ts";
 import {
   attributeLights,
   countUnknownImages,
@@ -132,11 +132,12 @@ function countAll(
   context: Context,
   rig: CountingRig | undefined,
   archive: Archive,
+  date: string,
   caveats: string[],
 ): Omit<WishCount, "calibration"> & Partial<WishCount> {
   if (!rig || archive.failure) return { lines: [], notes: [], others: () => [] };
   try {
-    return countOwnersList(context, rig, { archive });
+    return countOwnersList(context, rig, { archive, date });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     caveats.push(error.message);
@@ -179,7 +180,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
     );
     tonight.frames.push(...withoutRows);
   }
-  const count = countAll(context, rig && { ...rig, nowMs }, archive, caveats);
+  const count = countAll(context, rig && { ...rig, nowMs }, archive, date, caveats);
   const targets = findTargets(projectDir, record, count, day, caveats);
   const lights = attributeLights(targets, count, tonight, day);
   const { lines, calibration } = count;
@@ -206,6 +207,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
   }));
 
   const journal = readNightEvents(projectDir, day, zone, context.log);
+  const runs = evidence.runs.map((each) => withoutCancelled(each, journal));
   const framesKnown = lights.length > 0 || (!archive.failure && unknownImages === 0);
   const darkTime =
     rig && framesKnown && darkness && nowMs > darkness.startMs
@@ -213,7 +215,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
           darkness: { startMs: darkness.startMs, endMs: Math.min(darkness.endMs, nowMs) },
           lights: lights.map(({ frame }) => exposureOf(frame)),
           calibration: tonight.frames.filter(({ type }) => type !== "light").map(exposureOf),
-          runs: evidence.runs,
+          runs,
           due: dueSpans(record, journal, day.endMs),
           alertsMs: journal.filter(({ kind }) => kind === "alert").map(({ atMs }) => atMs),
           flipWaitMs: (rig.profile.flip.pauseMinutesBeforeMeridian + rig.profile.flip.minutesAfterMeridian) * MINUTE_MS,
@@ -222,6 +224,7 @@ export async function gatherNight(context: Context, request: ReportRequest): Pro
 
   return {
     ...evidence,
+    runs,
     date,
     nowMs,
     zone,

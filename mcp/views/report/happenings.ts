@@ -8,6 +8,9 @@ import type { NightRecord } from "../../store/night-record.ts";
 import { groupBy } from "./outliers.ts";
 
 const ECHO_MS = 5000;
+/** A new plan is dated from before it was made, and the old sequence is stopped within this time. */
+const REPLACING_MS = 20_000;
+const CANCELLING_MS = 1000;
 
 export const isIntervention = ({ kind }: JournalEvent): boolean => !["started", "night-closed", "note"].includes(kind);
 
@@ -30,6 +33,19 @@ export function dueSpans(record: NightRecord | undefined, journal: JournalEvent[
     .filter((event) => event.kind === "alert" && event.alert === "cannot-start")
     .map(({ atMs }) => ({ startMs: atMs, endMs: untilChange(atMs) }));
   return mergeSpans([...scheduled, ...blocked]);
+}
+
+/** N.I.N.A. reports a park as failed when a new plan stops the sequence in the middle of it. The new one parks again. */
+export function withoutCancelled(run: NinaRun, journal: JournalEvent[]): NinaRun {
+  const follows = (laterMs: number, atMs: number, mostMs: number): boolean =>
+    laterMs >= atMs && laterMs - atMs <= mostMs;
+  const replans = journal.filter(({ kind }) => kind === "replanned");
+  const stops = run.events.filter(
+    ({ name, atMs }) => name === "SEQUENCE-FINISHED" && replans.some((plan) => follows(atMs, plan.atMs, REPLACING_MS)),
+  );
+  const isCancelled = ({ name, atMs }: NightEvent): boolean =>
+    name === "SEQUENCE-ENTITY-FAILED" && stops.some((stop) => follows(stop.atMs, atMs, CANCELLING_MS));
+  return { ...run, events: run.events.filter((event) => !isCancelled(event)) };
 }
 
 export interface Failure {
