@@ -1,7 +1,7 @@
 // npm run bench [-- PART...]
 import { cpus } from "node:os";
 
-const PARTS = ["wishlist", "progress", "import", "schedule", "seasons", "events", "wakes"];
+const PARTS = ["wishlist", "progress", "import", "schedule", "seasons", "events", "wakes", "web"];
 
 const wanted = process.argv.slice(2);
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);

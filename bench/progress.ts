@@ -14,7 +14,7 @@ const FRAMES_PER_FOLDER = 100;
 const PLANS = 10;
 const MANY_TARGETS = 100;
 const REPEATS = 5;
-const NOW_MS = Date.parse("2026-11-09T23:00:00Z");
+export const NOW_MS = Date.parse("2026-11-09T23:00:00Z");
 const TARGETS = { firstCall: 5, repeatCall: 1, peakMb: 200, toolListMs: 1000, manyTargets: 1.5, planningMb: 400 };
 // Timer noise and garbage collection make a tenfold archive cost a little more or less than tenfold.
 const LINEAR_SLACK = 1.25;
@@ -38,7 +38,7 @@ async function timed<T>(work: () => T | Promise<T>): Promise<{ ms: number; resul
 }
 
 /** A folder a night, shared among ten plans, with every fifth night's frames darks. Returns plan 1's lights. */
-function buildArchive(root: string, folders: number, plans = PLANS): string[] {
+export function buildArchive(root: string, folders: number, plans = PLANS): string[] {
   const header = releasedLayouts(",").get(35)!.columns.join(",");
   const lights: string[] = [];
   // With a hundred plans, the nights of darks must not always fall to the same ones.
@@ -68,6 +68,13 @@ function buildArchive(root: string, folders: number, plans = PLANS): string[] {
   }
   return lights;
 }
+
+/** A line for each of the archive's first plans. */
+export const wishlistOf = (targets: number, hours: number): string =>
+  Array.from({ length: targets }, (_, index) => {
+    const place = `RA ${raHoursOf(index).toFixed(3)}h Dec 44.33`;
+    return `- Field ${index} ${place} L 120s ${hours}h id=${idOf(index)}`;
+  }).join("\n");
 
 /** The least that any counter must do: list the folders, read their CSVs, and split them into cells. */
 function baseline(dir: string): number {
@@ -176,11 +183,7 @@ export async function measurePlanning(): Promise<[string, boolean][]> {
   buildArchive(imagesDir, 5000, MANY_TARGETS);
   const served = await serve(new Simulator({ startMs: NOW_MS, imagesDir }), { port: 0, speed: 0 });
   const plan = async (what: string, targets: number): Promise<{ ms: number; peakMb: number }> => {
-    const lines = Array.from({ length: targets }, (_, index) => {
-      const place = `RA ${raHoursOf(index).toFixed(3)}h Dec 44.33`;
-      return `- Field ${index} ${place} L 120s 150h id=${idOf(index)}`;
-    });
-    writeFileSync(join(projectDir, "PLAN.md"), lines.join("\n"));
+    writeFileSync(join(projectDir, "PLAN.md"), wishlistOf(targets, 150));
     const { client, transport, peakMb } = freshServer(projectDir, served.endpoint);
     let ms: number;
     try {

@@ -1,11 +1,8 @@
 // Takes the manual's pictures of the live page: npm run build && npx tsx scripts/page-pictures.ts [FOLDER]
 // With a folder, it takes every view, empty and full, at both sizes and in both colours, to be looked over.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
 import { PNG } from "pngjs";
 import { packagePath } from "../mcp/base/files.ts";
@@ -15,6 +12,7 @@ import { createContext } from "../mcp/context.ts";
 import { callTool } from "../mcp/server.ts";
 import { serve, Simulator } from "../simulator/index.ts";
 import { launchChromium } from "./chromium.ts";
+import { startLivePage } from "./live-page.ts";
 
 const FIRST_NIGHT = "2026-11-07";
 const PAST_NIGHTS = 2;
@@ -48,8 +46,7 @@ const simulator = new Simulator({
   scenario: { start: at(0, "17:00"), rig: { dome: true }, weather: { unsafe } },
 });
 const served = await serve(simulator, { speed: 0 });
-const env = { NINA_ENDPOINT: served.endpoint };
-const context = createContext(env, dir);
+const context = createContext({ NINA_ENDPOINT: served.endpoint }, dir);
 const browser = await launchChromium();
 
 async function call(name: string): Promise<void> {
@@ -59,22 +56,14 @@ async function call(name: string): Promise<void> {
 
 /** The real command, for as long as `work` takes. */
 async function withPage(work: (page: Page, stop: () => void) => Promise<void>): Promise<void> {
-  const run = spawn(process.execPath, [packagePath("dist/cli/main.js"), "run", "--web", "0"], { cwd: dir, env });
-  const ended = once(run, "close");
   const page = await browser.newPage();
   page.setDefaultTimeout(90_000);
+  const { url, stop } = await startLivePage(dir, served.endpoint);
   try {
-    await page.goto(
-      await new Promise<string>((resolve) => {
-        createInterface({ input: run.stdout }).on("line", (line) => {
-          if (line.startsWith("The live page: ")) resolve(line.split(" ").at(-1)!);
-        });
-      }),
-    );
-    await work(page, () => run.kill());
+    await page.goto(url);
+    await work(page, stop);
   } finally {
-    run.kill();
-    await Promise.all([ended, page.close()]);
+    await Promise.all([stop(), page.close()]);
   }
 }
 
