@@ -141,7 +141,9 @@ export async function run(): Promise<boolean> {
     try {
       for (const view of VIEWS) await visit(browser, url, view);
       const seconds = (performance.now() - startMs) / SECOND_MS;
-      console.log(`${NIGHTS * 100} frames and ${NIGHTS} reports. Every view is ready ${seconds.toFixed(1)} s after run`);
+      console.log(
+        `${NIGHTS * 100} frames and ${NIGHTS} reports. Every view is ready ${seconds.toFixed(1)} s after run`,
+      );
       const results = [...(await measureViews(browser, url)), await measureRequests(browser, url, routes)];
       for (const [target, met] of results) console.log(`  ${met ? "met" : "MISSED"}: ${target}`);
       return results.every(([, met]) => met);

@@ -11,10 +11,11 @@ const SIZES = [
   ["a desktop", { width: 1280, height: 800 }],
 ] as const;
 const SCRIPT = "<script>alert(1)</script>";
+// Each wants most of the night, so neither waits for its best hours.
 const PLAN = `# My list\r
 \r
-- M31   L 120s x 60   prio 1   "looked great last year"\r
-- M33   L 120s x 60\r
+- M31   L 120s x 210   prio 1   "looked great last year"\r
+- M33   L 120s x 210\r
 \r
 Rules:\r
 - flats: never\r
@@ -27,9 +28,12 @@ let browser: Browser;
 
 async function openPage(url: string, viewport: { width: number; height: number }) {
   const context = await browser.newContext({ viewport });
-  onTestFinished(() => context.close());
   context.setDefaultTimeout(SLOW.timeout);
   const page = await context.newPage();
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") console.error(await page.locator("body").innerText());
+    await context.close();
+  });
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => (faults.push("a script ran"), dialog.dismiss()));
@@ -96,7 +100,7 @@ describe.skipIf(!findChromium())("the live page", () => {
 
       served.setSpeed(20);
       await press(page, "Skip");
-      await sees(page, "The frame that is being taken is finished");
+      await sees(page, "that is being taken is finished");
       expect(await confirm(page, "Skip it")).toMatch(/"M31" is skipped for tonight[^]*N\.I\.N\.A\. confirms/);
       await until(() => lights().at(-1)?.targetName.startsWith("M33"), "a light of M33", SLOW.timeout);
       await headline(page, /^Imaging M33/);
@@ -172,7 +176,7 @@ describe.skipIf(!findChromium())("the live page", () => {
 
       await go(page, "Season");
       await card(page, "M31")
-        .getByText(`${Number(((kept + 1) / 30).toFixed(1))} of 2 h`)
+        .getByText(`${Number(((kept + 1) / 30).toFixed(1))} of 7 h`)
         .first()
         .waitFor();
       await press(page, "Add a target");
@@ -188,19 +192,19 @@ describe.skipIf(!findChromium())("the live page", () => {
       expect(planOf(observatory)).toBe(plan);
 
       await press(page, "Change M31");
-      await page.getByLabel("Goal").fill((await page.getByLabel("Goal").inputValue()).replace("x 60", "x 90"));
+      await page.getByLabel("Goal").fill((await page.getByLabel("Goal").inputValue()).replace("x 210", "x 240"));
       await page.getByRole("radio", { name: "2" }).check();
       await confirm(page, "Save to PLAN.md");
       await card(page, "M31")
-        .getByText(/ of 3 h$/)
+        .getByText(/ of 8 h$/)
         .first()
         .waitFor();
-      plan = plan.replace(/x 60 {3}prio 1( {3}".*")/, "x 90$1   prio 2");
+      plan = plan.replace(/x 210 {3}prio 1( {3}".*")/, "x 240$1   prio 2");
       expect(planOf(observatory)).toBe(plan);
 
       await press(page, "Drop M33");
       await confirm(page, "Drop it");
-      expect(planOf(observatory)).toBe(plan.replace("x 60\r", "x 60   (on hold)\r"));
+      expect(planOf(observatory)).toBe(plan.replace("x 210\r", "x 210   (on hold)\r"));
       await press(page, "Restore M33");
       await confirm(page, "Restore it");
       expect(planOf(observatory)).toBe(plan);

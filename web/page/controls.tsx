@@ -18,7 +18,7 @@ function Pause({ onClose }: { onClose(): void }): JSX.Element {
   const [minutes, setMinutes] = useState<number | undefined>(30);
   return (
     <Confirm title="Pause the night" verb="Pause" path="pause" body={{ minutes }} onClose={onClose}>
-      <p>The frame that is being taken is finished, and the mount is stowed. Imaging then resumes by itself.</p>
+      <p>Any frame that is being taken is finished, and the mount is stowed. Imaging then resumes by itself.</p>
       <Choice label="How long" options={PAUSES} value={minutes} onChange={setMinutes} />
     </Confirm>
   );
@@ -39,14 +39,14 @@ export function Question({ asked, onClose }: { asked: Asked; onClose(): void }):
     case "stow":
       return (
         <Confirm {...common} title="Stow the telescope" verb="Stow now" isGrave>
-          <p>The mount parks at once, and the frame that is being taken is abandoned.</p>
+          <p>The mount parks at once, and any frame that is being taken is abandoned.</p>
           <p>Nothing starts again, tonight or on any later night, until you press Resume.</p>
         </Confirm>
       );
     case "skip":
       return (
         <Confirm {...common} title={`Skip ${asked.name}`} verb="Skip it" body={{ name: asked.name }}>
-          <p>The frame that is being taken is finished, and the rest of tonight goes to your other targets.</p>
+          <p>Any frame of it that is being taken is finished, and the rest of tonight goes to your other targets.</p>
           <p class="dim">It keeps its hours, and is back tomorrow. You can undo this.</p>
         </Confirm>
       );
