@@ -27,12 +27,12 @@ function namedZone(timeZone: string): Zone {
 export function withSiteZone(time: NinaTime, { latitudeDeg, longitudeDeg }: Profile["site"]): NinaTime {
   if (time.zone === hostZone || Math.abs(latitudeDeg) > 90 || Math.abs(longitudeDeg) > 180) return time;
   const name = zoneNameAt(latitudeDeg, longitudeDeg);
+  let zone = zones.get(name);
   // A Node older than the map may not know a new zone's name.
   try {
-    if (!zones.has(name)) zones.set(name, namedZone(name));
+    if (!zone) zones.set(name, (zone = namedZone(name)));
   } catch {
     return time;
   }
-  const zone = zones.get(name)!;
   return zone(time.nowMs) === time.zone(time.nowMs) ? { nowMs: time.nowMs, zone } : time;
 }

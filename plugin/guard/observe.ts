@@ -61,7 +61,12 @@ export class Observer {
   #day: { key: string; day: Day } | undefined;
 
   constructor(context: Context, folder: FolderLink) {
-    const { nina, log } = context;
+    const { nina } = context;
+    // An outage fails every reading alike, and needs only one line.
+    const log = (why: string): void => {
+      const isTold = SOURCES.map((source) => this.#sensors[source].reading).some((it) => !it.known && it.why === why);
+      if (!isTold) context.log(why);
+    };
     this.#context = context;
     this.#folder = folder;
     this.#sensors = {

@@ -50,7 +50,7 @@ export class Sensor<T> {
       (error: unknown) => {
         this.#underWay = false;
         const why = messageOf(error);
-        if (this.reading.known || this.reading.why !== why) this.#log(why);
+        this.#log(why);
         const fault = error instanceof NinaError ? error.fault : undefined;
         this.reading = { known: false, why, fault, last: latest(this.reading) };
       },

@@ -64,7 +64,7 @@ export function listFailures(runs: NinaRun[]): Failure[] {
     [events[index - 1], events[index + 1]].some((other) => other?.text && Math.abs(other.atMs - atMs) < ECHO_MS);
   const failures = events
     .filter((event, index) => !isEcho(event, index))
-    .map(({ name, atMs, text }) => ({ atMs, text: text ?? FAILURES.get(name)! }));
+    .map(({ name, atMs, text }) => ({ atMs, text: text ?? FAILURES.get(name) ?? name }));
   return groupBy(failures, ({ text }) => text).map((same) => ({
     text: itemAt(same, 0).text,
     count: same.length,
