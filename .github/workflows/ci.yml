@@ -28,5 +28,7 @@ jobs:
       - run: npm run demo
       - run: npm test
       - run: npm run test:package
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends siril && npm run test:siril
+        if: runner.os == 'Linux'
       - run: npm run test:windows
         if: runner.os == 'Windows'
