@@ -5,7 +5,8 @@ import { groupBy, sumBy, uniq } from "es-toolkit";
 import { expect, test } from "vitest";
 import { countKinds, evening } from "../calibration/support.ts";
 import { supervised } from "../support/virtual-night.ts";
-import { exported, wbppCandidates } from "./support.ts";
+import { exported } from "./support.ts";
+import { wbppCandidates } from "./wbpp.ts";
 
 const [HOUR_MS, DAY_MS] = [3_600_000, 86_400_000];
 /** Days of November, running on into December. On the others the supervisor is off. */
