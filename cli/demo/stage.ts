@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../mcp/base/errors.ts";
+import { SECOND_MS } from "../../mcp/base/time.ts";
 import { type ScenarioInput, Simulator } from "../../simulator/index.ts";
 
 export const DATE = "2026-11-09";
@@ -11,22 +12,22 @@ const at = (time: string): string => `${DATE}T${time}:00-06:00`;
 export const AFTERNOON = at("17:00");
 export const DUSK = at("18:58");
 
-export const WISHLIST = `# This season
+/** The target that this night finishes, although cloud ruins one of its lights. */
+export const FINISHED = "M31";
 
-- M31             LRGB 2h 120s   prio 1
-- Heart Nebula    Ha 1.5h        prio 2
-- M33             L 1h 120s
-- Pleiades        L 1h 120s
-- Horsehead       Ha 1h          after midnight
-- Rosette         SHO 20h        from December
+export const WISHLIST = `- M31            LRGB 2h 120s   prio 1
+- Pleiades       RGB 3h 120s
+- Heart Nebula   SHO 20h 2:1:1
+- Horsehead      Ha 8h          after midnight
+- Rosette        SHO 20h        from December
 `;
 
-// Without a flat panel, darks go through the Dark filter and flats come from the dawn sky.
 const SCENARIO: ScenarioInput = {
-  rig: { flatDevice: false },
   weather: { poorFrameShare: 0, unsafe: [{ at: at("21:40"), until: at("22:00") }] },
-  faults: [{ kind: "thinCloud", at: at("20:10"), forSeconds: 100 }],
 };
+/** The grader needs some lights to compare the ruined one with. */
+const CLEAR_LIGHTS = 8;
+const THIN_CLOUD_SECONDS = 150;
 
 /** Writes PLAN.md into a folder that holds no observatory yet, and gives its simulator. */
 export function setStage(dir: string, start: string): Simulator {
@@ -37,5 +38,13 @@ export function setStage(dir: string, start: string): Simulator {
   }
   mkdirSync(join(dir, "images"), { recursive: true });
   writeFileSync(join(dir, "PLAN.md"), WISHLIST);
-  return new Simulator({ scenario: { ...SCENARIO, start }, imagesDir: join(dir, "images") });
+  const simulator = new Simulator({ scenario: { ...SCENARIO, start }, imagesDir: join(dir, "images") });
+  // The thin cloud waits for its target, whenever the planner has put it.
+  simulator.clock.poll(
+    simulator.startMs,
+    10 * SECOND_MS,
+    () => simulator.frames.filter(({ targetName }) => targetName.startsWith(FINISHED)).length >= CLEAR_LIGHTS,
+    () => simulator.inject({ kind: "thinCloud", forSeconds: THIN_CLOUD_SECONDS }),
+  );
+  return simulator;
 }

@@ -1,6 +1,6 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { tools as declared } from "../../mcp/tools/index.ts";
@@ -11,13 +11,19 @@ import { CLI, type Place, startCli } from "../support/processes.ts";
 
 const cli = (dir: string, env: Place["env"], ...args: string[]) => startCli({ dir, env }, ...args).ended;
 
-test("the demo images through bad weather, ends parked and complete, and names its report", async () => {
+test("the demo shelters, takes a ruined frame again, ends parked, exports, and names its report", async () => {
   // It must use its own simulator, not the observatory that the environment names.
   const bystander = await startObservatory();
   const dir = tempDir();
   const { code, stdout } = await cli(dir, bystander.env, "demo", "--dir", "night");
-  expect(stdout).toMatch(/UNSAFE[^]*flat frames[^]*dark frames[^]*parked and the camera is warm[^]*0 violations/);
-  expect(stdout.match(/progress complete/g)).toHaveLength(5);
+  expect(stdout).toMatch(/UNSAFE[^]*parked the mount[^]*clear again/);
+  expect(stdout).toMatch(/M31: the \S+ frame is ruined[^]*Replanned, to take[^]*M31: 2 of 2 h kept/);
+  expect(stdout).toMatch(/Across the meridian[^]*flat frames[^]*dark frames[^]*parked and the camera is warm/);
+  expect(stdout).toMatch(/found 0 violations[^]*M31 .* complete[^]*Heart Nebula .* of 20 h {2}likely done 2026-/);
+  const filesIn = (...path: string[]) => readdirSync(join(dir, "night", ...path), { recursive: true }).map(String);
+  const exported = filesIn("exports", "M31-siril").filter((name) => /lights.*\.fits$/.test(name));
+  const taken = filesIn("images").filter((name) => /M31.*LIGHT.*\.fits$/.test(name));
+  expect([exported.length, taken.length]).toEqual([60, 61]);
   expect(stdout.trimEnd().endsWith(join(dir, "night", "report.html"))).toBe(true);
   expect([code, existsSync(join(dir, "night", "report.html")), bystander.loaded]).toEqual([0, true, []]);
 
