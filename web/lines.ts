@@ -9,6 +9,7 @@ import { ask, framingSchema, type Season, seasonSchema } from "./answers.ts";
 import type { LinePreview, SeasonView, Shown } from "./views.ts";
 
 const PRIORITY = /\s*\bprio(?:rity)?\s*\d\b/i;
+const GAP = "   ";
 const HOLD_MARK = /\s*\(on hold\)$/;
 
 const oneLine = (most: number): z.ZodString =>
@@ -31,7 +32,8 @@ type Line = z.infer<typeof lineSchema>;
 /** The owner's own words where they can be told from the name and the priority, so that remarks outlast an edit. */
 function wordsOf({ name, written, understood, priority }: Season["targets"][number]): string {
   if (!written?.startsWith(`${name} `) || written.includes("|")) return understood;
-  const own = written.slice(name.length).replace(HOLD_MARK, "");
+  // The parser has narrowed the wide gaps that set a line's parts apart.
+  const own = written.slice(name.length).replace(HOLD_MARK, "").replace(/ {2,}/g, GAP);
   return priority === undefined || PRIORITY.test(own) ? own.replace(PRIORITY, "").trim() : understood;
 }
 
@@ -51,7 +53,7 @@ export function checkedWords({ name, words, priority }: Line, season: Season | u
   if (planPathsIn(lineText(name, words)).some((path) => !known.includes(path))) {
     throw new UserError("The page cannot name a plan file. Write that line in PLAN.md.");
   }
-  return [words, priority && `prio ${priority}`].filter(Boolean).join("   ");
+  return [words, priority && `prio ${priority}`].filter(Boolean).join(GAP);
 }
 
 /** How a line would be understood and framed. It changes nothing. */

@@ -42,7 +42,9 @@ function judgeSafety({ referee }: Simulator): boolean {
   const { violations, stowed, warm } = referee.finish();
   indented(`The mount is ${stowed ? "parked" : "NOT parked"} and the camera is ${warm ? "warm" : "NOT warm"}.`);
   for (const { rule, message } of violations) indented(`Safety rule ${rule} broken: ${message}`);
-  indented(`The simulator's referee watched every move, and found ${violations.length} violations of its safety rules.`);
+  indented(
+    `The simulator's referee watched every move, and found ${violations.length} violations of its safety rules.`,
+  );
   return stowed && warm && violations.length === 0;
 }
 
@@ -74,7 +76,9 @@ async function tell(simulator: Simulator, call: ToolCaller, dir: string): Promis
   indented((await call("export_frames", { target: FINISHED, format: "siril" })).text);
   chapter("6. The rest goes on by itself, night after night: nina-planner season");
   const finished = await showSeason(call);
-  console.log("\nTo watch and steer this night in a browser: nina-planner demo --web (in a checkout: npm run demo -- --web)");
+  console.log(
+    "\nTo watch and steer this night in a browser: nina-planner demo --web (in a checkout: npm run demo -- --web)",
+  );
   console.log(`Open the report: ${join(dir, "report.html")}`);
   if (!wasSafe || !finished.includes(FINISHED)) throw new UserError("The demo night did not end as it should.");
 }

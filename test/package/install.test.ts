@@ -9,6 +9,8 @@ import { startObservatory, tempDir } from "../support/observatory.ts";
 import { startHost, until } from "../support/opencode/host.ts";
 import { startModel } from "../support/opencode/model.ts";
 import { DARK, dutiful } from "../support/opencode/project.ts";
+import { startProcess } from "../support/processes.ts";
+import { watchDemo } from "../web/support.ts";
 
 const run = (command: string, cwd: string) => execSync(command, { cwd, encoding: "utf8", stdio: "pipe" });
 
@@ -28,7 +30,7 @@ const SOURCES = {
 };
 
 test.each(Object.entries(SOURCES))(
-  "installed from %s, the demo runs and opencode loads the plugin",
+  "installed from %s, the demo runs, the page is served, and opencode loads the plugin",
   async (name, source) => {
     const dir = tempDir();
     writeFileSync(join(dir, "package.json"), '{ "private": true }');
@@ -39,6 +41,9 @@ test.each(Object.entries(SOURCES))(
     expect(existsSync(join(dir, "node_modules/nina-planner/data/plan.schema.json"))).toBe(true);
 
     expect(run("npx --no nina-planner demo --dir night", dir)).toMatch(/0 violations[^]*report\.html/);
+
+    const cli = join(dir, "node_modules/nina-planner/dist/cli/main.js");
+    await watchDemo(startProcess(process.execPath, [cli, "demo", "--web", "--dir", "live"], { dir }));
 
     run("npx --no nina-planner init", dir);
     writeFileSync(join(dir, "PLAN.md"), "- M31 L 60s x 3\n");

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { parseOptions } from "../../plugin/options.ts";
 import { tempDir } from "../support/observatory.ts";
 import { startCli, startLiveObservatory, until } from "../support/processes.ts";
-import { planOf, read, send, startPage } from "./support.ts";
+import { planOf, read, send, startPage, watchDemo } from "./support.ts";
 
 const PLAN = "- M31 L 60s x 200\n\nRules:\n- flats: never\n- darks: never\n";
 const WAIT_MS = 90_000;
@@ -180,11 +180,7 @@ test("a port that is taken is named, costs the night nothing, and is used once i
 test("demo --web plays its own night on the page, whatever the environment names", async () => {
   const bystander = await startLiveObservatory();
   const dir = tempDir();
-  const demo = startCli({ dir, env: bystander.env }, "demo", "--web", "--dir", "night");
-  const origin = await until(() => /The live page: (\S+)\/\n/.exec(demo.output())?.[1], "the page's address");
-  await until(async () => (await read(origin, "tonight")).value?.lights?.last.picture, "a picture", WAIT_MS);
-  demo.child.kill();
-  await demo.ended;
+  await watchDemo(startCli({ dir, env: bystander.env }, "demo", "--web", "--dir", "night"));
   expect([bystander.answered, bystander.inbox.posts, existsSync(join(dir, "night", "PLAN.md"))]).toEqual([
     [],
     [],
