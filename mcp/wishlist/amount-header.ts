@@ -16,7 +16,7 @@ const PER_PANE = word("(?:per_|each_)?(?:panel|pane|tile)");
 const PER_NIGHT = word("(?:per_|a_|each_)?(?:night|session)|nightly");
 const ADDS_NOTHING = new RegExp(
   "^(?:|\\d+|h|hrs?|hours?|m|mins?|minutes|s|secs?|seconds|ms|milli\\w+|hh|mm|ss|exp\\w*|sub\\w*|frames?|lights?|counts?|" +
-    "number|qty|quantity|length|time|duration|integration|total|goal|target|plan|planned|wanted|desired|needed|required|" +
+    "(?:n|num|no)(?:exp|sub|frame|light)\\w*|n|num|no|number|qty|quantity|length|time|duration|integration|total|goal|target|plan|planned|wanted|desired|needed|required|" +
     "remaining|left|to|go|do|of|in|per|est|estimated|approx|single)$",
 );
 

@@ -26,7 +26,7 @@ const ROLES = {
   minutes: /^minutes$|^(?:time|total|duration|integration|goal).*_min/,
   exposure: /^(?:exp(?:os|time|_|$)|sub_?(?:length|exp)|sub$|sub_(?:s|sec|min)|sec(?:s|onds)?$|length)/,
   count:
-    /^(?:count(?!r|y)|(?:total_)?(?:frames|subs|lights)|number(?:_of_\w+)?$|qty|quantity|desired|wanted|planned$|total_count)/,
+    /^(?:count(?!r|y)|(?:total_)?(?:frames|subs|lights)|number(?:_of_\w+)?$|qty|quantity|desired|wanted|planned$|total_count|(?:n|num|no)_?(?:of_)?(?:exp|sub|frame|light))/,
   amount:
     /^(?:time|total|total_time|duration|integration|integration_time|total_(?:exp(?:osure)?|integration)(?:_time)?|goal)(?:_s(?:ec(?:onds)?)?)?$/,
   start: /^(?:start|from|begin|after)(?:_(?:time|date|at))?(?:_(?:utc?|local))?$/,

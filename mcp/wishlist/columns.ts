@@ -6,6 +6,7 @@ import type { Position } from "../model/target.ts";
 import { designation } from "../sky/catalogue-names.ts";
 import { REMAINING } from "./amount-header.ts";
 import { type Column, givesAmount, OTHER_EPOCH, type Role, roleOf, type TableTraits, wordsFor } from "./cells.ts";
+import { notUnderstood } from "./doubts.ts";
 import { PositionColumns } from "./position-columns.ts";
 import { BARE, Doubt, toNumber } from "./tokens.ts";
 import type { Note } from "./types.ts";
@@ -41,7 +42,9 @@ const givesSign = (header: string, cells: string[]): boolean =>
 /** Some headers mean one thing over marks or row numbers, and another over amounts. */
 function roleByCells(column: Column, columns: Column[]): Role {
   const { role, key, cells } = column;
-  if (role === "done" && cells.some((cell) => BARE.test(cell) && toNumber(cell) > 1)) return "have";
+  const isAmount = (cell: string): boolean =>
+    BARE.test(cell) ? toNumber(cell) > 1 : /^[\d.,]+ ?(?:h|min)/i.test(cell);
+  if (role === "done" && cells.some(isAmount)) return "have";
   // Beside the goal, what remains is worked out from it.
   const isGoal = (other: Column): boolean =>
     givesAmount(other.role) && other.role !== "exposure" && !REMAINING.test(other.key);
@@ -128,7 +131,10 @@ export class Columns {
 
   /** A nickname is often shared, so a catalogue number in another column goes beside it, as it would on a line. */
   private name(row: number): string {
-    const name = this.names.map(({ cells }) => cells[row]).find(Boolean) ?? "";
+    const { key = "", cells = [] } = this.names.find((column) => column.cells[row]) ?? {};
+    const typed = cells[row] ?? "";
+    // `Messier | 31`
+    const name = (/^\d+$/.test(typed) && designation(`${key} ${typed}`)) || typed;
     if (!name || /\d/.test(name) || this.cell("ra", row)) return name;
     for (const column of this.columns.filter(({ key }) => NUMBER_COLUMN.test(key))) {
       const number = designation(column.cells[row] ?? "") ?? designation(`${column.key} ${column.cells[row]}`);
@@ -137,6 +143,16 @@ export class Columns {
       return `${name} (${number})`;
     }
     return name;
+  }
+
+  /** An unknown column after the filter or the exposure may be the count or the time that the table otherwise lacks. */
+  private mayGiveAmount(column: Column): boolean {
+    const before = this.columns.slice(0, this.columns.indexOf(column));
+    return (
+      column.role === "unknown" &&
+      before.some(({ role }) => role === "filter" || role === "exposure") &&
+      !this.columns.some(({ role }) => givesAmount(role) && role !== "exposure")
+    );
   }
 
   read(index: number, isFilter: TableTraits["isFilter"]): Row {
@@ -157,8 +173,11 @@ export class Columns {
     const cells = ordered.map((column) =>
       attempt(() => {
         const words = wordsFor(column, column.cells[index] ?? "", traits);
-        if (words === undefined) this.unread.add(column);
-        return words;
+        if (words !== undefined) return words;
+        const cell = column.cells[index] ?? "";
+        if (this.mayGiveAmount(column) && BARE.test(cell)) throw notUnderstood("frames", `${column.header}: ${cell}`);
+        this.unread.add(column);
+        return undefined;
       }),
     );
     row.words = cells.filter(Boolean).join(" | ");

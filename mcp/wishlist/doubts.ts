@@ -43,7 +43,7 @@ const STILL_WANTED = anyOf(
   `(?:not|never|almost|nearly|half|halfway|partly|partially|mostly|\\w+n't|to|be|get(?: it| this)?|\\d+ ?%)(?: yet| quite)?[ -](?:${DONE})`,
   `(?:flats|darks|bias|calibration|framing)(?: are| is)? (?:${DONE})|complete (?!20\\d\\d)\\p{L}+`,
 );
-const IS_DONE = anyOf(DONE);
+const IS_DONE = anyOf(DONE, `^(?:wrapped up|in the (?:bag|can)|got (?:it|enough)|bagged|nailed it)${END}`);
 const PLAINLY_DONE = new RegExp(
   `^(?:all |already |status:? |it's |it is |is )?(?:${DONE})(?![\\p{L}]| (?:the|my) )|^(?:already (?:imaged|shot|captured|taken)|imaged|captured|stacked|published)\\W*$`,
   "iu",
@@ -54,8 +54,9 @@ const ON_HOLD = anyOf(
   "skipped|ignored|excluded|removed|g[ai]ve up|on ice|back ?burner|waiting|(?<!can't |cannot |the )wait|hold off",
   `^(?:(?:maybe|for|save for|leave for|do) )?(?:later|some ?day)${END}|^(?:no|nope|off|hold|parked|stop|stopped|x|not)${END}`,
   `^(?:nah|rejected|deleted|retired|closed|obsolete|draft|tbd|no more|enough(?: data)?|not for now|out of season)${END}`,
-  `(?:skip|ignore|drop|remove|exclude|forget)${IT}(?: tonight| for now| for tonight)?(?:${END}|(?= (?:if|when|until|unless|because)))`,
-  `(?:don't|dont|do not|never) (?:shoot|image|run|start|use|bother|schedule)${IT}(?: tonight| yet| again)?${END}`,
+  `^(?:no need|not interested|leave${IT} (?:out|for now))${END}`,
+  `(?:skip|ignore|drop|remove|exclude|forget|shelve)${IT}(?: tonight| for now| for tonight)?(?:${END}|(?= (?:if|when|until|unless|because)))`,
+  `(?:don't|dont|do not|never) (?:shoot|image|run|start|use|bother|schedule|do)${IT}(?: tonight| yet| again)?${END}`,
 );
 const STOP_SIGN = /[❌✗✘❎🚫⛔🛑⏸💤🗑]/u;
 
@@ -97,6 +98,7 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     anyOf(
       `cent(?:er|re)(?:e?d)? (?:on|at|between)|\\d+\\S* (?:\\S+ )?(?:${COMPASS}|[nsew])|${COMPASS} (?:half|part|side|end|edge|panel?|arm)`,
       `^(?:the )?(?:[ns][ew]|left|right|top|bottom|upper|lower) (?:half|part|side|end|edge|corner)`,
+      `nudged?|off[ -]cent(?:er|re)|(?:slightly|further|a (?:bit|little|touch))(?: more)?(?: to the)? (?:${COMPASS}|left|right)`,
       "rotat(?:e|ed|ion|or)|pa|position angle|portrait|landscape|mosaic|\\S+[ -](?:panels?|panes?|tiles?)|overlap|shift(?:ed)?",
     ),
   ],
@@ -105,6 +107,8 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     anyOf(
       `midnight|dusk|dawn|sunset|sunrise|twilight|o'clock|\\d+ ?[ap]m|\\d\\d?:\\d\\d|utc|gmt|[ecmp][sd]t|ces?t|bst|ae[sd]t|moonrise|moonset`,
       `${MONTH}|(?:in|from|until|by|of) (?:may|mar|dec)|(?:${WEEKDAYS.join("|")})s?|weekends?|fresh(?! \\p{L})|fresh (?:start|since)|afresh|start (?:over|again)|from scratch`,
+      "^restart$|(?:ignore|discard|forget)(?: the| my| all)? (?:old|earlier|previous)|(?:by|until|till)(?: the)? end of",
+      "(?:one|two|three|a single) nights? only|(?:only|just)(?: for)? (?:one|two|three|a single) nights?",
       "(?:from|until|till|in|for|next|after|before|by)(?: the)? (?:spring|summer|autumn|fall|winter|christmas|xmas|easter|new year|morning|evening)",
       `(?:early|late)(?: in the)? (?:evening|night|morning)|^(?:only )?(?:early|late|evenings?|mornings?)(?: only)?${END}|first thing`,
       "^(?:only )?this (?:week|month|spring|summer|autumn|fall|winter)|^in \\S+ (?:days|weeks?|months?)|^\\d\\d?[/.]\\d\\d?$",
@@ -118,7 +122,8 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     anyOf(
       "alt|altitude|elevation|airmass|zenith|meridian|flip|at most|no more than|max|maximum|minimum|limit|cooler|finish",
       "(?:above|below|over|under|than) (?:the horizon|\\d+)|(?:a|per|each|every|all|whole)(?: \\S+)? night(?! sky)|nightly|/night",
-      "(?:when|while|if)(?: it is| it's)? (?:high|highest|low)|dither\\w*|unguided|uncooled|no guiding|hfr|id ?=\\S*|astrobin \\d+",
+      `(?:only|when|while|once|if)(?: it is| it's)? in the ${COMPASS}|${COMPASS}(?: sky)? only|(?:rising|setting) only`,
+      "(?:when|while|if)(?: it is| it's)? (?:high|highest|low)|dither\\w*|unguided|uncooled|no (?:guiding|cooling|autofocus)|(?:at|near|around) transit|hfr|id ?=\\S*|astrobin \\d+",
     ),
   ],
   ["limit", /[<>≤≥]\s*\d|\d\s*(?:°|%|deg)/i],
@@ -127,6 +132,8 @@ const LOOKS_LIKE: [SkipCause, RegExp][] = [
     anyOf(
       "x ?-?\\d\\S*|^x|\\d+ ?x|\\d\\S* (?:more )?(?:nights?|hours?|hrs?|subs|frames)|gain|offset|bin|binn\\w+|iso ?\\d+|ratio",
       "(?:hcg|lcg|read ?out) mode",
+      // A filter that has run into its amount: `Ha300s`.
+      "(?:l?rgb|sho|hoo|ha|oiii|sii|lum|[lrgbhos])[-_]?(?:x\\d+|[\\d.]+(?:h|hrs?|s|min)(?:x\\d+)?)",
       "^(?:same(?: as| settings)|ditto|as above)|^(?:of |in )?(?:nii|n2|h-?beta|hb|n?ir|[o0]lll|0iii|sll)$",
     ),
   ],

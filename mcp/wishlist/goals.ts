@@ -9,12 +9,13 @@ import type { Had, WishedGoal } from "./types.ts";
 const doubt = (reason: string): Doubt => new Doubt("frames", reason);
 const isAbout = (a: number, b: number): boolean => Math.abs(a / b - 1) < 0.1;
 const filterOf = ({ exposure }: Pick<WishedGoal, "exposure">): string | undefined => exposure.filter?.toLowerCase();
+const kindOf = (goal: WishedGoal): string | undefined => filterRole(goal.exposure.filter ?? "") ?? filterOf(goal);
 
 function secondsOf({ exposure, want }: WishedGoal): number {
   return want && "totalSeconds" in want ? want.totalSeconds : (want?.frames ?? NaN) * (exposure.seconds ?? NaN);
 }
 
-function checkGroup({ exposure, count, total, filters, ratio, each }: Group): void {
+function checkGroup({ exposure, count, total, filters, ratio, each, bareMinutes }: Group): void {
   // "Ha 300s x 12 (1h)" only says it twice. Anything else, such as "2 hours after dusk", means something more.
   if (
     count &&
@@ -25,6 +26,9 @@ function checkGroup({ exposure, count, total, filters, ratio, each }: Group): vo
     throw doubt(
       'Its count and its total time disagree. Give one of them, and a time of night like "from 2h after dusk".',
     );
+  }
+  if (count && total && !exposure && !bareMinutes) {
+    throw doubt("It gives both a count and a total time. Give one of them, like Ha 300s x 20 or Ha 2h.");
   }
   if ([exposure, count, total, ...(ratio ?? [])].includes(0)) throw doubt("An exposure or count of 0 takes nothing.");
   if ((count ?? 0) > PLAN_LIMITS.framesPerGroup) {
@@ -90,10 +94,13 @@ function toGoals(clauses: Token[][], panes: number | undefined): WishedGoal[] {
       const addsUp = hasParts && groups.slice(0, index).every(({ filters }) => filters.length > 0);
       if (isSum && addsUp && isAbout(sumBy(goals, secondsOf) * (group.perPane ? 1 : (panes ?? 1)), group.total ?? 0))
         continue;
-      if (!group.exposure || !opensWithFilter)
+      // "SHO 20x300s / 20x300s / 30x300s" has a part for each filter.
+      const before = groups[index - 1];
+      const isOneEach = uniq(before?.filters ?? []).length > 1 && before?.exposure === group.exposure;
+      if (!group.exposure || !opensWithFilter || isOneEach)
         throw doubt("It is unclear which filter each exposure is for. Write it like Ha 3h, OIII 2h.");
       // "L 120s x 40, 30s x 10" goes on in L.
-      group.filters = groups[index - 1]?.filters ?? [];
+      group.filters = before?.filters ?? [];
     }
     goals.push(...goalsOfGroup(group, panes));
     if (goals.length > PLAN_LIMITS.groupsPerType)
@@ -107,10 +114,9 @@ function checkRepeats(goals: WishedGoal[]): void {
   for (const [index, goal] of goals.entries()) {
     const isVague = (other: WishedGoal): boolean => {
       const lengths = [goal, other].filter(({ exposure }) => exposure.seconds).length;
-      return (
-        filterOf(other) === filterOf(goal) &&
-        (lengths === 0 || (lengths === 1 && !goal.want) || Boolean(goal.want) !== Boolean(other.want))
-      );
+      // "SHO 12h (S 600s)" spells one filter in two ways.
+      if (Boolean(goal.want) !== Boolean(other.want)) return kindOf(other) === kindOf(goal);
+      return filterOf(other) === filterOf(goal) && (lengths === 0 || (lengths === 1 && !goal.want));
     };
     if (goals.slice(0, index).some(isVague)) {
       throw doubt(

@@ -1,7 +1,7 @@
 // What a heading, or a label such as "Friday:", says about the lines under it.
 import { isUndefined, omitBy } from "es-toolkit";
 import { quote } from "../base/quote.ts";
-import { doubtStatus, doubtWords } from "./doubts.ts";
+import { COLOUR, doubtStatus, doubtWords } from "./doubts.ts";
 import { type Language, readDetails, understand } from "./line.ts";
 import type { MarkdownLine } from "./markdown.ts";
 import { WEEKDAYS } from "./nights.ts";
@@ -71,6 +71,9 @@ const LENT_KEYS = [
   "coolerCelsius",
 ] as const;
 
+/** These only sort the list, so that `Galaxies LRGB 120s` says what `LRGB 120s` does. */
+const KIND_OF_TARGET = /^(?:galaxies|nebula[es]|clusters|narrowband|broadband)(?: targets)?\b/i;
+
 /**
  * Undefined for a heading that instructs nothing. A title's date says when the list was written, so it limits nothing,
  * unless the title is a weekday and no more.
@@ -81,9 +84,11 @@ export function lentBy(
   language: Language,
 ): { lent: Lent; isWhole: boolean } | undefined {
   const tokens = readDetails(
-    text.replace(/\b(?:objects|nights?)\W*$/i, (word, at: number) =>
-      /all\s$|a\s$|the\s$|per\s$/i.test(text.slice(0, at)) ? word : "",
-    ),
+    text
+      .replace(KIND_OF_TARGET, "")
+      .replace(/\b(?:objects|nights?)\W*$/i, (word, at: number) =>
+        /all\s$|a\s$|the\s$|per\s$/i.test(text.slice(0, at)) ? word : "",
+      ),
     language,
   );
   const isWeekday = WEEKDAYS.some((day) => text.toLowerCase().replace(/ night$/, "") === day.toLowerCase());
@@ -94,14 +99,19 @@ export function lentBy(
   if (wish.skip) {
     // "After dinner" sorts the list, where "After the new moon" limits it.
     const isVague = /^(?:after|before) \D*$/i.test(text) && !doubtWords(text.replace(/^\S+ /, ""));
-    if (isTitle || isVague || (wish.skipCause !== "time" && wish.skipCause !== "limit")) return undefined;
-    const skip = `Its heading ${quote(text, 80)} is not understood. Reword it, like "## After midnight" or "## Friday".`;
+    const setsFrames = tokens.some(({ kind }) => kind === "exposure" || kind === "camera");
+    if (isTitle || isVague || !(setsFrames || wish.skipCause === "time" || wish.skipCause === "limit"))
+      return undefined;
+    const examples = setsFrames ? '"## SHO 600s"' : '"## After midnight" or "## Friday"';
+    const skip = `Its heading ${quote(text, 80)} is not understood. Reword it, like ${examples}.`;
     return { lent: { skip, skipCause: wish.skipCause }, isWhole: false };
   }
   const lent: Lent = Object.fromEntries(
     LENT_KEYS.flatMap((key) => (wish[key] === undefined ? [] : [[key, wish[key]]])),
   );
-  if (wish.goals.length > 0 && !hasProse) lent.goals = wish.goals;
+  // Among other words, a colour names no filter.
+  const isColour = hasProse && wish.goals.some(({ exposure }) => COLOUR.test(exposure.filter ?? ""));
+  if (wish.goals.length > 0 && !isColour) lent.goals = wish.goals;
   return Object.keys(lent).length > 0 && !(isTitle && hasProse) ? { lent, isWhole: !hasProse } : undefined;
 }
 

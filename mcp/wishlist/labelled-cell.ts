@@ -1,7 +1,8 @@
 // A cell under a header that has no role of its own: `Min alt (°) | 40` says what `min alt 40` would.
+import { quote } from "../base/quote.ts";
 import { filterInHeader, HAD } from "./amount-header.ts";
 import { anyOf, doubtStatus, doubtWords, notUnderstood } from "./doubts.ts";
-import { BARE } from "./tokens.ts";
+import { BARE, Doubt } from "./tokens.ts";
 import type { SkipCause } from "./types.ts";
 
 /** Headers that give an instruction in a form that no line has. */
@@ -22,6 +23,9 @@ function filterCell({ header, key }: { header: string; key: string }, cell: stri
   if (/^(?:0 ?h?|no?|false)$/i.test(cell)) return "";
   const unit = hours ? `${cell}h` : minutes ? `${cell} min total` : frames && `x ${cell}`;
   const amount = (BARE.test(cell) && unit) || cell;
+  if (BARE.test(amount) && !HAD.test(key)) {
+    throw new Doubt("frames", `The column ${quote(header)} has no unit. Call it ${filter} hours or ${filter} subs.`);
+  }
   if (!HAD.test(key)) return `${filter} ${amount}`;
   if (BARE.test(amount) || !/\d/.test(amount)) throw notUnderstood("status", `${header}: ${cell}`);
   return `(have ${filter} ${amount})`;
@@ -38,6 +42,8 @@ export function labelled(
   if (ofFilter !== undefined) return ofFilter;
   if (label === "id") return undefined;
   if (label === "mosaic" && /^(?:no?|false|none|1 ?x ?1)$/i.test(cell)) return "";
+  if (/^(?:panels|panes|tiles)$/.test(label) && /^(?:1|\d+ ?x ?\d+)$/i.test(cell))
+    return /^1(?: ?x ?1)?$/i.test(cell) ? "" : `${cell} mosaic`;
   if (label === "mosaic" && /^(?:y|yes|true)$/i.test(cell)) return label;
   const isBare = BARE.test(cell);
   if (/^(?:due|deadline|by)/.test(label)) return `by ${cell}`;

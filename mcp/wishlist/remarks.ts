@@ -15,6 +15,7 @@ import { Doubt, isAmount, isFrames, isSaid, textOf } from "./tokens.ts";
 
 const CONDITION = /^(?:if|when|unless|while|because|since|as|so)$/i;
 const WEIGHS = /^(?:double|twice|triple|half|mostly|mainly|extra)$/i;
+const SHARES = anyOf("^(?:for |in )?(?:(?:per|every) \\S+|both|all (?:three|four|of them)|\\S+ times|twice)$");
 const ABOUT_LIGHT = anyOf(
   "is|are|looks?|shows?|has|regions?|shells?|halo|signal|data|rich|emission|jets?|arc|knots|clouds?|filaments|nebula\\w*|palette",
   "faint|strong|weak|bright|lots|plenty|full|nice|lovely|beautiful",
@@ -29,6 +30,7 @@ function doubtFilters({ tokens }: Remark, goalFilters: Set<string>): Doubt | und
       return new Doubt("frames", "It rules out a filter. Name the filters that you do want instead.");
     }
     if (WEIGHS.test(said[index - 1]?.text ?? "") && !COLOUR.test(token.text)) return notUnderstood("frames", words);
+    if (/^(?:half of|weight(?:ed)?|heavy|emphasis)\b/i.test(words)) return notUnderstood("frames", words);
     if (/^than$/i.test(said[index - 1]?.text ?? "") && /^(?:more|less) /i.test(words))
       return notUnderstood("frames", words);
     const isKnown = token.names.every((name) => goalFilters.has(name.toLowerCase()));
@@ -68,7 +70,8 @@ export function judgeRemarks(sorted: Sorted, goalFilters: Set<string>): void {
     if (status || isInert) continue;
 
     const plain = textOf(tokens.filter(({ kind }) => !/fact|nights|fields/.test(kind)));
-    const sharesOut = after && isFrames(after) && tokens.some(({ kind }) => /each|per pane|in all/.test(kind));
+    const sharesOut =
+      after && isFrames(after) && (SHARES.test(words) || tokens.some(({ kind }) => /each|per pane|in all/.test(kind)));
     // "3h more" is on top of what there is, and a goal is the whole.
     const addsOn = after && isAmount(after) && /^(?:more|extra|additional)$/i.test(words);
     const opening = tokens.find(isSaid)?.text ?? "";

@@ -98,6 +98,7 @@ describe("credit", () => {
         fc.constantFrom("L 5h", "L 120s x 9", "Ha 300s x 2, Ha 600s 1h", "L 300s x 1, L 1h, Ha 2h", "R 1h"),
         fc.constantFrom("", "PA 3", "PA 90"),
         fc.constantFrom("", "", "fresh since 2026-11-02"),
+        fc.constantFrom("", "", "id=one", "id=two"),
       )
       .map((words) => `- ${words.join(" ")}`);
     const property = fc.property(fc.array(line, { minLength: 1, maxLength: 3 }), (lines) => {
@@ -108,7 +109,7 @@ describe("credit", () => {
       expect(totals.reduce((sum, { kept }) => sum + kept.frames, 0)).toBe(credited.length);
       expect(told.reduce((sum, frames) => sum + frames, credited.length)).toBe(12);
     });
-    fc.assert(property, { seed: 11, numRuns: 40 });
+    fc.assert(property, { seed: 11, numRuns: 100 });
   });
 });
 

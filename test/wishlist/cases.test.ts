@@ -1,6 +1,7 @@
 // Whole lists, from the file to the plans and frames that come of them. Each is a folder of test/fixtures/wishlists.
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { sumBy } from "es-toolkit";
 import { expect, test } from "vitest";
 import { packagePath, readText } from "../../mcp/base/files.ts";
 import { separationDeg } from "../../mcp/sky/panes.ts";
@@ -174,5 +175,15 @@ test("a portable rig's list is understood whole, and runs", async () => {
   await observatory.run();
   await expectCleanEnd(observatory);
   expect(Object.keys(shotsOf(night)).sort()).toEqual(["Carina Nebula", "Comet 10P/Tempel", "Tarantula"]);
-  expect(framesOf(observatory)).toHaveLength(24 + 12 + 30);
+  // Four hours of darkness do not surely hold all 66 frames, so the last few of Carina's are not promised.
+  const promised = night.blocks.flatMap(({ target, frames }: any) => (target === "Carina Nebula" ? frames : []));
+  const taken = (name: string) => framesOf(observatory).filter(({ path }) => path.includes(name)).length;
+  expect([taken("Tarantula"), taken("Tempel")]).toEqual([12, 30]);
+  expect(taken("Carina")).toBeGreaterThanOrEqual(
+    Math.max(
+      sumBy(promised, ({ count }: any) => count),
+      21,
+    ),
+  );
+  expect(taken("Carina")).toBeLessThanOrEqual(24);
 });

@@ -44,6 +44,12 @@ test.each(
   NGC 7000 Ha filler => NGC 7000 Ha filler
   Bubble Nebula SHO 9h + RGB stars 30s x 20 => Bubble Nebula SII Ha OIII 3h each; R G B 30s x 20
   M45  UV/IR 60s x 40 => M45 filter="UV/IR" 60s x 40
+  M31 RGB 2h ea => M31 R G B 2h each
+  M31 RGB 2h for every colour => M31 R G B 2h each
+  M31 L 100 @ 120s => M31 L 120s x 100
+  3C 273 RA 12h29m Dec 2 L 1h => "3C 273" RA 12h29m00s Dec +2d00m00s L 1h
+  M31 PA -30 alt 35-80 => M31 PA 330 above 35° below 80°
+  M31 not on weekdays => M31 on Friday or Saturday
   M31 RGB 20 min each => M31 R G B 20min each
   M31 LRGB 15 minutes each => M31 L R G B 15min each
   M31 10x30min Ha => M31 Ha 1800s x 10
@@ -114,6 +120,7 @@ test.each(
   M31 with M32 and M110 => M31
   M31 L 3h, green cast last time => M31 L 3h
   M31 can't wait => M31
+  M31 L 3h every bit helps => M31 L 3h
   M31 L 3h with the RedCat 51 => M31 L 3h
   M31 "tripod, below 70°" => M31 below 70°
   M31 L 3h no moon, Ha 3h => M31 L Ha 3h each when the moon is down
@@ -131,16 +138,16 @@ const SKIPPED = {
     "Ha 300|Ha 20, OIII 10|L 2-3h|3 nights of Ha|L 10s x 1 000|Ha up to 3h|mostly Ha|SHO 2:1:1|SHO 9h 2:1|ISO 800 120s x 30|" +
     "LRGB 12h (L 6h, RGB 2h each)|have L 3h, Ha 300s x 20|mosaic L 10h|short exposures for the core|12/20 done|L 60s x 3, M33 L 60s x 5|" +
     "RGB 15 min|Ha 30 min, 10 subs|Ha or OIII 3h|L 10s, 30s, 120s x 20|SHO 4h/4h/4h|SHO 12h, double OIII|3h of NII|" +
-    "3h Luminence|ditto|2x2 mosaic RGB 1h each",
+    "3h Luminence|ditto|2x2 mosaic RGB 1h each|RGB 2h x 3|L4h R1h|Ha300sx20|SHO 12h, weighted to OIII|RGB 2h all three|SHO 20x300s / 20x300s / 30x300s|SHO 12h (S 600s)",
   position:
-    "north|20' north|RA/Dec (on date): 1h35m22.0s/+30°47'54\"|centred on the dust lane|4-panel mosaic|(NE half)|mosiac|RA 1h Dec 40 (EOD)",
+    "north|20' north|RA/Dec (on date): 1h35m22.0s/+30°47'54\"|centred on the dust lane|4-panel mosaic|(NE half)|mosiac|L 3h slightly north|L 3h, nudge it to the left|RA 1h Dec 40 (EOD)",
   limit:
-    "avoid the moon|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°|at least 2h a night|L 3h before midnight, Ha 3h after midnight",
-  time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30|from Decmber|this week|once M33 sets",
-  status: "Ha done|L 10h (3h done)|finished the Horsehead so this is next",
+    "avoid the moon|L 3h only in the west|L 3h at transit|moon < 30%|hits the pier above 80°|dither every 3|above 60° below 40°|at least 2h a night|L 3h before midnight, Ha 3h after midnight",
+  time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30|from Decmber|this week|by end of year|one night only|L 3h, ignore old data|once M33 sets",
+  status: "Ha done|L 3h, in the bag|L 10h (3h done)|finished the Horsehead so this is next",
   name: "L 3h then M33",
   done: "DONE 11/3|(finished last week)",
-  "on hold": "(cancelled)|❌|wait for better seeing|enough data",
+  "on hold": "(cancelled)|❌|wait for better seeing|enough data|L 3h, leave this out",
 };
 
 describe.each(Object.entries(SKIPPED))("a line is skipped for its %s", (cause, lines) => {
@@ -184,6 +191,15 @@ describe("tables and other lists", () => {
     ["| Name | RA (JNow) | Dec (JNow) |\n|---|---|---|\n| a | 00:44:13 | +41:25:00 |", "skip: position"],
     ["Name,Type,Priority\nM31,Galaxy,High\nM33,Galaxy,2", "M31 prio 1 | M33 prio 2"],
     ["Name\nM31\nM33", "M31 | M33"],
+    ["Messier,Hours\n31,2", "M 31 2h"],
+    ["Name,Filter,Exptime,Nexp\nM31,R,60,10", "M31 R 60s x 10"],
+    ["Name;Filter;Belichtung;Anzahl\nM31;L;120;30", "skip: frames"],
+    ["Name,L,R,G,B\nM31,4,1,1,1", "skip: frames"],
+    ["Name,Goal,Done\nM31,10h,4h", "M31 10h (have 4h)"],
+    ["Name,Panels,Hours\nM31,2x2,8\nM33,1,4\nM45,2,4", "M31 2x2 mosaic 2h per pane | M33 4h | skip: position"],
+    ["## Galaxies (LRGB, no moon)\n- M31 12h", "M31 L R G B 3h each when the moon is down"],
+    ["## Nebulae HOO 600s\n- M1 4h\n## Autumn (red)\n- M42 1h", "M1 Ha OIII 600s 2h each | M42 1h"],
+    ["## Faint ones in 600s\n- M1 4h", "skip: frames"],
     ["Name,Type\nM81 & M82,Galaxies", "M81 & M82"],
     [
       'ra,dec,count\n1.05E+01,41.0,10.0\n8.25E+01,-5,"1,200"',

@@ -80,6 +80,11 @@ export const FRAME_PHRASES: Phrase[] = [
     String.raw`(?!\p{L}|\syears?\b)`,
   ),
   phrase(
+    `(\\d+) ?@(?= ?${NUMBER} ?${SECONDS}${UNIT_END})`,
+    ([, count]) => ({ kind: "count", frames: Number(count) }),
+    "",
+  ),
+  phrase(
     `${NUMBER} ?[x*] ?\\d+`,
     ([text]) => {
       throw new Doubt(
@@ -93,7 +98,9 @@ export const FRAME_PHRASES: Phrase[] = [
     readRatio(text),
   ),
   phrase("(?:per|each|a|/) ?(?:pane|panel|tile)", () => ({ kind: "per pane" })),
-  phrase("each(?: filter| channel)?|apiece|(?:per|/) ?(?:filter|channel|colou?r)", () => ({ kind: "each" })),
+  phrase("each|ea|a ?piece|respectively|(?:per|each|every|/) ?(?:filter|channel|colou?r|band)", () => ({
+    kind: "each",
+  })),
   phrase("(?:in )?total|in all|altogether|overall|(?:total )?integration(?: time)?", () => ({ kind: "in all" })),
   phrase("(?:(?:i|we) )?(?:already )?have(?: got| already)?", () => ({ kind: "have" })),
   phrase("frames|subs|lights|exposures?", (_, { previous }) =>

@@ -118,9 +118,9 @@ export const SETTING_PHRASES: Phrase[] = [
     ceiling,
   ),
   phrase(
-    `(?:${ALTITUDE} )?(?:between )?(${NUMBER})°?(?: ?- ?| to | and )(${NUMBER}) ?${DEGREE_MARK}${HIGH}`,
+    `(?:${ALTITUDE} )?(?:between )?(${NUMBER})°?(?: ?- ?| to | and )(${NUMBER})(?: ?${DEGREE_MARK})?${HIGH}`,
     ([text, low, high]) =>
-      /alt|elev|between/i.test(text)
+      /alt|elev|between.*(?:°|deg)/i.test(text)
         ? fields({
             minAltitudeDeg: within("altitude", low, 0, 90),
             maxAltitudeDeg: within("highest altitude", high, 1, 90),
@@ -141,7 +141,7 @@ export const SETTING_PHRASES: Phrase[] = [
   }),
 
   phrase(`(?:pa|position angle|rotation|rotator|angle|rotated?(?: to)?)${IS}${DEGREES}`, ([, deg]) =>
-    fields({ angleDeg: wrap(within("position angle", deg, 0, 360), 360) }),
+    fields({ angleDeg: wrap(within("position angle", deg, -180, 360), 360) }),
   ),
   phrase(`(?:as )?(?:a )?${GRID}[\\s\\-]{0,2}(?:${PANES} mosaic|mosaic|${PANES})`, grid),
   phrase(`mosaic${IS}\\(?(?:of )?${GRID}(?: ${PANES})?`, grid),
@@ -160,6 +160,7 @@ export const SETTING_PHRASES: Phrase[] = [
     `(?:cooler|cool(?:ed)?(?: to| at)?|sensor(?: temp(?:erature)?)?|set ?point|temp(?:erature)?)${IS}${SIGNED}(?: ?(?:°|deg)? ?C| ?°)?(?! ?°? ?F\\b)`,
     cooler,
   ),
-  phrase(`${SIGNED}(?: ?(?:°|deg) ?C|C|(?<=-\\d\\d?)\\sC)`, cooler),
+  // `3C 273` is a quasar.
+  phrase(`(?![34]C \\d)${SIGNED}(?: ?(?:°|deg) ?C|C|(?<=-\\d\\d?)\\sC)`, cooler),
   phrase(`astrobin(?: id)?${IS}(\\d{1,9})`, ([, id]) => fields({ astrobinId: Number(id) })),
 ];
