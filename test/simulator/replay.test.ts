@@ -16,7 +16,7 @@ function splitTimes(observed) {
   return { times, rest: JSON.parse(rest) };
 }
 
-test("there are 49 traces", () => expect(names).toHaveLength(49));
+test("there are 53 traces", () => expect(names).toHaveLength(53));
 
 function load(name: string) {
   const trace = JSON.parse(readFileSync(join(TRACES, `${name}.expected.json`), "utf8"));

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { advanceUntil, api, callsOf, expectCleanEnd, framesOf, loadAndStart } from "../support/nights.ts";
 import type { Observatory } from "../support/observatory.ts";
 import { at, heartPlan } from "../support/plans.ts";
-import { afterRestart, idle, lightsOn, LIST, moving, observing, planOf, RULES, WORKER } from "./support.ts";
+import { afterRestart, idle, lightsOn, LIST, moving, namesOf, observing, planOf, RULES, WORKER } from "./support.ts";
 
 const WITH_GAP = LIST.replace("21:00-21:40", "22:00-22:40");
 

@@ -23,9 +23,11 @@ function totalMs({ Hours, Minutes, Seconds }: { Hours: number; Minutes: number; 
   return Hours * HOUR_MS + Minutes * MINUTE_MS + Seconds * 1000;
 }
 
-/** N.I.N.A. waits in steps of 100 ms. */
+/** N.I.N.A. waits in steps of 100 ms. Each runs a little over, which adds up in a row of waits (trace 52). */
+const WAIT_STEP_MS = 100.2;
+
 function inWholeSteps(durationMs: number): number {
-  return Math.ceil(Math.round(durationMs) / 100) * 100;
+  return Math.ceil(Math.ceil(Math.round(durationMs) / WAIT_STEP_MS) * WAIT_STEP_MS);
 }
 
 /** A time of day on the local clock, which gets its date from the provider's rollover. */
