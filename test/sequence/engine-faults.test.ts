@@ -120,7 +120,7 @@ test.each([
 });
 
 test("values keep to N.I.N.A. 3.3's ranges", async () => {
-  const observatory = await alone(at("23:00"));
+  const observatory = await alone(at("23:00"), { apiVersion: "3.0.0.0" });
   const request = (plan: object) => ({ request: [{ plan: observatory.write("plan.json", plan) }] });
   const loose = { guiding: { dither_every_n_exposures: 50 }, autofocus: { hfr_increase_threshold_percent: 0.2 } };
   await observatory.ok("load_sequence", request(m31(3600, 1, loose)));
