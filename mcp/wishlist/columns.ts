@@ -157,6 +157,8 @@ export class Columns {
 
   read(index: number, isFilter: TableTraits["isFilter"]): Row {
     const row: Row = { name: this.name(index), words: "" };
+    // The row of totals, which an `Active` column would otherwise put on hold.
+    if (this.columns.every(({ cells }) => !cells[index])) return row;
     const attempt = <T>(read: () => T): T | undefined => {
       try {
         return read();

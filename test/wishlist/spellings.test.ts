@@ -120,6 +120,7 @@ test.each(
   M31 with M32 and M110 => M31
   M31 L 3h, green cast last time => M31 L 3h
   M31 can't wait => M31
+  M31 L 3h, last shot 03/04/2025 => M31 L 3h
   M31 L 3h every bit helps => M31 L 3h
   M31 L 3h with the RedCat 51 => M31 L 3h
   M31 "tripod, below 70°" => M31 below 70°
@@ -146,7 +147,7 @@ const SKIPPED = {
   time: "tree blocks it after 2am|fresh|by Christmas|early evening|22:00-01:00 CET|Fri 14 Nov|on 11/14|on 2026-02-30|from Decmber|this week|by end of year|one night only|L 3h, ignore old data|once M33 sets",
   status: "Ha done|L 3h, in the bag|L 10h (3h done)|finished the Horsehead so this is next",
   name: "L 3h then M33",
-  done: "DONE 11/3|(finished last week)",
+  done: "DONE 11/3|done 11/3/2026|done 21.3.2026|(finished last week)",
   "on hold": "(cancelled)|❌|wait for better seeing|enough data|L 3h, leave this out",
 };
 
@@ -191,6 +192,11 @@ describe("tables and other lists", () => {
     ["| Name | RA (JNow) | Dec (JNow) |\n|---|---|---|\n| a | 00:44:13 | +41:25:00 |", "skip: position"],
     ["Name,Type,Priority\nM31,Galaxy,High\nM33,Galaxy,2", "M31 prio 1 | M33 prio 2"],
     ["Name\nM31\nM33", "M31 | M33"],
+    ["Name,Hours,Active\nM31,2,yes\nTotal,2,", "M31 2h"],
+    [
+      "Name,Deadline\nM1,28/02/2027\nM2,2/28/2027\nM3,01.02.2027\nM4,01/02/2027",
+      "M1 by 2027-02-28 | M2 by 2027-02-28 | M3 by 2027-02-01 | skip: time",
+    ],
     ["Messier,Hours\n31,2", "M 31 2h"],
     ["Name,Filter,Exptime,Nexp\nM31,R,60,10", "M31 R 60s x 10"],
     ["Name;Filter;Belichtung;Anzahl\nM31;L;120;30", "skip: frames"],
