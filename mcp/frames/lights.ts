@@ -139,11 +139,15 @@ export function gatherLights(context: Context, archive: Archive, findToken: Find
   const folders = byFolder(present);
   const remembered = withLedger(problems, () => {
     ledger.refresh();
-    return [...ledger.folders.values()].reverse().flatMap((known) => {
+    const absent = [...ledger.folders.values()].reverse().flatMap((known) => {
       const here = folders.get(known.folder) ?? [];
-      const isWhole = known.missing.length === 0 && known.mark === markOf(here.map(({ frame }) => frame));
-      return isWhole ? [] : absentFrom(ledger, known, here, archive).map(([frame, file]) => toLight(frame, file));
+      const isSame = known.mark === markOf(here.map(({ frame }) => frame));
+      if (isSame && known.missing.length === 0) return [];
+      const lights = absentFrom(ledger, known, here, archive).map(([frame, file]) => toLight(frame, file));
+      return { lights, isNews: !isSame && here.length > 0 };
     });
+    // The newest word on a light holds, and a folder that has just changed is about to be written last.
+    return absent.sort((a, b) => Number(b.isNews) - Number(a.isNews)).flatMap(({ lights }) => lights);
   });
   if (remembered) withLedger(problems, () => addNewLights(ledger, folders));
 

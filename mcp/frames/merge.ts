@@ -1,4 +1,5 @@
 // One exposure may be known from a row, from several files and from several imports. It counts once.
+import { remove } from "es-toolkit";
 import { MINUTE_MS, SECOND_MS } from "../base/time.ts";
 import type { Contents } from "./contents.ts";
 import { fold } from "./folders.ts";
@@ -74,6 +75,14 @@ function absorb(kept: Frame, twin: Frame, blends: Map<Series, Map<Series, Series
   kept.series = blend;
 }
 
+/** Moving a frame from its row rejects it, but not into a folder that is named after its filter. */
+function isSortedByFilter({ series, exposure }: Frame, row: Frame): boolean {
+  const before = row.series.dir.split(/[\\/]/);
+  const added = series.dir.split(/[\\/]/).filter((folder) => !before.includes(folder));
+  const filter = exposure.filter?.trim().toLowerCase();
+  return added.at(-1)?.toLowerCase() === filter && filter !== undefined;
+}
+
 /** A row outranks a header, and the image folder an import. So a copy does not bring back a frame that was deleted. */
 export function mergeFrames(root: string, all: Contents[], rowsWithoutFolder: Frame[], imports: Imports): Merged {
   const merged: Merged = { frames: [], deleted: [], unrecorded: [], lightsWithoutRows: [], counters: [] };
@@ -98,14 +107,22 @@ export function mergeFrames(root: string, all: Contents[], rowsWithoutFolder: Fr
     for (const rows of [frames, deleted]) for (const row of rows) if (isAtStake(row)) known.add(row);
 
   const parted = new Set(deleted);
+  const sorted = new Set<Frame>();
   for (const frame of fromHeaders) {
     const twin = known.twinOf(frame);
+    if (twin && parted.has(twin) && isSortedByFilter(frame, twin) && !isSetAside(frame.path.slice(root.length))) {
+      copyStatistics(twin, frame);
+      frames.push(frame);
+      parted.delete(twin);
+      sorted.add(twin);
+    }
     if (twin && parted.has(twin) && twin.name === frame.name) unrecorded.push(frame.path);
     if (twin) continue;
     known.add(frame);
     (isSetAside(frame.path.slice(root.length)) ? deleted : frames).push(frame);
     if (frame.type === "light") merged.lightsWithoutRows.push(frame);
   }
+  if (sorted.size > 0) remove(deleted, (row) => sorted.has(row));
 
   const listed = new Map(all.map(({ dir, images }) => [dir, images]));
   const blends = new Map<Series, Map<Series, Series>>();

@@ -176,6 +176,19 @@ describe("the ledger", () => {
     expect(untoldNotices(dir)).toEqual([]);
   });
 
+  it("rejects a deleted light at once, though its folder once had another name", async () => {
+    const { count, shoot, imagesDir } = await startOwner();
+    count("- M33 L 300s 5h");
+    const [deleted] = shoot("2026-11-01", 4);
+    const names = [join(imagesDir, "2026-11-01"), join(imagesDir, "first night")];
+    for (const [from, to] of [names, names.toReversed()]) {
+      count();
+      renameSync(from!, to!);
+    }
+    rmSync(deleted!);
+    expect([count(), count()]).toMatchObject([0, 1].map(() => ({ minutes: [15], said: "" })));
+  });
+
   it("says so when every light has left a folder that is still there, and lets them be kept", async () => {
     const { count, shoot, ok } = await startOwner();
     count("- M33 L 300s 5h");

@@ -66,6 +66,22 @@ it("counts an exposure once, and no product or export", async () => {
   expect((await progress()).warnings).toBeUndefined();
 });
 
+it("keeps lights with rows that were sorted into their filter's folder, but not those put elsewhere", async () => {
+  const observatory = await startObservatory({ start: at("21:00") });
+  await loadAndStart(observatory, heartPlan({ light_frames: lightsOf("L", 60, 4) }));
+  await expectCleanEnd(observatory);
+  const lights = framesOf(observatory);
+  for (const [index, folder] of ["L", "L", "cloudy", "rejected/L"].entries()) {
+    const { path } = lights[index]!;
+    put(join(dirname(path), folder, basename(path)), readFileSync(path));
+    rmSync(path);
+  }
+  const context = createContext(observatory.env, observatory.dir);
+  const { frames, deleted } = readArchive(context, await readRig(context.nina));
+  expect(frames.map(({ stars }) => stars)).toEqual(lights.slice(0, 2).map(({ stars }) => stars));
+  expect(deleted).toHaveLength(2);
+});
+
 it("does not bring back a deleted frame that has a row, for a copy of it elsewhere", async () => {
   const observatory = await startObservatory({ start: at("21:00") });
   await loadAndStart(observatory, heartPlan({ light_frames: lightsOf("L", 60, 3) }));
