@@ -1,8 +1,9 @@
 // From the filters that the owner typed to those of the rig.
-import { uniq } from "es-toolkit";
+import { isEqual, uniq } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
 import { quote } from "../base/quote.ts";
 import type { Exposure } from "../model/exposure.ts";
+import type { Plan } from "../model/plan.ts";
 import type { Profile } from "../model/profile.ts";
 import type { WishedGoal } from "../wishlist/types.ts";
 import { type FilterSetup, NO_SETUP, type Slot, slotOf, slotsNamed, wheelSlots } from "./wheel.ts";
@@ -63,6 +64,25 @@ export function fitFilters(
     );
   }
   return fitted((name) => slotOf(name, profile, setup));
+}
+
+/** The plan in the names that the wheel has now, after a filter was renamed in N.I.N.A. The same object if none was. */
+export function withWheelNames(plan: Plan, profile: Profile, setup: FilterSetup): Plan {
+  const slots = profile.has.filter_wheel ? wheelSlots(profile, setup) : [];
+  const nameNow = (name: string): string => {
+    const [slot, rival] = slots.some((each) => each.name === name) ? [] : slotsNamed(name, slots);
+    return (!rival && slot?.name) || name;
+  };
+  const rename = <Group extends { filter_name?: string | null }>(group: Group): Group =>
+    group.filter_name ? { ...group, filter_name: nameNow(group.filter_name) } : group;
+  const reference = plan.autofocus.reference_filter_name;
+  const renamed: Plan = {
+    ...plan,
+    light_frames: plan.light_frames.map(rename),
+    flat_frames: plan.flat_frames.map(rename),
+    autofocus: { ...plan.autofocus, reference_filter_name: reference && nameNow(reference) },
+  };
+  return isEqual(renamed, plan) ? plan : renamed;
 }
 
 /** Text that changes when `Filters:` would change the goals that name no filter. It is empty if it says nothing of them. */

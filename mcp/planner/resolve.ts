@@ -10,7 +10,7 @@ import { nameKey } from "../sky/catalogue-names.ts";
 import { type CatalogueObject, exactMatches, lookUp } from "../sky/catalogue.ts";
 import type { Wish, WishedGoal, Wishlist } from "../wishlist/types.ts";
 import { trailingRemarks } from "./comet-remarks.ts";
-import { fitFilters, openSettingsKey } from "./filters.ts";
+import { fitFilters, openSettingsKey, withWheelNames } from "./filters.ts";
 import { describeDefaults, framingId, idOfWord, newPlan, pointingsOf, revisedPlan, withDefaults } from "./goal-plan.ts";
 import { completeGoals, coversWish } from "./goals.ts";
 import { isNearby, type Located, locateWish } from "./locate.ts";
@@ -117,8 +117,10 @@ export class PlanResolver {
       return (!stored || isOpen) && coversWish(goalsOf(plan), wished);
     };
     const current = versions.findLast(asksTheSame) ?? versions.findLast(stillServes);
-    const earlier = current ?? versions.at(-1) ?? (isOnlyLine ? this.predecessor(located, framing) : undefined);
-    const keepsGoals = earlier !== undefined && (earlier === current || asksTheSame(earlier));
+    const file = current ?? versions.at(-1) ?? (isOnlyLine ? this.predecessor(located, framing) : undefined);
+    const earlier =
+      file && requestOf(file.plan) ? { ...file, plan: withWheelNames(file.plan, profile, this.setup) } : file;
+    const keepsGoals = file !== undefined && (file === current || asksTheSame(file));
     const earlierGoals = earlier && (isOnlyLine || keepsGoals) ? goalsOf(earlier.plan) : [];
     const needsGoals = !keepsGoals || wished.some(({ want }) => want && "totalSeconds" in want);
     const goals = needsGoals
@@ -131,7 +133,8 @@ export class PlanResolver {
     };
 
     const made = earlier && requestOf(earlier.plan);
-    if (current && (!made || (made.framing === request.framing && made.rig === request.rig))) {
+    const isUpToDate = !made || (made.framing === request.framing && made.rig === request.rig);
+    if (current && isUpToDate && earlier?.plan === current.plan) {
       remarks.push(...current.warnings.map((warning) => `${basename(current.path)}: ${warning}`));
       const plan = located.comet ? parsePlan({ ...current.plan, pointings: pointingsOf(located) }).plan : current.plan;
       return resolved(plan, { path: current.path });

@@ -1,10 +1,12 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { createContext } from "../../mcp/context.ts";
 import { countOwnersList } from "../../mcp/planner/planned-wishes.ts";
 import { markTold, untoldNotices } from "../../mcp/store/ledger-history.ts";
+import { serve, Simulator } from "../../simulator/index.ts";
+import { connectTools, EVENING } from "../support/observatory.ts";
 import { startOwner } from "./owner.ts";
 
 const ROTATOR = { scenario: { rig: { rotator: true } } };
@@ -130,6 +132,26 @@ describe("plan files", () => {
     count("- M33 RA 1.566h Dec 30.69 L 300s 6h\n\nRig:\n- cooler: -5\n- dither: 4");
     expect(read()).toMatchObject({ cooler: { setpoint_celsius: -5 }, guiding: { dither_every_n_exposures: 7 } });
     expect(count().minutes).toEqual([15]);
+  });
+
+  it.each(["- M33 L 300s 5h, R 1h", "- M33"])("follow filters that were renamed in N.I.N.A.: %s", async (line) => {
+    const { count, shoot, dir, imagesDir } = await startOwner();
+    count(line);
+    shoot("2026-11-01", 3);
+    const scenario = { rig: { filterWheel: { filters: ["Lum", "Red", "Green", "Blue"] } } };
+    const simulator = new Simulator({ scenario, startMs: Date.parse(EVENING), imagesDir });
+    const served = await serve(simulator, { port: 0, speed: 0 });
+    onTestFinished(() => served.close());
+    const { ok } = await connectTools({ NINA_ENDPOINT: served.endpoint }, dir);
+    await ok("run_night");
+    expect((await ok("get_season")).data.targets[0].goals[0]).toMatchObject({ filter_name: "Lum", hours_kept: 0.25 });
+    const [name, ...others] = readdirSync(join(dir, "plans"));
+    const plan = JSON.parse(readFileSync(join(dir, "plans", name!), "utf8"));
+    expect([plan.autofocus.reference_filter_name, plan.light_frames[1].filter_name, others]).toEqual([
+      "Lum",
+      "Red",
+      [],
+    ]);
   });
 
   it("never answer complete once their line has changed", async () => {
