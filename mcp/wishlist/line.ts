@@ -83,7 +83,7 @@ function nameStart(tokens: Token[], text: string, hasPlace: boolean): number {
     if (isInstruction) {
       if (before !== "place") before = givesPlace(token) ? "place" : "instruction";
     } else if (before === "place" && (kind !== "word" || text[start - 1] === "(")) return text.length;
-    else return start;
+    else return hasPlace && text[start - 1] === "<" ? start - 1 : start;
   }
   return text.length;
 }
