@@ -170,7 +170,7 @@ try {
   for (let night = 0; night <= PAST_NIGHTS; night++) {
     await simulator.clock.runUntil(Date.parse(at(night, "17:00")));
     await call("run_night");
-    await simulator.clock.runUntil(Date.parse(at(night, night < PAST_NIGHTS ? "11:30" : "02:50")));
+    await simulator.clock.runUntil(Date.parse(at(night, night < PAST_NIGHTS ? "11:30" : "01:05")));
     if (night < PAST_NIGHTS) await call("write_report");
   }
   await withPage(fullViews);

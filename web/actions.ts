@@ -16,6 +16,7 @@ import type { Outcome } from "./views.ts";
 const READ_BACK_WAIT_MS = 8 * SECOND_MS;
 const SUGGESTIONS = 6;
 const STOW_REASON = "stowed from the page";
+const UNCONFIRMED = "N.I.N.A.'s state could not be read afterwards, so it has not confirmed this.";
 
 const targetSchema = z.object({ name: nameSchema });
 /** A name that stands on several lines comes with the number of the one that is meant. */
@@ -48,7 +49,7 @@ export function actionRoutes(context: Context, live: Live, { quick, slow }: Tool
       READ_BACK_WAIT_MS,
     );
     const said = forPage(typeof data?.summary === "string" ? data.summary : text);
-    return { said, confirmed: shown?.value && !shown.error ? confirmation(shown.value) : undefined };
+    return { said, confirmed: shown?.value && !shown.error ? confirmation(shown.value) : UNCONFIRMED };
   }
 
   async function steer(call: ToolCaller, name: string, input: Record<string, unknown>): Promise<Outcome> {

@@ -7,6 +7,7 @@ import { decode } from "jpeg-js";
 import { expect, onTestFinished, test } from "vitest";
 import { parseOptions } from "../../plugin/options.ts";
 import { tempDir } from "../support/observatory.ts";
+import { openProject } from "../support/opencode/project.ts";
 import { startCli, startLiveObservatory, until } from "../support/processes.ts";
 import { planOf, read, send, startPage, watchDemo } from "./support.ts";
 
@@ -175,6 +176,24 @@ test("a port that is taken is named, costs the night nothing, and is used once i
   await until(() => simulator.isSequenceRunning, "the night's start");
   rival.close();
   await run.said(`The live page: http://127.0.0.1:${port}/`);
+});
+
+test("in opencode the plugin's option serves it, and it ends with the plugin", async () => {
+  const project = await openProject({ options: { web: 0 }, plan: PLAN });
+  const origin = await until(
+    () => /http:\/\/[^/]+/.exec(project.read(".nina-planner/web-address.txt"))?.[0],
+    "the address",
+  );
+  await until(async () => (await read(origin, "season")).value?.targets[0].name === "M31", "the season");
+  project.write("opencode.json", {});
+  await until(
+    () =>
+      send(origin, "/").then(
+        () => false,
+        () => true,
+      ),
+    "the page's end",
+  );
 });
 
 test("demo --web plays its own night on the page, whatever the environment names", async () => {
