@@ -184,7 +184,8 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
         ? await runNight({}, { asks: "now", stopCount }, context)
         : state === "running" && ours?.kind === "night" && (await replan(context));
     const kept = run && run.kept;
-    const visit = kept === "until target ends" ? runningVisit(projectDir, live.status) : undefined;
+    // The sequence may have gone on to its next target while the night was being planned.
+    const visit = kept === "until target ends" ? runningVisit(projectDir, await readSequenceStatus(context)) : undefined;
     const plan =
       (run && run.plan) || (await (visit ? planAfter(context, live.rig, request(), visit) : preview(live.rig)));
     const hold = (!run || kept) && readNightHold(projectDir, rig);

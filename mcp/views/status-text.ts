@@ -11,10 +11,12 @@ export const clip = (text: string, limit: number): string =>
 /** As many whole items as fit, and how many did not. */
 export function listWithin(items: string[], limit: number, separator = "; "): string {
   if (items.join(separator).length <= limit) return items.join(separator);
-  const room = limit - ` and ${items.length} more`.length;
+  const room = limit - ` And ${items.length} more.`.length;
   const count = items.findIndex((_, index) => items.slice(0, index + 1).join(separator).length > room) || 1;
   const shown = clip(items.slice(0, count).join(separator), room);
-  return count < items.length ? `${shown} and ${items.length - count} more` : shown;
+  if (count === items.length) return shown;
+  const more = `${items.length - count} more`;
+  return separator === "; " ? `${shown} and ${more}` : `${shown}${separator}And ${more}.`;
 }
 
 function describeSafety(profile: Profile, { safety_monitor: monitor }: Equipment): string {
@@ -39,7 +41,7 @@ export function describeEquipment({ profile, equipment }: Pick<Rig, "profile" | 
 export function describeFrame(image: SavedImage, nowMs: number): string {
   return [
     `${image.imageType} ${image.filterName ? `${JSON.stringify(clip(image.filterName, 20))} ` : ""}${image.exposureSeconds} s`,
-    `${Math.round((nowMs - image.savedAtMs) / MINUTE_MS)} min ago`,
+    `${Math.max(0, Math.round((nowMs - image.savedAtMs) / MINUTE_MS))} min ago`,
     image.hfr && `HFR ${image.hfr.toFixed(2)}`,
     image.stars !== null && `${image.stars} stars`,
     image.guidingRmsArcsec && `guiding ${image.guidingRmsArcsec} arcsec`,

@@ -174,7 +174,7 @@ test.each([
 
 test("a roof that closes under a safe monitor pauses the night", async () => {
   const night = supervised(
-    { rig: { dome: true }, faults: [{ kind: "shutterClosed", at: at("21:50"), until: at("22:30") }] },
+    { ...SOUND, rig: { dome: true }, faults: [{ kind: "shutterClosed", at: at("21:50"), until: at("22:30") }] },
     WISHLIST,
   );
   await night.runTo("22:29");
@@ -185,7 +185,7 @@ test("a roof that closes under a safe monitor pauses the night", async () => {
 });
 
 test("it runs night after night, each with its report, on the remainder", async () => {
-  const night = supervised({}, "- Heart Nebula  Ha 600s x 70\n", at("10:00"));
+  const night = supervised(SOUND, "- Heart Nebula  Ha 600s x 70\n", at("10:00"));
   await night.simulator.clock.runUntil(Date.parse("2026-11-12T11:00:00-06:00"));
   expect(night.lights()).toHaveLength(70);
   expect(night.journal().match(/The night has ended/g)).toHaveLength(2);
