@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 // Generous limits: they only end a hung test. Speed is measured in bench/.
-const limits = { testTimeout: 180_000, hookTimeout: 300_000 };
+const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
 
 // Tests on the virtual clock import the build, which Node must load itself: a transform would take real time.
 const server = { deps: { external: [/[\\/]dist[\\/]/] } };

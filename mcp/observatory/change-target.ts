@@ -185,7 +185,8 @@ export async function changeTarget(call: ChangeCall, stopCount: number, context:
         : state === "running" && ours?.kind === "night" && (await replan(context));
     const kept = run && run.kept;
     // The sequence may have gone on to its next target while the night was being planned.
-    const visit = kept === "until target ends" ? runningVisit(projectDir, await readSequenceStatus(context)) : undefined;
+    const visit =
+      kept === "until target ends" ? runningVisit(projectDir, await readSequenceStatus(context)) : undefined;
     const plan =
       (run && run.plan) || (await (visit ? planAfter(context, live.rig, request(), visit) : preview(live.rig)));
     const hold = (!run || kept) && readNightHold(projectDir, rig);
