@@ -34,7 +34,11 @@ export function checkFilterWheel({ filterWheelId, has }: Profile): Finding {
 }
 
 export function checkRotator({ has, rotatorId }: Profile): Finding {
-  if (rotatorId !== "Manual Rotator") return ok(has.rotator ? "It turns by itself." : "There is none.");
+  if (rotatorId !== "Manual Rotator") {
+    const turns =
+      "It turns by itself. A line with no PA is shot at whichever angle the last target left, so give each one.";
+    return ok(has.rotator ? turns : "There is none.");
+  }
   return fail(
     "A manual rotator opens a dialog whenever a plan has a position angle, and waits for a person.",
     'Under Equipment > Rotator, replace "Manual Rotator" with no rotator, and set NINA_CAMERA_ANGLE to the camera\'s angle.',

@@ -1,4 +1,5 @@
 // The status's sentences about the equipment, and how they are kept short.
+import { round } from "es-toolkit";
 import { MINUTE_MS } from "../base/time.ts";
 import { describeMount, type Equipment } from "../model/equipment.ts";
 import type { Profile } from "../model/profile.ts";
@@ -40,7 +41,7 @@ export function describeEquipment({ profile, equipment }: Pick<Rig, "profile" | 
 
 export function describeFrame(image: SavedImage, nowMs: number): string {
   return [
-    `${image.imageType} ${image.filterName ? `${JSON.stringify(clip(image.filterName, 20))} ` : ""}${image.exposureSeconds} s`,
+    `${image.imageType} ${image.filterName ? `${JSON.stringify(clip(image.filterName, 20))} ` : ""}${round(image.exposureSeconds ?? 0, 4)} s`,
     `${Math.max(0, Math.round((nowMs - image.savedAtMs) / MINUTE_MS))} min ago`,
     image.hfr && `HFR ${image.hfr.toFixed(2)}`,
     image.stars !== null && `${image.stars} stars`,
