@@ -7,6 +7,10 @@ import type { Activity } from "./views.ts";
 
 const hourOf = (iso: string): string => iso.slice(11, 16);
 
+/** A start that has passed is not named. */
+const nextAt = ({ target, start }: { target: string; start: string }, now: string): string =>
+  Date.parse(start) > Date.parse(now) ? `${target} is next, at ${hourOf(start)}.` : `${target} is next.`;
+
 /** The tools tell a shell how to resume. The page has a button. */
 export const forPage = (text: string): string =>
   text.replaceAll(HOW_TO_UNLOCK, "").replaceAll(HOW_TO_RESUME, "Press Resume to go on.").trim();
@@ -19,7 +23,7 @@ function whileHeld({ held, mount, loaded }: Status): Activity | undefined {
   return { headline, why: forPage(held.summary), tone: "warn" };
 }
 
-function whileRunning({ sequence, loaded, mount }: Status, preview: Preview | undefined): Activity {
+function whileRunning({ sequence, loaded, mount, at }: Status, preview: Preview | undefined): Activity {
   const isIn = (container: string): boolean => sequence.path.includes(container);
   const block = loaded.find(({ state }) => state === "running");
   const next = loaded.find(({ state }) => state === "waiting");
@@ -39,22 +43,20 @@ function whileRunning({ sequence, loaded, mount }: Status, preview: Preview | un
       return { headline: `Waiting for ${target} to move on.`, why, tone: "calm" };
     }
     if (isIn(CONTAINER.retry)) {
-      return { headline: `Could not get on ${target}.`, why: "It will try again in a moment.", tone: "warn" };
+      return { headline: `Could not start on ${target}.`, why: "It will try again in a moment.", tone: "warn" };
     }
     const count = taken < frames ? `frame ${taken + 1} of ${frames}` : "with time to spare";
-    const headline = isIn(CONTAINER.getReady) ? `Getting on ${target}.` : `Imaging ${target}, ${count}.`;
+    const headline = isIn(CONTAINER.getReady) ? `Getting ready to image ${target}.` : `Imaging ${target}, ${count}.`;
     return { headline, why: reasonFor(target), tone: "good" };
   }
-  if (next) {
-    return { headline: `${next.target} is next, at ${hourOf(next.start)}.`, why: reasonFor(next.target), tone: "calm" };
-  }
+  if (next) return { headline: nextAt(next, at), why: reasonFor(next.target), tone: "calm" };
   return { headline: `The lights are done, and the mount is ${mount.state}.`, tone: "calm" };
 }
 
-function whileIdle({ progress, mount }: Status, preview: Preview | undefined): Activity {
+function whileIdle({ progress, mount, at }: Status, preview: Preview | undefined): Activity {
   const [first] = preview?.blocks ?? [];
   const why = `Nothing is running, and the mount is ${mount.state}.`;
-  if (first) return { headline: `${first.target} is planned for ${hourOf(first.start)}.`, why, tone: "calm" };
+  if (first) return { headline: nextAt(first, at), why, tone: "calm" };
   if (progress.length === 0) return { headline: "The list is empty.", why, tone: "calm" };
   return { headline: preview ? "Nothing on the list can be imaged tonight." : why, why: preview && why, tone: "calm" };
 }

@@ -1,4 +1,5 @@
 import { pick, sumBy } from "es-toolkit";
+import { CHANGE_WAITS } from "../mcp/views/status-problems.ts";
 import { describeActivity, forPage } from "./activity.ts";
 import type { Preview, Status } from "./answers.ts";
 import type { Live } from "./live.ts";
@@ -39,7 +40,7 @@ export async function tonightView(live: Live): Promise<Shown<Tonight>> {
   const { value, error: planError } = live.preview.shown;
   const preview = planError ? undefined : value;
   const blocks = blocksAhead(status, preview);
-  const problems = status.problems.filter((text) => text !== status.held?.summary);
+  const problems = status.problems.filter((text) => text !== status.held?.summary && text !== CHANGE_WAITS);
   const isNews = planError && status.progress.length > 0 && problems.length === 0 && !error;
   return {
     value: {
@@ -52,6 +53,7 @@ export async function tonightView(live: Live): Promise<Shown<Tonight>> {
       problems: (isNews ? [planError] : problems).map(forPage),
       blocks,
       isLoaded: status.loaded.length > 0,
+      willReplan: status.problems.includes(CHANGE_WAITS),
       skipped: (preview?.skipped ?? []).filter(({ target }) => !blocks.some((block) => block.target === target)),
       lights: await newestLights(live),
     },

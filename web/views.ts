@@ -53,6 +53,8 @@ export interface Tonight extends Pick<
   /** What is still to come: loaded in N.I.N.A. while a night runs, and otherwise only planned. */
   blocks: Block[];
   isLoaded: boolean;
+  /** What is loaded will be replaced when the running target ends. */
+  willReplan: boolean;
   skipped: Preview["skipped"];
   /** The newest night that has lights. */
   lights?: { date: string; points: Point[]; last: Frame };

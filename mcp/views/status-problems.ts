@@ -14,6 +14,8 @@ import { readStoredState, wantSame } from "../store/state.ts";
 import { isMeantToRest, type Note } from "../wishlist/types.ts";
 import { clip } from "./status-text.ts";
 
+export const CHANGE_WAITS = "A change of plan is waiting for the running target to end.";
+
 const sentences = (list: (string | false | undefined)[]): string[] => list.filter((text) => typeof text === "string");
 
 export function equipmentProblems({ profile, equipment }: Rig, status: SequenceStatus): string[] {
@@ -39,7 +41,7 @@ export function holdProblems({ projectDir }: Context, rig: Rig, status: Sequence
     status.state === "interrupted" &&
       status.ours?.phase === "started" &&
       `A person stopped the night. ${HOW_TO_RESUME}`,
-    isRunning && request?.deferred && "A change of plan is waiting for the running target to end.",
+    isRunning && request?.deferred && CHANGE_WAITS,
     isRunning &&
       request &&
       wishlist !== "" &&

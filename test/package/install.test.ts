@@ -7,8 +7,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../mcp/base/files.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
 import { startHost, until } from "../support/opencode/host.ts";
-import { startModel } from "../support/opencode/model.ts";
-import { DARK, dutiful } from "../support/opencode/project.ts";
+import { calls, startModel } from "../support/opencode/model.ts";
+import { DARK, lights, skipUntil, tool } from "../support/opencode/project.ts";
 import { startProcess } from "../support/processes.ts";
 import { watchDemo } from "../web/support.ts";
 
@@ -46,16 +46,17 @@ test.each(Object.entries(SOURCES))(
     await watchDemo(startProcess(process.execPath, [cli, "demo", "--web", "--dir", "live"], { dir }));
 
     run("npx --no nina-planner init", dir);
-    writeFileSync(join(dir, "PLAN.md"), "- M31 L 60s x 3\n");
-    const { env, simulator } = await startObservatory({ start: DARK, speed: 5 });
-    const model = await startModel(dutiful);
+    writeFileSync(join(dir, "PLAN.md"), '- M31 L 60s x 3 "before 20:00"\n');
+    const observatory = await startObservatory({ start: DARK, speed: 5 });
+    const { env, simulator } = observatory;
+    const model = await startModel(calls([tool("get_night_status")]));
     onTestFinished(() => model.close());
     const host = await startHost({ dir, modelUrl: model.url, env });
     onTestFinished(() => host.stop());
-    await until(
-      () => model.turns.some(({ results }) => results[0]?.includes("sequence is running")),
-      "the worker's run_night",
-    );
-    expect(simulator.isSequenceRunning).toBe(true);
+    await until(() => lights(observatory).length > 0, "the first light", 300_000);
+    // The morning's report wakes the worker.
+    await skipUntil(observatory, () => !simulator.isSequenceRunning);
+    await until(() => model.turns.some(({ results }) => results[0]?.includes("parked")), "the worker's status");
+    expect(lights(observatory)).toHaveLength(3);
   },
 );

@@ -61,11 +61,12 @@ function LastFrame({ frame, now }: { frame: Frame; now: string }): JSX.Element {
 }
 
 function Next({ tonight, ask }: { tonight: Tonight; ask: Ask }): JSX.Element {
-  const { blocks, skipped, changes, forecast } = tonight;
+  const { blocks, skipped, changes, forecast, willReplan } = tonight;
   const coming = blocks.filter(({ isRunning }) => !isRunning);
   return (
     <Card title="What comes next" aside={tonight.isHeld && "Once it is resumed"}>
-      {coming.length === 0 && <p class="dim">No other target is planned for tonight.</p>}
+      {willReplan && <p class="note">The night will be planned again when the running target ends.</p>}
+      {coming.length === 0 && !willReplan && <p class="dim">No other target is planned for tonight.</p>}
       <ul class="list">
         {coming.map(({ target, start, frames }) => (
           <li key={start}>
