@@ -24,12 +24,15 @@ interface Figures {
   firstMs: number;
   repeatMs: number;
   peakMb: number;
+  readerMb: number;
   toolListMs: number;
 }
 
 const idOf = (plan: number): string => `plan-${String(plan).padStart(12, "0")}`;
 const raHoursOf = (plan: number): number => (20.73 + plan / 4 + Math.floor(plan / 96) / 8) % 24;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+const memoryText = (serverMb: number, readerMb: number): string =>
+  `peak memory ${serverMb.toFixed(0)} MB in the server and ${readerMb.toFixed(0)} MB in its reader`;
 
 async function timed<T>(work: () => T | Promise<T>): Promise<{ ms: number; result: T }> {
   const startMs = performance.now();
@@ -88,28 +91,33 @@ function baseline(dir: string): number {
   return cells;
 }
 
-/** A server as a client starts it. Its peak memory is known once it has closed. */
+/**
+ * A server as a client starts it. Its peak memory is known once it has closed. The process that reads its images is
+ * killed, so that one reports as it goes.
+ */
 function freshServer(
   projectDir: string,
   endpoint: string,
-): { client: Client; transport: StdioClientTransport; peakMb(): number } {
-  const peakFile = join(projectDir, "peak-kb");
+): { client: Client; transport: StdioClientTransport; peakMb(of?: "server" | "reader"): number } {
+  const peaksDir = mkdtempSync(join(projectDir, "peaks-"));
   const reportPeak =
-    'import { writeFileSync } from "node:fs";' +
-    `process.on("exit", () => writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)));`;
+    'import { renameSync, writeFileSync } from "node:fs";' +
+    `const file = ${JSON.stringify(peaksDir)} + (process.send ? "/reader" : "/server");` +
+    'const report = () => (writeFileSync(file, String(process.resourceUsage().maxRSS)), renameSync(file, file + ".kb"));' +
+    'if (process.send) setInterval(report, 100).unref(); else process.on("exit", report);';
   const client = new Client({ name: "bench", version: "0" });
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [
-      "--import",
-      `data:text/javascript,${encodeURIComponent(reportPeak)}`,
-      packagePath("dist/cli/main.js"),
-      "mcp",
-    ],
+    args: [packagePath("dist/cli/main.js"), "mcp"],
     cwd: projectDir,
-    env: { NINA_ENDPOINT: endpoint },
+    env: {
+      NINA_ENDPOINT: endpoint,
+      NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(reportPeak)}`,
+      XDG_CACHE_HOME: join(projectDir, "cache"),
+    },
   });
-  return { client, transport, peakMb: () => Number(readFileSync(peakFile, "utf8")) / 1024 };
+  const peakMb = (of = "server"): number => Number(readFileSync(join(peaksDir, `${of}.kb`), "utf8")) / 1024;
+  return { client, transport, peakMb };
 }
 
 /** Before each repeat call a light is deleted, and the count must fall. */
@@ -138,7 +146,7 @@ async function measureServer(
   } finally {
     await client.close();
   }
-  return { toolListMs, firstMs, repeatMs: median(repeatsMs), peakMb: peakMb() };
+  return { toolListMs, firstMs, repeatMs: median(repeatsMs), peakMb: peakMb(), readerMb: peakMb("reader") };
 }
 
 async function measure(folders: number): Promise<Figures> {
@@ -168,6 +176,7 @@ async function measure(folders: number): Promise<Figures> {
       firstMs: middle("firstMs"),
       repeatMs: middle("repeatMs"),
       peakMb: middle("peakMb"),
+      readerMb: middle("readerMb"),
       toolListMs: middle("toolListMs"),
     };
   } finally {
@@ -195,7 +204,7 @@ export async function measurePlanning(): Promise<[string, boolean][]> {
     } finally {
       await client.close();
     }
-    console.log(`plan_night, 500000 frames, ${what}: ${ms.toFixed(0)} ms, peak memory ${peakMb().toFixed(0)} MB`);
+    console.log(`plan_night, 500000 frames, ${what}: ${ms.toFixed(0)} ms, ${memoryText(peakMb(), peakMb("reader"))}`);
     return { ms, peakMb: peakMb() };
   };
   try {
@@ -216,11 +225,11 @@ export async function measurePlanning(): Promise<[string, boolean][]> {
   }
 }
 
-function print(frames: number, { baselineMs, firstMs, repeatMs, peakMb }: Figures): void {
+function print(frames: number, { baselineMs, firstMs, repeatMs, peakMb, readerMb }: Figures): void {
   const beside = (ms: number): string => `${ms.toFixed(0)} ms (${(ms / baselineMs).toFixed(2)} x)`;
   console.log(
     `get_plan_progress, ${frames} frames: baseline ${baselineMs.toFixed(0)} ms, first call ${beside(firstMs)}, ` +
-      `repeat after a deletion ${beside(repeatMs)}, server's peak memory ${peakMb.toFixed(0)} MB`,
+      `repeat after a deletion ${beside(repeatMs)}, ${memoryText(peakMb, readerMb)}`,
   );
 }
 

@@ -1,6 +1,4 @@
 import { join, resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { once } from "es-toolkit";
 import { DRIVE, toLocalPath } from "../base/paths.ts";
 import type { Context } from "../context.ts";
 import type { Profile } from "../model/profile.ts";
@@ -15,6 +13,7 @@ import { type Folder, FolderScan, type Unreadable, walkTree, withSeparator } fro
 import type { Frame } from "./frame.ts";
 import { SilentFolder } from "./headers/reader.ts";
 import { type Imports, readImports } from "./import/stored.ts";
+import { expectImages, makeRoomToCount } from "./memory.ts";
 import { type Merged, mergeFrames } from "./merge.ts";
 import { addStatistics, awaitsStatistics, keptStatistics } from "./statistics.ts";
 
@@ -53,10 +52,6 @@ const caches = new WeakMap<Context["settings"], Cache>();
 
 /** A reading of the rig stands for one moment, so all that is planned from it shares one walk through the folders. */
 const fetched = new WeakMap<ArchiveRig, Archive>();
-
-const MANY_IMAGES = 60_000;
-/** V8 lets a heap grow to several times what it holds before it collects. For a large archive that is 200 MB more. */
-const collectEagerly = once(() => setFlagsFromString("--heap-growing-percent=8"));
 
 const emptyArchive = (root: string): Archive => ({
   root,
@@ -119,6 +114,7 @@ function readTree({ settings, projectDir }: Observatory, rig: ArchiveRig, root: 
   const last = caches.get(settings);
   // An import marks the frames that it shares with the image folder, so they are made afresh when it changes.
   const known = last?.key === key && last.imports === imports ? last : undefined;
+  makeRoomToCount(last?.merged?.frames.length ?? 0);
   const scan = new FolderScan(known?.folders);
   const csvFiles = new Map<string, CsvFile>();
   const versions = new Map<string, string>();
@@ -129,7 +125,7 @@ function readTree({ settings, projectDir }: Observatory, rig: ArchiveRig, root: 
   for (const page of walkTree(root, versions, archive.unreadableFolders)) {
     for (const listed of page) {
       const { images } = scan.add(listed);
-      if ((imageCount += images.length) > MANY_IMAGES) collectEagerly();
+      expectImages((imageCount += images.length));
       for (const csv of listed.csvs) {
         const path = join(listed.path, csv.name);
         const csvFile = toCsvFile(path, csv, known?.csvFiles.get(path), rig.zone, images);

@@ -27,6 +27,8 @@ export const foldPath = (path: string): string => fold(path).replace(/\/+$/, "")
 
 export const withSeparator = (dir: string): string => (dir.endsWith(sep) ? dir : dir + sep);
 
+const PLACES_A_PAGE = 100;
+
 /** The folders under a root, a few at a time. `known` holds the versions of what need not be sent again. */
 export function* walkTree(
   root: string,
@@ -38,9 +40,11 @@ export function* walkTree(
   // Links come last, so that a folder that is reached both ways goes by its real name.
   for (const top of tops) {
     const earlier = [...walked];
-    for (let pending: Place[] = [{ path: top }]; pending.length > 0;) {
-      const page = inFolder(root, "walk", { pending, walked: earlier, known });
-      pending = page.pending;
+    for (const pending: Place[] = [{ path: top }]; pending.length > 0;) {
+      // A first walk takes many pages, and thousands of waiting folders must not travel with each.
+      const next = pending.splice(known.size === 0 ? -PLACES_A_PAGE : 0);
+      const page = inFolder(root, "walk", { pending: next, walked: earlier, known });
+      for (const place of page.pending) pending.push(place);
       // A link to a file is no folder, and no fault.
       unreadable.push(...page.unreadable.filter(({ path, cause }) => path === root || cause !== "ENOTDIR"));
       for (const { path, realPath, links } of page.folders) {

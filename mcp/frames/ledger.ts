@@ -6,7 +6,7 @@ import { Frame, type Series, sharedExposure } from "./frame.ts";
 import { appendEntries, parseEntry } from "../store/ledger-file.ts";
 import { storedPath } from "../store/stored-file.ts";
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 18;
 // It closes each line, so a line that has it is whole, and the lights before it are parsed only when needed.
 const TAIL = ',"folder":';
 
@@ -72,6 +72,7 @@ export class LightsLedger {
   readonly #path: string;
   #readBytes = 0;
   #identity = "";
+  #buffer = Buffer.alloc(0);
 
   constructor(projectDir: string) {
     this.#path = storedPath(projectDir, "ledger", "lights.jsonl");
@@ -145,11 +146,13 @@ export class LightsLedger {
     this.folders.set(tail.folder, { ...tail, lines });
   }
 
+  /** The bytes last until the next reading. */
   #read(start: number, mostBytes: number): Buffer {
     const file = openSync(this.#path, "r");
     try {
-      const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(mostBytes, fstatSync(file).size - start)));
-      return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, start));
+      const length = Math.max(0, Math.min(mostBytes, fstatSync(file).size - start));
+      if (length > this.#buffer.length) this.#buffer = Buffer.allocUnsafe(length);
+      return this.#buffer.subarray(0, readSync(file, this.#buffer, 0, length, start));
     } finally {
       closeSync(file);
     }

@@ -63,7 +63,8 @@ const STOP_SIGN = /[❌✗✘❎🚫⛔🛑⏸💤🗑]/u;
 /** Whether the words say that their target is not wanted now. */
 export function doubtStatus(words: string): Doubt | undefined {
   if (STOP_SIGN.test(words) || ON_HOLD.test(words)) {
-    return new Doubt("on hold", `It seems to be on hold: ${quote(words, 80)}.`);
+    const isPlain = /^on[ -]hold$/i.test(words);
+    return new Doubt("on hold", isPlain ? "It is on hold." : `It seems to be on hold: ${quote(words, 80)}.`);
   }
   if (STILL_WANTED.test(words)) return undefined;
   if (PLAINLY_DONE.test(words)) return new Doubt("done", "Marked as done.");

@@ -26,7 +26,7 @@ const SYSTEM_NAME =
 const OTHER_FILE = /\.(json|txt|log|jpe?g|png|xml|xdrz|xnml|seq)$/i;
 const SNIFF_ABOVE_BYTES = 1_000_000;
 const SNIFFED_BYTES = 20_000;
-const PAGE_CHARACTERS = 1_000_000;
+const PAGE_CHARACTERS = 500_000;
 
 export interface Place {
   path: string;

@@ -59,7 +59,7 @@ class ReaderProcess {
     const script = fileURLToPath(new URL(isSource ? "main.ts" : "main.js", import.meta.url));
     const stdio = ["ignore", "ignore", "ignore", "ipc"];
     const options = {
-      execArgv: [...execArgv, "--max-semi-space-size=2"],
+      execArgv: [...execArgv, "--max-semi-space-size=2", "--heap-growing-percent=10"],
       stdio,
       serialization: "advanced",
       cwd: tmpdir(),
