@@ -150,6 +150,7 @@ export class Columns {
     const before = this.columns.slice(0, this.columns.indexOf(column));
     return (
       column.role === "unknown" &&
+      !/^(?:id|rank|order|score|year)$/.test(column.key) &&
       before.some(({ role }) => role === "filter" || role === "exposure") &&
       !this.columns.some(({ role }) => givesAmount(role) && role !== "exposure")
     );

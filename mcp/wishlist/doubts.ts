@@ -182,6 +182,8 @@ export function doubtWords(words: string): Doubt | undefined {
       "Its coordinates are not understood. Write both in J2000, like RA 5h35m17s Dec -5d23m28s.",
     );
   }
+  const date = /(?<!\d)(?:0?[1-9]|1[0-2])\/(?:0?[1-9]|1[0-2])\/20\d\d/.exec(words)?.[0];
+  if (date) return new Doubt("time", `In ${quote(date)} either number could be the month. Write it like 2027-02-28.`);
   const isLimit = (MOON.test(words) && !TOLERATES.test(words)) || (PRIORITY.test(words) && !NEGATION.test(words));
   const about = LOOKS_LIKE.find(([, pattern]) => pattern.test(words))?.[0] ?? (isLimit ? "limit" : undefined);
   return about && notUnderstood(about, words);

@@ -109,9 +109,11 @@ export function lentBy(
   const lent: Lent = Object.fromEntries(
     LENT_KEYS.flatMap((key) => (wish[key] === undefined ? [] : [[key, wish[key]]])),
   );
-  // Among other words, a colour names no filter.
-  const isColour = hasProse && wish.goals.some(({ exposure }) => COLOUR.test(exposure.filter ?? ""));
-  if (wish.goals.length > 0 && !isColour) lent.goals = wish.goals;
+  // Among other words, a lone colour or letter names no filter.
+  const [first, ...others] = wish.goals;
+  const filter = first?.exposure.filter ?? "";
+  const isWord = hasProse && others.length === 0 && (COLOUR.test(filter) || filter.length === 1);
+  if (first && !(isWord && !first.want && !first.exposure.seconds)) lent.goals = wish.goals;
   return Object.keys(lent).length > 0 && !(isTitle && hasProse) ? { lent, isWhole: !hasProse } : undefined;
 }
 

@@ -11,8 +11,9 @@ const WEEKDAY = String.raw`(?:(?:${WEEKDAYS.join("|")})s?|mon|tues?|wed|thu(?:rs
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b(?![:.]\d|\s?(?:[x*°%]|h\b|hours?|s\b|min|[ap]m))`;
 const YEAR = String.raw`(?:,?\s20\d\d\b)`;
 const FULL_DATE = String.raw`20\d\d[\-/]\d\d?[\-/]\d\d?`;
-/** As a spreadsheet saves a date. */
-const YEAR_LAST = String.raw`\d\d?[./]\d\d?[./]20\d\d`;
+const NO_MONTH = String.raw`(?:1[3-9]|[23]\d)`;
+/** As a spreadsheet saves a date. Points put the day first; with slashes only its size can tell. */
+const YEAR_LAST = String.raw`(?:\d\d?\.\d\d?\.|${NO_MONTH}/\d\d?/|\d\d?/${NO_MONTH}/)20\d\d`;
 const ONE_DAY = `(?:${FULL_DATE}|${YEAR_LAST}|(?:(?:the )?${DAY} (?:of )?${MONTH}|${MONTH}\\.?\\s${DAY})${YEAR}?)`;
 const DATE = `(?:${ONE_DAY}|${MONTH}${YEAR}?)`;
 const TO = "(?: ?- ?| (?:to|until|till|through|thru) )";
@@ -21,14 +22,12 @@ const list = (item: string): string => `${item}(?:(?:, ?| ?[/&] ?|,? (?:and|or) 
 const indexIn = (names: string[], word: string): number =>
   names.findIndex((name) => name.slice(0, 3).toLowerCase() === word.slice(0, 3).toLowerCase());
 
-/** The year, month and day, if all are numbers. Points put the day first; with slashes only its size can tell. */
+/** The year, month and day, if all are numbers. */
 function numbersOf(text: string): number[] {
   const numbers = (text.match(/\d+/g) ?? []).map(Number);
   if (!new RegExp(YEAR_LAST).test(text)) return numbers;
   const [first = 0, second = 0, year = 0] = numbers;
-  if (text.includes(".") || first > 12 || first === second) return [year, second, first];
-  if (second > 12) return [year, first, second];
-  throw new Doubt("time", `In ${quote(text)} either number could be the month. Write it like 2027-02-28.`);
+  return second > 12 ? [year, first, second] : [year, second, first];
 }
 
 /** The first and last day that the words cover. Without a year, the month is the next, or for `since` the last. */
