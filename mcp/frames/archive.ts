@@ -114,7 +114,7 @@ function readTree({ settings, projectDir }: Observatory, rig: ArchiveRig, root: 
   const last = caches.get(settings);
   // An import marks the frames that it shares with the image folder, so they are made afresh when it changes.
   const known = last?.key === key && last.imports === imports ? last : undefined;
-  makeRoomToCount(last?.merged?.frames.length ?? 0);
+  makeRoomToCount();
   const scan = new FolderScan(known?.folders);
   const csvFiles = new Map<string, CsvFile>();
   const versions = new Map<string, string>();

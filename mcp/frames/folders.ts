@@ -1,6 +1,6 @@
 import { join, sep } from "node:path";
-import type { ListedFolder, Place, Unreadable } from "./headers/listing.ts";
-import { inFolder, SilentFolder } from "./headers/reader.ts";
+import type { ListedFolder, Place, Unreadable, Walk, WalkPage } from "./headers/listing.ts";
+import { inFolder, inFolderSteps, SilentFolder } from "./headers/reader.ts";
 import { causeOf } from "./image-type.ts";
 
 export type { Unreadable } from "./headers/listing.ts";
@@ -40,11 +40,14 @@ export function* walkTree(
   // Links come last, so that a folder that is reached both ways goes by its real name.
   for (const top of tops) {
     const earlier = [...walked];
-    for (const pending: Place[] = [{ path: top }]; pending.length > 0;) {
+    const pending: Place[] = [{ path: top }];
+    const nextWalk = (last?: WalkPage): [Walk] | undefined => {
+      for (const place of last?.pending ?? []) pending.push(place);
       // A first walk takes many pages, and thousands of waiting folders must not travel with each.
       const next = pending.splice(known.size === 0 ? -PLACES_A_PAGE : 0);
-      const page = inFolder(root, "walk", { pending: next, walked: earlier, known });
-      for (const place of page.pending) pending.push(place);
+      return next.length > 0 ? [{ pending: next, walked: earlier, known }] : undefined;
+    };
+    for (const page of inFolderSteps(root, "walk", nextWalk)) {
       // A link to a file is no folder, and no fault.
       unreadable.push(...page.unreadable.filter(({ path, cause }) => path === root || cause !== "ENOTDIR"));
       for (const { path, realPath, links } of page.folders) {

@@ -6,6 +6,7 @@ import { type LedgerFolder, lightKey, LightsLedger, markOf } from "./ledger.ts";
 import type { Verdict } from "../store/ledger-verdicts.ts";
 import type { Archive } from "./archive.ts";
 import type { Frame, Series } from "./frame.ts";
+import { noteCount } from "./memory.ts";
 
 export interface Light {
   frame: Frame;
@@ -153,5 +154,6 @@ export function gatherLights(context: Context, archive: Archive, findToken: Find
 
   const deleted = archive.deleted.filter(({ type }) => type === "light").map((frame) => toLight(frame, "missing"));
   for (const light of withoutTwins([...(remembered ?? []).filter(isOurs), ...deleted], present)) present.push(light);
+  noteCount(present.length);
   return present;
 }

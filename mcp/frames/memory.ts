@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 import { once } from "es-toolkit";
 
 const MANY_IMAGES = 60_000;
-const VERY_MANY_IMAGES = 250_000;
+const VERY_MANY_LIGHTS = 200_000;
 
 const growSlowly = once(() => setFlagsFromString("--heap-growing-percent=8"));
 
@@ -18,7 +18,14 @@ export function expectImages(count: number): void {
   if (count > MANY_IMAGES) growSlowly();
 }
 
-/** Frees what the last count left, which would otherwise lie beside all that the next one makes. */
-export function makeRoomToCount(imageCount: number): void {
-  if (imageCount > VERY_MANY_IMAGES) collector()();
+let countedLights = 0;
+
+export function noteCount(lights: number): void {
+  countedLights += lights;
+}
+
+/** Frees what earlier counts left, which would otherwise lie beside all that the next one makes. */
+export function makeRoomToCount(): void {
+  if (countedLights > VERY_MANY_LIGHTS) collector()();
+  countedLights = 0;
 }

@@ -156,6 +156,30 @@ function answerOf(place: string, reader: ReaderProcess): unknown {
 export const inFolder = <Name extends Operation>(place: string, name: Name, ...values: Values<Name>): Result<Name> =>
   answerOf(place, ask(place, [name, ...values])) as Result<Name>;
 
+/** Likewise in steps, where `next` makes each request from the last result. It works on while a result is being used. */
+export function* inFolderSteps<Name extends Operation>(
+  place: string,
+  name: Name,
+  next: (last?: Result<Name>) => Values<Name> | undefined,
+): Generator<Result<Name>> {
+  const askNext = (last?: Result<Name>): ReaderProcess | undefined => {
+    const values = next(last);
+    return values && ask(place, [name, ...values]);
+  };
+  let busy = askNext();
+  try {
+    while (busy) {
+      const reader = busy;
+      busy = undefined;
+      const result = answerOf(place, reader) as Result<Name>;
+      busy = askNext(result);
+      yield result;
+    }
+  } finally {
+    busy?.end();
+  }
+}
+
 /** Likewise for each of many things, in order. Long work is shared between two processes. */
 export function* inFolderEach<Name extends Operation>(
   place: string,
