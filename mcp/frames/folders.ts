@@ -1,5 +1,5 @@
 import { join, sep } from "node:path";
-import type { ListedFolder, Place, Unreadable, Walk, WalkPage } from "./headers/listing.ts";
+import { type ListedFolder, type Place, unpack, type Unreadable, type Walk, type WalkPage } from "./headers/listing.ts";
 import { inFolder, inFolderSteps, SilentFolder } from "./headers/reader.ts";
 import { causeOf } from "./image-type.ts";
 
@@ -54,7 +54,7 @@ export function* walkTree(
         walked.push(realPath);
         for (const name of links) tops.push(join(path, name));
       }
-      yield page.folders;
+      yield unpack(page).folders;
     }
   }
 }
@@ -95,7 +95,7 @@ export class FolderScan {
       const page = inFolder(OUTSIDE, "walk", { pending: [{ path }], walked: [], known, isShallow: true });
       // A folder that has gone is how frames are archived, and no fault.
       this.unreadable.push(...page.unreadable.filter(({ cause }) => cause !== "ENOENT" && cause !== "ENOTDIR"));
-      return page.folders.map((folder) => this.add(folder));
+      return unpack(page).folders.map((folder) => this.add(folder));
     } catch (error) {
       this.unreadable.push({ path, cause: error instanceof SilentFolder ? "it does not answer" : causeOf(error) });
       return [];

@@ -71,6 +71,17 @@ export interface WalkPage {
   folders: ListedFolder[];
   unreadable: Unreadable[];
   pending: Place[];
+  /** Those of the CSVs whose `text` is empty here, in order. They travel beside the JSON, which spares escaping them. */
+  texts: string[];
+}
+
+const sentCsvs = ({ folders }: WalkPage): ListedCsv[] =>
+  folders.flatMap(({ csvs }) => csvs.filter(({ text }) => text !== undefined));
+
+/** Puts each text back into its CSV. */
+export function unpack(page: WalkPage): WalkPage {
+  for (const [index, csv] of sentCsvs(page).entries()) csv.text = page.texts[index];
+  return page;
 }
 
 export const readCsvText = (path: string): string => new TextDecoder().decode(readFileSync(path));
@@ -127,7 +138,7 @@ function listFolder(path: string, realPath: string, { known }: Walk, below: Plac
 
 /** As many folders as make one message. */
 export function walkFolders(walk: Walk, onFolder: () => void): WalkPage {
-  const page: WalkPage = { folders: [], unreadable: [], pending: walk.pending };
+  const page: WalkPage = { folders: [], unreadable: [], pending: walk.pending, texts: [] };
   let characters = 0;
   for (let place; characters < PAGE_CHARACTERS && (place = page.pending.pop()); onFolder()) {
     try {
@@ -143,6 +154,10 @@ export function walkFolders(walk: Walk, onFolder: () => void): WalkPage {
     } catch (error) {
       page.unreadable.push({ path: place.path, cause: causeOf(error) });
     }
+  }
+  for (const csv of sentCsvs(page)) {
+    page.texts.push(csv.text ?? "");
+    csv.text = "";
   }
   return page;
 }

@@ -1,6 +1,7 @@
 // The process that reads folders of images. It ends with its parent's channel.
 import { deserialize } from "node:v8";
-import { type Operation, operations, type Reply, type Signals } from "./operations.ts";
+import type { WalkPage } from "./listing.ts";
+import { type Message, type Operation, operations, type Reply, type Signals } from "./operations.ts";
 
 const SIGN_OF_LIFE_MS = 500;
 
@@ -24,6 +25,7 @@ process.on("message", (request: Uint8Array) => {
     reply.error = { message, code };
   }
   // As text, which the thread that passes it on frees at once. It would hold 50 MB of buffers first.
-  process.send?.({ json: JSON.stringify(reply) });
+  const texts = name === "walk" ? (reply.result as WalkPage | undefined)?.texts.splice(0) : undefined;
+  process.send?.({ json: JSON.stringify(reply), texts } satisfies Message);
 });
 process.send?.("alive");

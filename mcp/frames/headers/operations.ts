@@ -71,3 +71,9 @@ export interface Reply {
   error?: { message: string; code?: string };
   warnings: string[];
 }
+
+/** A `Reply` on its way, with the `texts` of a walk beside it. */
+export interface Message {
+  json: string;
+  texts?: string[];
+}

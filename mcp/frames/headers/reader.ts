@@ -7,7 +7,7 @@ import { serialize } from "node:v8";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { UserError } from "../../base/errors.ts";
 import { MINUTE_MS, SECOND_MS } from "../../base/time.ts";
-import type { Operation, operations, Reply, Signals } from "./operations.ts";
+import type { Message, Operation, operations, Reply, Signals } from "./operations.ts";
 
 /** Long enough for a sleeping disk to spin up. */
 const SILENCE_MS = 10 * SECOND_MS;
@@ -86,11 +86,11 @@ class ReaderProcess {
   }
 
   /** The reply, why the process has ended, or nothing after that long without a sign of life. */
-  receive(silenceMs: number): { json: string } | string | undefined {
+  receive(silenceMs: number): Message | string | undefined {
     for (;;) {
       const seen = Atomics.load(this.#shared, 0);
       const received = receiveMessageOnPort(this.#port);
-      if (received) return received.message as { json: string } | string;
+      if (received) return received.message as Message | string;
       const isStarting = seen === 0 && silenceMs > 0;
       if (Atomics.wait(this.#shared, 0, seen, isStarting ? START_MS : silenceMs) === "timed-out") return undefined;
     }
@@ -149,7 +149,7 @@ function answerOf(place: string, reader: ReaderProcess): unknown {
   const { result, error, warnings } = JSON.parse(message.json) as Reply;
   for (const text of warnings.slice(0, WARNINGS_SHOWN)) console.error(`nina-planner, reading images: ${text}`);
   if (error) throw Object.assign(new Error(error.message), { code: error.code });
-  return result;
+  return message.texts ? { ...(result as object), texts: message.texts } : result;
 }
 
 /** Does one thing in or below the folder `place`. Throws `SilentFolder`, or the operation's own error. */
