@@ -8,7 +8,7 @@ import { DUSK, setStage } from "./stage.ts";
 /** A frame every few seconds, and the night in a quarter of an hour. */
 const SPEED = 45;
 const NIGHT_MS = 13 * HOUR_MS;
-const WORTH_PRINTING = /^web: (?!a person|serving)|^error|^supervisor: alert/;
+const WORTH_PRINTING = /^web: (?!a person|serving|tool )|^error|^supervisor: alert/;
 
 /** The demo's night under the real supervisor, with the live page, until Ctrl+C. */
 export async function runLiveDemo(dir: string, web: string): Promise<void> {
