@@ -12,12 +12,16 @@ export const wallMs = (iso: string): number => Date.parse(`${iso.slice(0, 19)}Z`
 /** A night goes by the date of its evening. */
 export const nightOf = (iso: string): string => new Date(wallMs(iso) - DAY_MS / 2).toISOString().slice(0, 10);
 
-const dated = (date: string | number, parts: Intl.DateTimeFormatOptions): string =>
-  new Date(date).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" }).replace(",", "");
+/** A format is slow to make, and a list can have hundreds of dates. */
+function dating(parts: Intl.DateTimeFormatOptions): (date: string | number) => string {
+  const format = new Intl.DateTimeFormat("en-GB", { ...parts, timeZone: "UTC" });
+  return (date) => format.format(new Date(date));
+}
+const [shortWeekday, shortMonth] = [dating({ weekday: "short" }), dating({ month: "short" })];
 
-export const dayOf = (date: string): string => dated(date, { day: "numeric", month: "short", year: "numeric" });
-export const weekdayOf = (date: string): string => `${dated(date, { weekday: "short" })} ${dayOf(date)}`;
-export const monthOf = (atMs: number): string => dated(atMs, { month: "short" }).slice(0, 3);
+export const dayOf = dating({ day: "numeric", month: "short", year: "numeric" });
+export const weekdayOf = (date: string): string => `${shortWeekday(date)} ${dayOf(date)}`;
+export const monthOf = (atMs: number): string => shortMonth(atMs).slice(0, 3);
 
 export const tenths = (value: number): number => Number(value.toFixed(1));
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
