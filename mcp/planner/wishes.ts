@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { toMerged } from "es-toolkit";
 import { UserError } from "../base/errors.ts";
-import { hostZone, nightDate } from "../base/time.ts";
+import { hostZone, HOUR_MS, nightDate } from "../base/time.ts";
 import { inFile, readUserFile } from "../base/user-file.ts";
 import type { Rig } from "../model/rig.ts";
 import type { Rules } from "../model/rules.ts";
@@ -25,7 +25,8 @@ function readWishlist(
   filters: readonly string[],
   clock?: Clock,
 ): Wishlist & { firstReads?: FirstReads } {
-  const tonight = nightDate(clock?.nowMs ?? Date.now(), clock?.zone ?? hostZone);
+  // A night's date changes at noon, but from 07:00 people mean the coming one.
+  const tonight = nightDate((clock?.nowMs ?? Date.now()) + 5 * HOUR_MS, clock?.zone ?? hostZone);
   const couldBePath = !/\n|^\s*(?:[-*+#]|\d+\.) /.test(given) && given.length < 1000 && !given.includes("\0");
   const isPath = couldBePath && (/[\\/]|\.[a-z]{1,8}$/i.test(given) || existsSync(resolve(projectDir, given)));
   if (!isPath) return parseWishlist(couldBePath ? `- ${given}` : given, filters, () => tonight);

@@ -83,8 +83,11 @@ function halvesOf(name: string): [string, string][] {
 
 /** The objects that `name` can mean with no guessing. More than one makes it ambiguous. */
 export function exactMatches(name: string): CatalogueObject[] {
-  const named = catalogue().named(name);
-  if (named.length > 0) return named;
+  // "Veil East" is the East Veil.
+  for (const spelling of [name, name.replace(/^(.+) (east|west)$/i, "$2 $1")]) {
+    const named = catalogue().named(spelling);
+    if (named.length > 0) return named;
+  }
   return (
     halvesOf(name)
       .map((halves) => agreedBy(...halves))

@@ -47,7 +47,7 @@ function minutesMean(clause: Token[], index: number, seconds: number, group: Gro
 
 class Grouper {
   readonly groups: Group[] = [];
-  /** Amounts in a clause of their own, which may be meant for every group. */
+  /** Amounts in a clause of their own or after `@`, which may be meant for every group. */
   readonly loose: { group: Group; kind: Amount }[] = [];
   readonly settings: { group?: Group; key: CameraKey; value?: number; isInside: boolean }[] = [];
   private previous?: Token;
@@ -85,7 +85,8 @@ class Grouper {
         const isMarked = /in all|per pane/.test(clause[index + 1]?.kind ?? "");
         if (token.kind === "minutes" && kind !== "count" && !isMarked) group.bareMinutes = kind;
         if (kind === "count" && clause[index + 1]?.kind === "in all") group.isCountInAll = true;
-        if (!hasFilter && clause.filter(isAmount).length === 1) this.loose.push({ group, kind });
+        const isAlone = !hasFilter && clause.filter(isAmount).length === 1;
+        if (isAlone || (kind === "exposure" && clause[index - 1]?.text === "@")) this.loose.push({ group, kind });
       } else if (token.kind === "ratio") {
         if (!group || group.ratio) group = this.open();
         group.ratio = token.weights;
@@ -136,7 +137,7 @@ function spreadLoose({ groups, loose }: Grouper): void {
 export function toGroups(clauses: Token[][]): Group[] {
   const grouper = new Grouper();
   for (const clause of clauses)
-    grouper.read(clause.filter((token) => isSaid(token) || /^(?:of|for)$/i.test(token.text)));
+    grouper.read(clause.filter((token) => isSaid(token) || /^(?:of|for|@)$/i.test(token.text)));
   const { groups, settings } = grouper;
   if (groups.length === 0 && settings.length > 0) groups.push({ filters: [], camera: {} });
   spreadLoose(grouper);

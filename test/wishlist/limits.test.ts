@@ -54,6 +54,16 @@ test("dates, months and weekdays choose the nights", async () => {
   expect(skipped).toHaveLength(3);
 });
 
+test("tonight only, written in the morning, is the coming night and no later one", async () => {
+  const observatory = await open("- M45 L 60s x 2 on Monday\n");
+  await observatory.runTo("2026-11-10T09:00:00-06:00");
+  observatory.write("PLAN.md", "- Veil West Ha 300s 20h tonight only\n");
+  await observatory.ok("run_night");
+  await observatory.runTo("2026-11-11T17:00:00-06:00");
+  expect(framesOf(observatory).length).toBeGreaterThan(10);
+  expect((await observatory.ok("plan_night")).data.blocks).toEqual([]);
+});
+
 test("a meridian window lies round the transit", async () => {
   // M33 crosses the meridian at about 23:00.
   const { blocks } = await preview("- M33 L 60s 10h within 1h of the meridian");

@@ -46,6 +46,10 @@ test.each(
   M45  UV/IR 60s x 40 => M45 filter="UV/IR" 60s x 40
   M31 RGB 2h ea => M31 R G B 2h each
   M31 RGB 2h for every colour => M31 R G B 2h each
+  M31 Ha x20 OIII x10 @300s => M31 Ha 300s x 20; OIII 300s x 10
+  M31 Ha x20 @600s OIII x10 @300s => M31 Ha 600s x 20; OIII 300s x 10
+  M31 L 2h tonight only => M31 L 2h on 2026-11-09
+  M31 L 2h, just for tonight => M31 L 2h on 2026-11-09
   M31 L 100 @ 120s => M31 L 120s x 100
   3C 273 RA 12h29m Dec 2 L 1h => "3C 273" RA 12h29m00s Dec +2d00m00s L 1h
   M31 PA -30 alt 35-80 => M31 PA 330 above 35° below 80°

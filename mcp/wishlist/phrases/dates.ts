@@ -87,6 +87,9 @@ export const DATE_PHRASES: Phrase[] = [
     previous?.kind === "word" ? undefined : nights({ weekdays: weekdays(text) }),
   ),
   phrase(`${NOT} ${list(WEEKDAY)}${NIGHT}`, ([text]) => nights({ weekdays: except(range(7), weekdays(text)) })),
+  phrase("(?:only|just)(?: for)? tonight|(?:for )?tonight only", ([text], { firstRead }) =>
+    nights({ dates: [firstRead(text)] }),
+  ),
   phrase(`(?:on |at )?weekends|${NOT} week(?:day|night)s`, () => nights({ weekdays: [5, 6] })),
   phrase(`(?:on )?week(?:day|night)s|${NOT}(?: at)? weekends`, () => nights({ weekdays: [0, 1, 2, 3, 4] })),
   phrase(
