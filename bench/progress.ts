@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { packagePath } from "../mcp/base/files.ts";
 import { releasedLayouts } from "../mcp/frames/layout.ts";
 import type { PlanProgress } from "../mcp/frames/progress.ts";
-import { DAY_MS, MINUTE_MS } from "../mcp/base/time.ts";
+import { DAY_MS, MINUTE_MS, sleep } from "../mcp/base/time.ts";
 import { toolCaller } from "../mcp/base/tool-caller.ts";
 import { serve, Simulator } from "../simulator/index.ts";
 
@@ -14,6 +14,7 @@ const FRAMES_PER_FOLDER = 100;
 const PLANS = 10;
 const MANY_TARGETS = 100;
 const REPEATS = 5;
+const REPORT_MS = 100;
 export const NOW_MS = Date.parse("2026-11-09T23:00:00Z");
 const TARGETS = { firstCall: 5, repeatCall: 1, peakMb: 200, toolListMs: 1000, manyTargets: 1.5, planningMb: 400 };
 // Timer noise and garbage collection make a tenfold archive cost a little more or less than tenfold.
@@ -91,10 +92,7 @@ function baseline(dir: string): number {
   return cells;
 }
 
-/**
- * A server as a client starts it. Its peak memory is known once it has closed. The process that reads its images is
- * killed, so that one reports as it goes.
- */
+/** A server as a client starts it. It and the process that reads its images report their peak memory as they go. */
 function freshServer(
   projectDir: string,
   endpoint: string,
@@ -104,7 +102,7 @@ function freshServer(
     'import { renameSync, writeFileSync } from "node:fs";' +
     `const file = ${JSON.stringify(peaksDir)} + (process.send ? "/reader" : "/server");` +
     'const report = () => (writeFileSync(file, String(process.resourceUsage().maxRSS)), renameSync(file, file + ".kb"));' +
-    'if (process.send) setInterval(report, 100).unref(); else process.on("exit", report);';
+    `setInterval(report, ${REPORT_MS}).unref(); process.on("exit", report);`;
   const client = new Client({ name: "bench", version: "0" });
   const transport = new StdioClientTransport({
     command: process.execPath,
@@ -194,18 +192,23 @@ export async function measurePlanning(): Promise<[string, boolean][]> {
   const plan = async (what: string, targets: number): Promise<{ ms: number; peakMb: number }> => {
     writeFileSync(join(projectDir, "PLAN.md"), wishlistOf(targets, 150));
     const { client, transport, peakMb } = freshServer(projectDir, served.endpoint);
-    let ms: number;
+    let [ms, planningMb] = [NaN, NaN];
     try {
       await client.connect(transport);
       ms = (await timed(() => client.callTool({ name: "plan_night" }, undefined, { timeout: 10 * MINUTE_MS }))).ms;
+      await sleep(5 * REPORT_MS);
+      planningMb = peakMb();
       const { data, text } = await toolCaller(client)("get_plan_progress", { target: `Field ${targets - 1}` });
       const counted = (data as PlanProgress | undefined)?.pointings[0]?.frame_types.light[0]?.acquired_count;
       if (counted !== 4000) throw new Error(`Expected 4000 lights: ${text.slice(0, 500)}`);
     } finally {
       await client.close();
     }
-    console.log(`plan_night, 500000 frames, ${what}: ${ms.toFixed(0)} ms, ${memoryText(peakMb(), peakMb("reader"))}`);
-    return { ms, peakMb: peakMb() };
+    console.log(
+      `plan_night, 500000 frames, ${what}: ${ms.toFixed(0)} ms, ${memoryText(planningMb, peakMb("reader"))}; ` +
+        `${peakMb().toFixed(0)} MB in the server after a second count`,
+    );
+    return { ms, peakMb: planningMb };
   };
   try {
     const first = await plan("1 target and a new ledger", 1);

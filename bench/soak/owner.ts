@@ -7,6 +7,8 @@ import type { TargetName } from "./sites.ts";
 import { type Host, openToolServer } from "./virtual-host.ts";
 import { wishlistText } from "./wishes.ts";
 
+const RETRY_MS = 600_000;
+
 export type Steering = Extract<Mishap, { what: "steers" }>;
 
 export class Owner {
@@ -63,9 +65,16 @@ export class Owner {
       if (this.hasStopped) return;
       // A resume that fails at a later step has still lifted the lock.
       ban.untilMs = clock.nowMs;
-      void this.#call("run_night", { resume: true });
+      void this.#resume();
     });
     return true;
+  }
+
+  /** A lock stands while the folder cannot be written. The owner is told so, and tries again. */
+  async #resume(): Promise<void> {
+    if (this.hasStopped || (await this.#call("run_night", { resume: true }))) return;
+    const { clock } = this.#host.simulator;
+    clock.at(clock.nowMs + RETRY_MS, () => void this.#resume());
   }
 
   #isBanned(name: TargetName): boolean {

@@ -37,7 +37,7 @@ export async function previewNight(asked: NightRequest, context: ToolContext): P
   const rig = await readRig(context.nina);
   const stored = readStoredState(projectDir);
   const standing = (): NightRequest =>
-    standingRequest(stored, nightDate(rig.nowMs, rig.zone), wishlistDigest(projectDir));
+    stored.request ? standingRequest(stored, nightDate(rig.nowMs, rig.zone), wishlistDigest(projectDir)) : {};
   const request = isBare(asked) ? standing() : asked;
   // A question about other targets or another night is answered as it was asked.
   const isOfTonight = !replacesList(projectDir, asked) && !/^\d{4}/.test(asked.start ?? "");
