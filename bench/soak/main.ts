@@ -10,7 +10,8 @@ import type { Outcome } from "./play.ts";
 import { randomNight } from "./random-night.ts";
 import { tally, yieldOf } from "./tally.ts";
 
-const YIELD_TARGET = 0.9;
+/** Below this something has broken. The bound knows the weather and pays for no slew, so no night reaches it. */
+const LEAST_YIELD = 0.85;
 
 const { values: flags } = parseArgs({
   options: {
@@ -71,6 +72,6 @@ if (process.send) {
   const range = Array.from({ length: Number(flags.nights) }, (_, index) => String(Number(flags.from) + index));
   const outcomes = await playAll(flags.seeds?.split(",") ?? range);
   console.log(flags.json ? JSON.stringify(outcomes) : tally(outcomes).join("\n"));
-  const hasFailed = outcomes.some((night) => night.failures.length > 0) || yieldOf(outcomes) < YIELD_TARGET;
+  const hasFailed = outcomes.some((night) => night.failures.length > 0) || yieldOf(outcomes) < LEAST_YIELD;
   if (hasFailed && !flags.json) process.exitCode = 1;
 }

@@ -120,13 +120,18 @@ test.each([
 });
 
 test("values keep to N.I.N.A. 3.3's ranges", async () => {
-  const observatory = await alone(at("23:00"), { apiVersion: "3.0.0.0" });
+  const observatory = await alone(at("23:00"));
   const request = (plan: object) => ({ request: [{ plan: observatory.write("plan.json", plan) }] });
   const loose = { guiding: { dither_every_n_exposures: 50 }, autofocus: { hfr_increase_threshold_percent: 0.2 } };
   await observatory.ok("load_sequence", request(m31(3600, 1, loose)));
   expect(entities(observatory.loaded[0], "DitherAfterExposures")).toMatchObject([{ AfterExposures: 32 }]);
   expect(entities(observatory.loaded[0], "AutofocusAfterHFRIncreaseTrigger")).toMatchObject([{ Amount: 1 }]);
-  expect(await observatory.fails("load_sequence", request(m31(3601, 1)))).toContain("limit of 3600 s");
+});
+
+test("N.I.N.A. 3.3 is given no exposure of over an hour", async () => {
+  const observatory = await alone(at("23:00"), { apiVersion: "3.0.0.0" });
+  const request = [{ plan: observatory.write("plan.json", m31(3601, 1)) }];
+  expect(await observatory.fails("load_sequence", { request })).toContain("limit of 3600 s");
   const candidates = [{ name: "M45", light_frames: lightsOf("L", 4000, 1) }, { name: "M1" }];
   const { data } = await observatory.ok("plan_night", { candidates });
   expect([data.skipped[0].reason, data.blocks[0].target]).toEqual([expect.stringContaining("limit of 3600 s"), "M1"]);
