@@ -20,6 +20,7 @@ export class Owner {
   hasStopped = false;
   /** When they began a sequence of their own. */
   tookOverMs = Infinity;
+  #pause: Closure | undefined;
   readonly #host: Host;
   readonly #night: Night;
 
@@ -42,10 +43,13 @@ export class Owner {
         );
       case "now": {
         const other = this.#night.wishes.lines.find(({ name }) => name !== target && !this.#isBanned(name));
-        return !this.hasStopped && !!other && this.#call("change_target", { action: "now", name: other.name });
+        return !this.hasStopped && !!other && this.#goOn("change_target", { action: "now", name: other.name });
       }
-      case "pause":
-        return (await this.#call("pause_night", { minutes: forSeconds / 60 })) && ban({ untilMs });
+      case "pause": {
+        if (!(await this.#call("pause_night", { minutes: forSeconds / 60 }))) return false;
+        this.#pause = { fromMs: clock.nowMs, untilMs };
+        return this.bans.push(this.#pause) > 0;
+      }
       case "lock":
         return (await this.#call("pause_night", { lock: "a cable is loose" })) && this.#lockUntil(untilMs);
       case "comment":
@@ -72,9 +76,17 @@ export class Owner {
 
   /** A lock stands while the folder cannot be written. The owner is told so, and tries again. */
   async #resume(): Promise<void> {
-    if (this.hasStopped || (await this.#call("run_night", { resume: true }))) return;
+    if (this.hasStopped || (await this.#goOn("run_night", { resume: true }))) return;
     const { clock } = this.#host.simulator;
     clock.at(clock.nowMs + RETRY_MS, () => void this.#resume());
+  }
+
+  /** For the requests that end a pause. */
+  async #goOn(name: string, input: Record<string, unknown>): Promise<boolean> {
+    const askedMs = this.#host.simulator.clock.nowMs;
+    const isDone = await this.#call(name, input);
+    if (isDone && this.#pause) this.#pause.untilMs = Math.min(this.#pause.untilMs, askedMs);
+    return isDone;
   }
 
   #isBanned(name: TargetName): boolean {

@@ -14,7 +14,7 @@ test("a PLAN.md becomes frames and a parked mount with no model, and an edit tak
 
   const edited = `${M31}- NGC 7331 L 60s x 4 prio 2\n`;
   project.write("PLAN.md", edited);
-  await project.logged(/PLAN.md was edited[^]*run_night: Nothing was changed/);
+  await project.logged(/run_night: Nothing was changed.*the change takes effect at the next target/);
   expect(project.loaded).toHaveLength(1);
   await skipUntil(observatory, () => lights(observatory).length === 5);
   expect(project.loaded).toHaveLength(1);

@@ -69,5 +69,5 @@ test("it keeps its size and its problems with a long list", async () => {
   await observatory.ok("log_progress", { entry: "long ".repeat(500) });
   const { text, data } = await observatory.ok("get_night_status");
   expect([text.length < 2000, data.progress.length, data.problems.length]).toEqual([true, 60, 60]);
-  expect(text).toMatch(/Problems: Dropped "Zzyzx" \(line 2\).* and 5\d more/);
+  expect(text).toMatch(/Problems: Dropped "Zzyzx" \(line 2\).* And 5\d more\./);
 });
