@@ -1,6 +1,7 @@
 // What the soak asks of a night beyond the referee's rules. It reads files and alerts, never the product's sentences.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sumBy } from "es-toolkit";
 import { z } from "zod";
 import type { Simulator } from "../../simulator/index.ts";
 import type { Harvest } from "./harvest.ts";
@@ -46,14 +47,17 @@ function alertFindings({ night, simulator, stage, phone, harvest, possibleSecond
   // One fault is not sent again within the hour.
   const toldWithinHour = (fault: string, ofMs: number): boolean =>
     phone.alerts.some(({ kind, atMs }) => kind === fault && atMs <= ofMs && ofMs - atMs < HOUR * 1000);
-  const lostSeconds = possibleSeconds - harvest.seconds;
-  const wasSupervised = !struck.some((mishap) => mishap.what === "kill" && mishap.victim === "supervisor");
+  const downSeconds = sumBy(struck, (mishap) =>
+    mishap.what === "kill" && mishap.victim === "supervisor" ? mishap.downSeconds : 0,
+  );
+  const lostSeconds = possibleSeconds - harvest.seconds - downSeconds;
+  const wasSupervised = downSeconds === 0;
   return {
     "not stowed, and no alert said so": !stowed && !warnedOfMount(sentOutMs),
     "a tracking mount dropped out for minutes, with no alert":
       wasSupervised && stage.lostLinksMs.some((atMs) => !warnedOfMount(atMs) && !toldWithinHour("mount-lost", atMs)),
     "most of the night was lost, with no alert":
-      wasSupervised && lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds && !phone.rangSince(0),
+      lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds && !phone.rangSince(0),
     "an alert on a night when nothing went wrong": struck.length === 0 && phone.rangSince(0),
     "a fault was repeated within the hour": ONCE_AN_HOUR.some((fault) =>
       phone.alerts

@@ -19,6 +19,7 @@ await Promise.all([
   import("../../mcp/observatory/run-night.ts"),
   import("../../mcp/observatory/change-target.ts"),
   import("../../mcp/observatory/pause.ts"),
+  import("../../mcp/observatory/steer.ts"),
   import("../../mcp/views/report/index.ts"),
   import("../../mcp/views/status.ts"),
   import("../../mcp/planner/season/finished.ts"),

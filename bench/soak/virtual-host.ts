@@ -30,13 +30,16 @@ class Process {
   alive = true;
   readonly context: Context;
 
-  constructor({ simulator, env, projectDir }: Host, onRequest?: () => void) {
+  constructor({ simulator, env, projectDir }: Host, onRequest?: () => void, onHalt?: () => void) {
     const context = createContext(env, projectDir);
     const nina = new NinaClient(context.settings.endpoint, { transport: (request) => simulator.request(request) });
     for (const method of ["read", "command", "picture"] as const) {
       const original = nina[method].bind(nina) as (...values: unknown[]) => Promise<unknown>;
       const mortal = (...values: unknown[]): Promise<unknown> => {
-        if (!this.alive) return forEver;
+        if (!this.alive) {
+          onHalt?.();
+          return forEver;
+        }
         const reply = original(...values);
         onRequest?.();
         return reply.finally(() => (this.alive ? undefined : forEver));
@@ -107,7 +110,6 @@ function socketClass(simulator: Simulator, owner: Process): EventSocketClass {
 
 /** What `nina-planner run` is: the watcher with its guard, and a tool server that it revives. Either can be killed. */
 export class Supervisor {
-  readonly #spawn: (onRequest: () => void) => Process;
   readonly #time: VirtualTime;
   readonly #process: Process;
   #server: { process: Process; client: Promise<Client> } | undefined;
@@ -117,14 +119,15 @@ export class Supervisor {
   constructor(host: Host, { worker, options: given }: { worker?: Worker; options?: object } = {}) {
     const { simulator, time, log } = host;
     this.#time = time;
-    this.#spawn = (onRequest) => new Process(host, onRequest);
-    this.#process = this.#spawn(() => this.#counted(false));
+    this.#process = new Process(host, () => this.#counted(false));
     const callTool: ToolCaller = async (name, input) => {
       if (!this.#process.alive) return forEver;
       this.#beforeTool.get(name)?.();
       this.#beforeTool.delete(name);
       if (!this.#server) {
-        const process = this.#spawn(() => this.#counted(true));
+        // Between its death and its next request, its code may still have taken a lock.
+        const dropLock = (): void => time.dropTimers("lock refresh");
+        const process = new Process(host, () => this.#counted(true), dropLock);
         this.#server = { process, client: connectInMemory(process.context) };
       }
       return toolCaller(await this.#server.client)(name, input).finally(() =>
