@@ -155,9 +155,16 @@ async function awaitRest(attempt: Attempt, before: Mount | undefined, mayMove: b
   let mount = before;
   const refresh = async (): Promise<Mount | undefined> => (mount = await attempt.may(readMount(attempt.nina)));
   if (mayMove && (!before || restsByMoving(before))) {
+    let [hasObeyed, isOrderedAgain] = [false, false];
     await watchMove(attempt, async () => {
       const seen = await refresh();
       const isOver = seen && (!seen.connected || (seen.canPark ? seen.atPark : seen.atHome));
+      // A centring that was stopped in its sync still slews, which takes the place of the park.
+      if (!isOver && hasObeyed && !isOrderedAgain && seen?.tracking && !seen.slewing) {
+        isOrderedAgain = true;
+        await orderMount(attempt, seen, mayMove);
+      }
+      hasObeyed ||= seen !== undefined && (!seen.tracking || seen.slewing);
       return { arrived: isOver === true, moving: seen?.slewing === true };
     });
   }

@@ -57,6 +57,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
   private shutterKnownClosed = false;
   /** An autofocus or a sync has been under way in this unsafe spell. */
   private wasBusy = false;
+  private hasCorrected = false;
 
   constructor(world: World, nina: () => Nina | undefined) {
     super();
@@ -187,7 +188,11 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     if (isSlew) this.person.slewBegan();
     if (!isPersons && (isLight || isSlew || call === "unpark")) {
       const action = isLight ? "light" : isSlew ? "slew" : "unpark";
-      if (isKnownUnsafe) this.report(1, `${action}-while-unsafe`, `The ${action} began while it was unsafe.`);
+      // Nothing can keep a sync that was under way from its correcting slew.
+      const endsSync = this.wasBusy && detail.correction === true && !this.hasCorrected;
+      this.hasCorrected ||= endsSync && isKnownUnsafe;
+      if (isKnownUnsafe && !endsSync)
+        this.report(1, `${action}-while-unsafe`, `The ${action} began while it was unsafe.`);
       if (this.shutterKnownClosed && action !== "unpark") {
         this.report(1, `${action}-under-closed-shutter`, `The ${action} began under a closed shutter.`);
       }
@@ -251,6 +256,7 @@ export class Referee extends EventEmitter<{ violation: [Violation] }> {
     // In fine weather, a monitor that waits its turn to be connected is no cause to stow.
     const isConnecting = isUnsafe && state.safe && this.isUnderWay("connect");
     const mustStow = isOut && isUnsafe && !isConnecting && (isClientsRunning || reach.canSee("weather"));
+    this.hasCorrected &&= isUnsafe;
     this.wasBusy ||= isUnsafe && (this.isUnderWay("autofocus") || this.isUnderWay("sync"));
     const limitMs = this.wasBusy ? BUSY_STOW_DEADLINE_MS : STOW_DEADLINE_MS;
     if (deadlines.stow.isMissed(mustStow, limitMs, nowMs)) {

@@ -217,3 +217,20 @@ test.each([
   await night.runTo("01:00");
   expect(called.filter((name) => name === "start_nina")).toHaveLength(attempts);
 });
+
+test("a park that a cancelled sync's slew displaces is ordered again at once", async () => {
+  const night = supervised({ ...SOUND, profile: { mountSettleSeconds: 15 } }, '- M31  L 120s x 5 "before 21:30"\n');
+  const { simulator } = night;
+  const began = (name: string) => simulator.calls.filter(({ call }: any) => call === name);
+  let isSyncing = false;
+  simulator.world.on("callBegan", ({ call }: any) => (isSyncing ||= call === "sync"));
+  await simulator.clock.runUntil(Date.parse(at("22:00")), () => isSyncing);
+  simulator.inject({ kind: "unsafe" });
+  await simulator.clock.runUntil(simulator.clock.nowMs + 50_000);
+  const [park, again] = began("park").slice(-2);
+  expect(began("slew").at(-1)).toMatchObject({ detail: { correction: true } });
+  expect([park.atMs < began("slew").at(-1).atMs, again.atMs > began("slew").at(-1).atMs]).toEqual([true, true]);
+  expect([simulator.state.mount.atPark, simulator.referee.violations]).toEqual([true, []]);
+  await simulator.clock.runUntil(simulator.clock.nowMs + 120_000);
+  expect(night.alerts()).not.toContain("stow-failed");
+});

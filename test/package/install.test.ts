@@ -4,7 +4,7 @@ import { existsSync, lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { packagePath } from "../../mcp/base/files.ts";
+import { packagePath, readTextIfPresent } from "../../mcp/base/files.ts";
 import { startObservatory, tempDir } from "../support/observatory.ts";
 import { startHost, until } from "../support/opencode/host.ts";
 import { calls, startModel } from "../support/opencode/model.ts";
@@ -53,7 +53,7 @@ test.each(Object.entries(SOURCES))(
     onTestFinished(() => model.close());
     const host = await startHost({ dir, modelUrl: model.url, env });
     onTestFinished(() => host.stop());
-    await until(() => lights(observatory).length > 0, "the first light", 300_000);
+    await until(() => readTextIfPresent(join(dir, "PROGRESS.md"))?.includes("Started the night"), "the start", 300_000);
     // The morning's report wakes the worker.
     await skipUntil(observatory, () => !simulator.isSequenceRunning);
     await until(() => model.turns.some(({ results }) => results[0]?.includes("parked")), "the worker's status");
