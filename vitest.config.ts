@@ -14,6 +14,8 @@ const FAST = [
   "test/sequence/compiler.test.ts",
   "test/guard/table.test.ts",
 ];
+// These play whole nights, or wait for a device.
+const SLOW = ["test/{wishlist/cases,wishlist/limits,nina/site,frames/backyard,frames/one-count}.test.ts"];
 
 export default defineConfig({
   test: {
@@ -28,7 +30,7 @@ export default defineConfig({
           exclude: ["test/{reference,package,windows,siril}/**"],
         },
       },
-      { test: { ...limits, name: "fast", include: FAST, isolate: false } },
+      { test: { ...limits, name: "fast", include: FAST, exclude: SLOW, isolate: false } },
       { test: { testTimeout: 900_000, hookTimeout: 900_000, name: "windows", include: ["test/windows/**/*.test.ts"] } },
       { test: { ...limits, name: "reference", include: ["test/reference/**/*.test.ts"] } },
       { test: { ...limits, name: "siril", include: ["test/siril/**/*.test.ts"] } },

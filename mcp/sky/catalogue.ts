@@ -28,6 +28,9 @@ const catalogue = load("catalogue.tsv");
 /** The rows of release 1.0 whose names mean another object or place in this one. */
 const formerCatalogue = load("catalogue-former.tsv");
 
+/** For a caller that has time to spare now, and will look names up later. */
+export const loadCatalogue = (): void => void catalogue().names();
+
 /** Every object, the better known first. */
 export function catalogueObjects(): readonly CatalogueObject[] {
   return catalogue().objects;

@@ -78,7 +78,7 @@ class ReaderProcess {
   }
 
   get hasEnded(): boolean {
-    return !this.#shared[1];
+    return Atomics.load(this.#shared, 0) > 0 && !this.#shared[1];
   }
 
   send(request: unknown[]): void {
@@ -105,6 +105,11 @@ class ReaderProcess {
 let idle: ReaderProcess | undefined;
 /** A process that is stuck stays for a while, since its answer is the first news that the folder is back. */
 const stuck = new Map<string, { reader: ReaderProcess; sinceMs: number }>();
+
+/** Lets the process start while the caller does something else. */
+export function startReader(): void {
+  idle ??= new ReaderProcess();
+}
 
 function refuseIfSilent(place: string): void {
   const earlier = stuck.get(place);
