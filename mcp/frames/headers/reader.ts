@@ -2,10 +2,11 @@
 // touches the images. Counting stays synchronous: a thread passes the messages on, and this one waits for it.
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { serialize } from "node:v8";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { UserError } from "../../base/errors.ts";
+import { packagePath } from "../../base/files.ts";
 import { MINUTE_MS, SECOND_MS } from "../../base/time.ts";
 import type { Message, Operation, operations, Reply, Signals } from "./operations.ts";
 
@@ -56,7 +57,7 @@ class ReaderProcess {
     // Tests run the sources, which Node cannot load unaided.
     const isSource = import.meta.url.endsWith(".ts");
     const execArgv = isSource ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href] : [];
-    const script = fileURLToPath(new URL(isSource ? "main.ts" : "main.js", import.meta.url));
+    const script = packagePath(isSource ? "mcp/frames/headers/main.ts" : "dist/mcp/frames/headers/main.js");
     const stdio = ["ignore", "ignore", "ignore", "ipc"];
     const options = {
       execArgv: [...execArgv, "--max-semi-space-size=2", "--heap-growing-percent=10"],
