@@ -15,7 +15,7 @@ const FOLDERS = 500;
 const FRAMES_PER_FOLDER = 100;
 const TARGET_COUNT = 25;
 const HEADER_BYTES = 5760;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const REPEATS = 7;
 const TARGETS = { first: 3, repeat: 2 };
 

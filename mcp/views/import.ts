@@ -12,7 +12,7 @@ const FOLDER_HINT =
 const hoursOf = ({ goals }: FoundTarget): number =>
   sumBy(goals, ({ counted, exposure }) => counted * exposure.seconds) / 3600;
 
-function describeTarget({ name, wish, goals }: FoundTarget): object {
+function describeTarget({ name, wish, goals }: FoundTarget): Record<string, unknown> & { line: string } {
   return {
     name,
     ra_hours: wish.target.at ? round(wish.target.at.raHours, 6) : null,
@@ -71,10 +71,11 @@ export function importAnswer(imported: Imported, added: number | undefined, isWh
       ? "Lines for PLAN.md, which was not changed (add puts them in):"
       : `${added} line(s) were added to PLAN.md. A target or filter that was there already was left alone.`;
   const hint = newFrames === undefined ? [] : [FOLDER_HINT];
+  const described = targets.map(describeTarget);
   const lines = [
     ...head,
     ...(targets.length > 0 ? ["", ...hint, outcome, ""] : []),
-    ...targets.map(({ wish }) => `- ${printWish(wish)}`),
+    ...described.map(({ line }) => `- ${line}`),
     ...(filters.length > 0 ? ["", "Filters:", ...filters.map((filter) => `- ${printFilterSettings(filter)}`)] : []),
   ];
   let room = isWhole ? Infinity : ANSWER_LIMIT - 100;
@@ -90,7 +91,7 @@ export function importAnswer(imported: Imported, added: number | undefined, isWh
       lights,
       ...(newFrames !== undefined && { new_frames: newFrames }),
       ignored,
-      targets: targets.map(describeTarget),
+      targets: described,
       filters: filters.map(printFilterSettings),
       notes,
       ...(added !== undefined && { added }),

@@ -140,3 +140,39 @@ it.each([
     { seed: 3, numRuns: 60 },
   );
 });
+
+// XISF is read afresh each time, and FITS builds on the headers that came before.
+it("reads a header the same, whichever were read before it", () => {
+  const root = tempDir();
+  const choices: Record<string, Cards[string][]> = {
+    IMAGETYP: ["DARK", undefined],
+    EXPTIME: [120.5, undefined],
+    FILTER: ["R", "None"],
+    OBJECT: ["M 32", undefined],
+    OBJCTRA: ["00 42 45", undefined],
+    CREATOR: ["ZWO ASIAIR"],
+    STACKCNT: [1, 7],
+    ROTATOR: [1, 2],
+    "DATE-OBS": ["2025-10-02T03:00:00", "2019-01-02", undefined],
+    "TIME-OBS": ["03:04:05", "03:04:06"],
+    "CCD-TEMP": [-10, -9.9],
+    RA: [10.5, 10.6],
+    DEC: [41, 42],
+    CRVAL1: [20, 21],
+    CRVAL2: [30, 31],
+  };
+  const change = fc.constantFrom(
+    ...Object.entries(choices).flatMap(([name, values]) => values.map((value): Cards => ({ [name]: value }))),
+  );
+  const frame = fc.tuple(change, fc.constantFrom(fits, fits, compressed), fc.constantFrom("a.fit", "pp_a.fit"));
+  fc.assert(
+    fc.property(fc.array(frame, { minLength: 40, maxLength: 40 }), (frames) => {
+      let cards = SUB;
+      for (const [changed, make, name] of frames) {
+        cards = { ...cards, ...changed };
+        expect(read(make(cards), name, "", root)).toEqual(read(xisf(cards), name, "", root));
+      }
+    }),
+    { seed: 8, numRuns: 15 },
+  );
+});

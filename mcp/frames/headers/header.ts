@@ -4,7 +4,7 @@ import type { Series } from "../frame.ts";
 import { type ImageType, typeByPlace } from "../image-type.ts";
 import { keywordReader } from "./keywords.ts";
 import type { Keywords } from "./opening.ts";
-import { numberOf, POSITION_KEYWORDS, positionOf } from "./position.ts";
+import { numberOf, POSITION_KEYWORDS, positionFinder } from "./position.ts";
 
 /** Only a raw frame is an exposure of its own. */
 export type Stage = "raw" | "calibrated" | "registered" | "stack" | "master";
@@ -20,16 +20,16 @@ export interface Header extends Pick<Series, "at" | "angleDeg" | "rotatorDeg" | 
   isCut: boolean;
 }
 
-const readKeywords = keywordReader([
-  ...POSITION_KEYWORDS,
-  ..."IMAGETYP FRAME FRAMETYP CALFRAME EXPTIME EXPOSURE EXP DATE-OBS TIME-OBS MJD-OBS OBJECT FILTER ORIGIN".split(" "),
-  ..."GAIN ISOSPEED OFFSET BLKLEVEL XBINNING BINNING CCD-TEMP DET-TEMP SET-TEMP INSTRUME FOCALLEN XPIXSZ YPIXSZ".split(
-    " ",
-  ),
-  ..."OBJCTROT POSANGLE ROTATOR ROTATANG STACKCNT NCOMBINE NUMFRAME FLAT_CNT INTEGRAT SUBEXP CALSTAT PROGRAM".split(
-    " ",
-  ),
-]);
+const STEADY_KEYWORDS =
+  "IMAGETYP FRAME FRAMETYP CALFRAME EXPTIME EXPOSURE EXP OBJECT FILTER ORIGIN GAIN ISOSPEED OFFSET BLKLEVEL XBINNING " +
+  "BINNING SET-TEMP INSTRUME FOCALLEN XPIXSZ YPIXSZ OBJCTROT STACKCNT NCOMBINE NUMFRAME FLAT_CNT INTEGRAT SUBEXP " +
+  "CALSTAT PROGRAM POSANGLE ROTATOR ROTATANG";
+const VARYING_KEYWORDS = "DATE-OBS TIME-OBS MJD-OBS CCD-TEMP DET-TEMP";
+
+const readKeywords = keywordReader({
+  steady: [...STEADY_KEYWORDS.split(" "), ...POSITION_KEYWORDS.steady],
+  varying: [...VARYING_KEYWORDS.split(" "), ...POSITION_KEYWORDS.varying],
+});
 
 const DAY_MS = 86_400_000;
 const MJD_OF_1970 = 40_587;
@@ -68,26 +68,28 @@ function stackedFramesOf({ values, history }: Keywords): number | undefined {
 }
 
 /** `IMAGETYP` does not tell: a stack often says `LIGHT`, and keeps one sub's length and start. */
-function stageOf({ values, history }: Keywords, header: Header, dir: string, name: string): Stage {
-  const { stackedFrames = 1, exposure, type = "light" } = header;
+function stageByKeywords({ values, history }: Keywords, stackedFrames = 1, seconds = 0): Stage {
   const isStack =
     stackedFrames > 1 ||
     values.has("INTEGRAT") ||
     values.has("CALFRAME") ||
     /^master/i.test(values.get("IMAGETYP") ?? "") ||
-    (numberOf(values.get("SUBEXP")) ?? Infinity) < (exposure.seconds ?? 0) ||
-    STACKED_NAME.test(name);
-  if (isStack) return type === "light" ? "stack" : "master";
-  if (/^(?:Registration with|StarAlignment)/m.test(history) || REGISTERED_NAME.test(name)) return "registered";
+    (numberOf(values.get("SUBEXP")) ?? Infinity) < seconds;
+  if (isStack) return "stack";
+  if (/^(?:Registration with|StarAlignment)/m.test(history)) return "registered";
   const isProcessed =
     values.get("CALSTAT") ||
     values.get("BITPIX")?.startsWith("-") ||
     Number(values.get("NAXIS3")) > 1 ||
     values.get("PROGRAM")?.startsWith("Siril") ||
-    /^Calibration with/m.test(history) ||
-    CALIBRATED_NAME.test(name) ||
-    PRODUCTS_FOLDER.test(dir);
+    /^Calibration with/m.test(history);
   return isProcessed ? "calibrated" : "raw";
+}
+
+function stageOf(stated: Stage, dir: string, name: string, type: ImageType = "light"): Stage {
+  if (stated === "stack" || STACKED_NAME.test(name)) return type === "light" ? "stack" : "master";
+  if (stated === "registered" || REGISTERED_NAME.test(name)) return "registered";
+  return CALIBRATED_NAME.test(name) || PRODUCTS_FOLDER.test(dir) ? "calibrated" : stated;
 }
 
 function opticsOf(values: Keywords["values"]): Header["optics"] {
@@ -108,35 +110,25 @@ function opticsOf(values: Keywords["values"]): Header["optics"] {
   };
 }
 
-/** `dir` ends in a separator. Throws `UnreadableHeader`, or the system's error. */
-export function readImageHeader(dir: string, name: string): Header {
-  const keywords = readKeywords(dir + name);
-  const { values, isCut } = keywords;
+/** What the steady keywords say, which holds for every frame of a series. */
+interface Steady extends Omit<Header, "startMs" | "at" | "cameraTempC" | "isCut"> {
+  positionAt: ReturnType<typeof positionFinder>;
+}
+
+function steadyOf(keywords: Keywords): Steady {
+  const { values } = keywords;
   const number = (keyword: string): number | undefined => numberOf(values.get(keyword));
   const setting = (value: number | undefined): number | undefined =>
     value !== undefined && value >= 0 ? value : undefined;
-
   const seconds = setting(number("EXPTIME") ?? number("EXPOSURE") ?? number("EXP"));
-  const startMs = startOf(values, seconds);
-  const at = positionOf(values, startMs);
-  const objectName = values.get("OBJECT") || undefined;
-  const stated = typeOf(
-    values.get("IMAGETYP") || values.get("FRAME") || values.get("FRAMETYP") || values.get("CALFRAME"),
-  );
-  // N.I.N.A. writes `LIGHT` into a snapshot.
-  const isSnapshot = dir.includes("SNAPSHOT") || name.includes("SNAPSHOT");
-  const type =
-    stated && !isSnapshot ? stated : (typeByPlace(dir + name) ?? stated ?? (at || objectName ? "light" : undefined));
   const filter = values.get("FILTER");
   const rotatorDeg = number("ROTATOR") ?? number("ROTATANG");
   // This is the planned angle. Where there is no rotator, 0 means only that none was planned.
   const plannedDeg = rotatorDeg === undefined ? number("OBJCTROT") || undefined : number("OBJCTROT");
-  const isLight = type === "light";
-
-  const header: Header = {
-    stage: "raw",
-    type,
-    startMs,
+  const stackedFrames = stackedFramesOf(keywords);
+  return {
+    stage: stageByKeywords(keywords, stackedFrames, seconds),
+    type: typeOf(values.get("IMAGETYP") || values.get("FRAME") || values.get("FRAMETYP") || values.get("CALFRAME")),
     exposure: {
       filter: filter && !/^(?:none|no ?filter)$/i.test(filter) ? filter : undefined,
       seconds,
@@ -144,17 +136,47 @@ export function readImageHeader(dir: string, name: string): Header {
       offset: setting(number("OFFSET") ?? number("BLKLEVEL")),
       binning: parseInt(values.get("XBINNING") ?? values.get("BINNING") ?? "") || undefined,
     },
-    cameraTempC: number("CCD-TEMP") ?? number("DET-TEMP"),
     setpointC: number("SET-TEMP"),
+    objectName: values.get("OBJECT") || undefined,
+    angleDeg: number("POSANGLE") ?? plannedDeg,
+    rotatorDeg,
+    optics: opticsOf(values),
+    stackedFrames,
+    positionAt: positionFinder(values),
+  };
+}
+
+const steadies = new WeakMap<Keywords, Steady>();
+
+/** `dir` ends in a separator. Throws `UnreadableHeader`, or the system's error. */
+export function readImageHeader(dir: string, name: string): Header {
+  const keywords = readKeywords(dir + name);
+  const { values, isCut } = keywords;
+  let steady = steadies.get(keywords);
+  if (!steady) steadies.set(keywords, (steady = steadyOf(keywords)));
+  const { type: stated, exposure, setpointC, objectName, rotatorDeg, optics, stackedFrames } = steady;
+
+  const startMs = startOf(values, exposure.seconds);
+  const at = steady.positionAt(startMs);
+  // N.I.N.A. writes `LIGHT` into a snapshot.
+  const isSnapshot = dir.includes("SNAPSHOT") || name.includes("SNAPSHOT");
+  const type =
+    stated && !isSnapshot ? stated : (typeByPlace(dir + name) ?? stated ?? (at || objectName ? "light" : undefined));
+  const isLight = type === "light";
+  return {
+    stage: stageOf(steady.stage, dir, name, type),
+    type,
+    startMs,
+    exposure,
+    cameraTempC: numberOf(values.get("CCD-TEMP")) ?? numberOf(values.get("DET-TEMP")),
+    setpointC,
     // Calibration frames carry the name and the position of whichever target came last.
     at: isLight ? at : undefined,
     objectName: isLight ? objectName : undefined,
-    angleDeg: isLight ? (number("POSANGLE") ?? plannedDeg) : undefined,
+    angleDeg: isLight ? steady.angleDeg : undefined,
     rotatorDeg,
-    optics: opticsOf(values),
-    stackedFrames: stackedFramesOf(keywords),
+    optics,
+    stackedFrames,
     isCut,
   };
-  header.stage = stageOf(keywords, header, dir, name);
-  return header;
 }

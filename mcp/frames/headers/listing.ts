@@ -1,5 +1,5 @@
 // Walks a tree of folders, and passes on only what has changed.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import {
   closeSync,
   existsSync,
@@ -114,9 +114,7 @@ function listFolder(path: string, realPath: string, { known }: Walk, below: Plac
   const names = readdirSync(path);
   if (names.includes(EXPORT_MARKER)) return undefined;
   // The time gives away a file that was replaced by another of its name.
-  const version = createHash("sha1")
-    .update(`${statSync(path).mtimeMs}/${names.join("/")}`)
-    .digest("base64");
+  const version = hash("sha1", `${statSync(path).mtimeMs}/${names.join("/")}`, "base64");
   const folder: ListedFolder = { path, realPath, version, csvs: [], links: [] };
   const images: string[] = [];
   for (const name of names) {

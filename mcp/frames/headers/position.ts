@@ -9,8 +9,10 @@ const J2000_MS = Date.UTC(2000, 0, 1, 12);
 /** These write the equinox of date without saying so. */
 const OF_DATE = /ASIAIR|Seestar|Astro Photography Tool/i;
 
-export const POSITION_KEYWORDS =
-  "OBJCTRA OBJCTDEC RA DEC EQUINOX CREATOR SWCREATE CRVAL1 CRVAL2 CRPIX1 CRPIX2 CD1_1 CD1_2 CD2_1 CD2_2".split(" ");
+export const POSITION_KEYWORDS = {
+  steady: "OBJCTRA OBJCTDEC EQUINOX CREATOR SWCREATE".split(" "),
+  varying: "RA DEC CRVAL1 CRVAL2 CRPIX1 CRPIX2 CD1_1 CD1_2 CD2_1 CD2_2".split(" "),
+};
 
 export const yearOf = (atMs: number): number => 2000 + (atMs - J2000_MS) / YEAR_MS;
 
@@ -67,13 +69,17 @@ function solvedCentre(values: Values): Position | undefined {
   };
 }
 
-/** The target's position, else the mount's, else a plate solution's. */
-export function positionOf(values: Values, startMs: number | undefined): Position | undefined {
-  const stated = pair(values.get("OBJCTRA"), values.get("OBJCTDEC")) ?? pair(values.get("RA"), values.get("DEC"));
-  if (!stated) return solvedCentre(values);
+/** How to find the target's position, else the mount's, else a plate solution's, in any frame of a series. */
+export function positionFinder(values: Values): (startMs: number | undefined) => Position | undefined {
+  const target = pair(values.get("OBJCTRA"), values.get("OBJCTDEC"));
   const equinox = values.get("EQUINOX") ?? "";
   // A solver may have added `EQUINOX` for its own solution.
   const isOfDate = OF_DATE.test(values.get("CREATOR") ?? values.get("SWCREATE") ?? "") || /now/i.test(equinox);
-  const year = isOfDate && startMs ? yearOf(startMs) : numberOf(equinox.replace(/^[BJ]/, ""));
-  return year && year !== 2000 && Math.abs(year - 2000) <= 100 ? toJ2000(stated, year) : stated;
+  const statedYear = numberOf(equinox.replace(/^[BJ]/, ""));
+  return (startMs) => {
+    const stated = target ?? pair(values.get("RA"), values.get("DEC"));
+    if (!stated) return solvedCentre(values);
+    const year = isOfDate && startMs ? yearOf(startMs) : statedYear;
+    return year && year !== 2000 && Math.abs(year - 2000) <= 100 ? toJ2000(stated, year) : stated;
+  };
 }

@@ -7,6 +7,7 @@ import { serialize } from "node:v8";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { UserError } from "../../base/errors.ts";
 import { packagePath } from "../../base/files.ts";
+import { itemAt } from "../../base/lists.ts";
 import { MINUTE_MS, SECOND_MS } from "../../base/time.ts";
 import type { Message, Operation, operations, Reply, Signals } from "./operations.ts";
 
@@ -16,8 +17,8 @@ const START_MS = MINUTE_MS;
 /** For this long, a folder that is still silent is refused without another wait. */
 const RETRY_AFTER_MS = MINUTE_MS;
 const WARNINGS_SHOWN = 3;
-/** Fewer requests are answered before a second process has started. */
-const FEWEST_SHARED = 5;
+/** How many requests a process holds in long work, so that it never waits for the next. */
+const REQUESTS_AHEAD = 3;
 
 const RELAY = `
 const { fork } = require("node:child_process");
@@ -104,12 +105,13 @@ class ReaderProcess {
 }
 
 let idle: ReaderProcess | undefined;
+let helper: ReaderProcess | undefined;
 /** A process that is stuck stays for a while, since its answer is the first news that the folder is back. */
 const stuck = new Map<string, { reader: ReaderProcess; sinceMs: number }>();
 
-/** Lets the process start while the caller does something else. */
-export function startReader(): void {
-  idle ??= new ReaderProcess();
+/** Starts a second process, which shares the next work of `inFolderEach` and then ends. */
+export function startHelper(): void {
+  helper ??= new ReaderProcess();
 }
 
 function refuseIfSilent(place: string): void {
@@ -130,16 +132,31 @@ type Values<Name extends Operation> = (typeof operations)[Name] extends (
 
 type Result<Name extends Operation> = ReturnType<(typeof operations)[Name]>;
 
-function ask(place: string, request: unknown[]): ReaderProcess {
+function takeReader(place: string): ReaderProcess {
   refuseIfSilent(place);
-  if (idle?.hasEnded) idle.end();
-  const reader = idle && !idle.hasEnded ? idle : new ReaderProcess();
+  const reader = renewed(idle);
   idle = undefined;
+  return reader;
+}
+
+function renewed(reader: ReaderProcess | undefined): ReaderProcess {
+  if (reader && !reader.hasEnded) return reader;
+  reader?.end();
+  return new ReaderProcess();
+}
+
+function giveBack(reader: ReaderProcess): void {
+  idle?.end();
+  idle = reader;
+}
+
+function ask(place: string, request: unknown[]): ReaderProcess {
+  const reader = takeReader(place);
   reader.send(request);
   return reader;
 }
 
-function answerOf(place: string, reader: ReaderProcess): unknown {
+function messageFrom(place: string, reader: ReaderProcess): Message {
   const message = reader.receive(SILENCE_MS);
   if (message === undefined) {
     stuck.get(place)?.reader.end();
@@ -150,12 +167,20 @@ function answerOf(place: string, reader: ReaderProcess): unknown {
     reader.end();
     throw new UserError(`The process that reads ${place} failed: ${message}. Try again.`);
   }
-  idle?.end();
-  idle = reader;
+  return message;
+}
+
+function resultIn(message: Message): unknown {
   const { result, error, warnings } = JSON.parse(message.json) as Reply;
   for (const text of warnings.slice(0, WARNINGS_SHOWN)) console.error(`nina-planner, reading images: ${text}`);
   if (error) throw Object.assign(new Error(error.message), { code: error.code });
   return message.texts ? { ...(result as object), texts: message.texts } : result;
+}
+
+function answerOf(place: string, reader: ReaderProcess): unknown {
+  const message = messageFrom(place, reader);
+  giveBack(reader);
+  return resultIn(message);
 }
 
 /** Does one thing in or below the folder `place`. Throws `SilentFolder`, or the operation's own error. */
@@ -186,27 +211,28 @@ export function* inFolderSteps<Name extends Operation>(
   }
 }
 
-/** Likewise for each of many things, in order. Long work is shared between two processes. */
+/** Likewise for each of many things, in order. The helper shares the work, if one was started. */
 export function* inFolderEach<Name extends Operation>(
   place: string,
   name: Name,
   requests: Values<Name>[],
 ): Generator<Result<Name>> {
-  const waiting = requests.toReversed();
-  const busy: ReaderProcess[] = [];
-  const askNext = (): void => {
-    const values = waiting.pop();
-    if (values) busy.push(ask(place, [name, ...values]));
-  };
+  const readers = [takeReader(place), ...(helper ? [renewed(helper)] : [])];
+  helper = undefined;
+  const readerOf = (index: number): ReaderProcess => itemAt(readers, index % readers.length);
+  let [sent, answered] = [0, 0];
   try {
-    askNext();
-    if (requests.length >= FEWEST_SHARED) askNext();
-    for (let reader; (reader = busy.shift());) {
-      const result = answerOf(place, reader);
-      askNext();
-      yield result as Result<Name>;
+    while (answered < requests.length) {
+      const ahead = requests.slice(sent, answered + REQUESTS_AHEAD * readers.length);
+      for (const values of ahead) readerOf(sent++).send([name, ...values]);
+      const message = messageFrom(place, readerOf(answered));
+      answered++;
+      yield resultIn(message) as Result<Name>;
     }
   } finally {
-    for (const reader of busy) reader.end();
+    // One that still owes an answer would give it to the next caller.
+    const kept = answered === sent ? readerOf(0) : stuck.get(place)?.reader;
+    if (answered === sent) giveBack(readerOf(0));
+    for (const reader of readers) if (reader !== kept) reader.end();
   }
 }

@@ -1,4 +1,5 @@
 // One folder's frames in columns: the form in which they pass between processes and are stored.
+import { isDeepStrictEqual } from "node:util";
 import type { TimedExposure } from "../../model/goal.ts";
 import type { FrameType } from "../../model/plan.ts";
 import { Frame, type Series, sharedExposure, sharedOptics, type Statistics } from "../frame.ts";
@@ -56,7 +57,7 @@ function isSame(a: Setting, b: Setting): boolean {
     a.optics?.focalLengthMm === b.optics?.focalLengthMm &&
     a.optics?.fieldDeg?.[0] === b.optics?.fieldDeg?.[0] &&
     a.optics?.fieldDeg?.[1] === b.optics?.fieldDeg?.[1] &&
-    JSON.stringify(a.importedVerdict) === JSON.stringify(b.importedVerdict) &&
+    (a.importedVerdict === b.importedVerdict || isDeepStrictEqual(a.importedVerdict, b.importedVerdict)) &&
     (a.at && b.at
       ? Math.hypot((a.at.raHours - b.at.raHours) * 15, a.at.decDeg - b.at.decDeg) < SAME_PLACE_DEG
       : a.at === b.at)

@@ -6,12 +6,13 @@ import { messageOf, UserError } from "../../base/errors.ts";
 import { itemAt } from "../../base/lists.ts";
 import { hostZone, sleep } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
+import { loadCatalogue } from "../../sky/catalogue.ts";
 import { keyOfRow } from "../batches.ts";
 import { fold, type Unreadable, walkTree, withSeparator } from "../folders.ts";
 import type { Frame } from "../frame.ts";
 import type { ListedFolder } from "../headers/listing.ts";
 import type { Images } from "../headers/operations.ts";
-import { inFolder, inFolderEach } from "../headers/reader.ts";
+import { inFolder, inFolderEach, startHelper } from "../headers/reader.ts";
 import { emptyShelf, type Shelf, shelve } from "../headers/shelf.ts";
 import { HEADER_FILE, IMAGE_FILE, isSetAside } from "../image-type.ts";
 import { parseMetadataFile } from "../metadata-file.ts";
@@ -27,6 +28,8 @@ export interface FolderImport extends Found {
 
 // Between two messages the server can answer others, and report progress.
 const IMAGES_A_MESSAGE = 1000;
+// Fewer headers are read before a second process has started.
+const FEWEST_SHARED = 5000;
 const SET_ASIDE = { keep: false, reason: "its name or folder marks it as rejected" } as const;
 
 interface Earlier {
@@ -95,6 +98,7 @@ export async function importFolder({ projectDir, progress }: Context, root: stri
       folders.push(folder);
       work.push({ folder, names, csvNames: listed.csvs.map(({ name }) => name) });
     }
+    if (sumBy(work, ({ names }) => names.length) >= FEWEST_SHARED) startHelper();
     if (work.length > 0) await sleep(0);
   }
   if (unreadable[0]?.path === root) throw new UserError(`${root} cannot be read (${unreadable[0].cause}).`);
@@ -140,6 +144,8 @@ async function readHeaders(root: string, work: Work[], progress: Context["progre
   const requests = groups.map((group): [Images[]] => [group.map(({ folder, names }) => ({ dir: folder.dir, names }))]);
   let [next, done] = [0, 0];
   for (const shelves of inFolderEach(root, "shelve", requests)) {
+    // The survey will need it, and the readers have work in hand.
+    if (next === 0) loadCatalogue();
     for (const shelf of shelves) {
       const { folder, names } = itemAt(parts, next++);
       append(folder, shelf);
