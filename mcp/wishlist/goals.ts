@@ -27,7 +27,8 @@ function checkGroup({ exposure, count, total, filters, ratio, each, bareMinutes 
       'Its count and its total time disagree. Give one of them, and a time of night like "from 2h after dusk".',
     );
   }
-  if (count && total && !exposure && !bareMinutes) {
+  // In "SHO 5h (60 frames)" the time is for all the filters, and a count is for each.
+  if (count && total && !exposure && !bareMinutes && !each && uniq(filters).length > 1) {
     throw doubt("It gives both a count and a total time. Give one of them, like Ha 300s x 20 or Ha 2h.");
   }
   if ([exposure, count, total, ...(ratio ?? [])].includes(0)) throw doubt("An exposure or count of 0 takes nothing.");
@@ -81,8 +82,8 @@ function goalsOfGroup(group: Group, panes: number | undefined): WishedGoal[] {
 }
 
 /** `panes` is undefined for a mosaic of unknown size. */
-function toGoals(clauses: Token[][], panes: number | undefined): WishedGoal[] {
-  const groups = toGroups(clauses);
+function toGoals(clauses: Token[][], meaning: "asked" | "had", panes: number | undefined): WishedGoal[] {
+  const groups = toGroups(clauses, meaning);
   const opensWithFilter = clauses.flat().find(isFrames)?.kind === "filter";
   const namesFilters = groups.some(({ filters }) => filters.length > 0);
   const goals: WishedGoal[] = [];
@@ -176,10 +177,10 @@ const offersChoice = (clause: Token[]): boolean =>
 export function readGoals(instructions: Token[], panes: number | undefined): { goals: WishedGoal[]; have?: Had[] } {
   const { asked, had } = splitClauses(instructions);
   if (asked.some(offersChoice)) throw doubt('It offers a choice of frames with "or". Keep one of them.');
-  const goals = toGoals(asked, panes);
+  const goals = toGoals(asked, "asked", panes);
   checkRepeats(goals);
   const have = had.flatMap(({ clauses, isClosed }) => {
-    const amounts = toGoals(clauses, panes);
+    const amounts = toGoals(clauses, "had", panes);
     const isAsked = (amount: WishedGoal): boolean => goals.some((goal) => filterOf(goal) === filterOf(amount));
     if (!isClosed && clauses.filter((clause) => clause.some(isFrames)).length > 1 && !amounts.every(isAsked)) {
       throw doubt("It is unclear where what you have ends. Put it in brackets, like (have L 3h, Ha 1h).");

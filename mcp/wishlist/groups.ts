@@ -13,6 +13,8 @@ export interface Group {
   isCountInAll?: boolean;
   /** Minutes that nothing beside them marks as one frame's length or as a total. */
   bareMinutes?: "exposure" | "total";
+  /** The minutes of `5h 2min`, which are one frame's length unless the group gives another. */
+  tailSeconds?: number;
   /** A key without a value leaves that setting to the camera. */
   camera: Partial<Record<CameraKey, number>>;
 }
@@ -82,6 +84,7 @@ class Grouper {
         const kind = token.kind === "minutes" ? minutesMean(clause, index, token.seconds, group) : token.kind;
         if (!group || group[kind] !== undefined) group = this.open();
         group[kind] = token.kind === "count" ? token.frames : token.seconds;
+        if (token.kind === "total") group.tailSeconds = 60 * Number(/h\S* (\d) ?m/i.exec(token.text)?.[1] ?? 0);
         const isMarked = /in all|per pane/.test(clause[index + 1]?.kind ?? "");
         if (token.kind === "minutes" && kind !== "count" && !isMarked) group.bareMinutes = kind;
         if (kind === "count" && clause[index + 1]?.kind === "in all") group.isCountInAll = true;
@@ -115,6 +118,12 @@ function placeSettings({ groups, settings }: Grouper): void {
   }
 }
 
+function takeTailAsLength(group: Group): void {
+  if (!group.tailSeconds || !group.total || group.exposure !== undefined) return;
+  group.exposure = group.tailSeconds;
+  group.total -= group.tailSeconds;
+}
+
 /** In "L 120s, RGB 60s, 10h" the hours are for all of them. */
 function spreadLoose({ groups, loose }: Grouper): void {
   for (const { group, kind } of loose) {
@@ -134,12 +143,13 @@ function spreadLoose({ groups, loose }: Grouper): void {
 }
 
 /** `clauses` hold the instructions of one line. */
-export function toGroups(clauses: Token[][]): Group[] {
+export function toGroups(clauses: Token[][], meaning: "asked" | "had"): Group[] {
   const grouper = new Grouper();
   for (const clause of clauses)
     grouper.read(clause.filter((token) => isSaid(token) || /^(?:of|for|@)$/i.test(token.text)));
   const { groups, settings } = grouper;
   if (groups.length === 0 && settings.length > 0) groups.push({ filters: [], camera: {} });
+  if (meaning === "asked") groups.forEach(takeTailAsLength);
   spreadLoose(grouper);
   placeSettings(grouper);
   return groups;

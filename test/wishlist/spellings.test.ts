@@ -50,6 +50,13 @@ test.each(
   M31 Ha x20 @600s OIII x10 @300s => M31 Ha 600s x 20; OIII 300s x 10
   M31 L 2h tonight only => M31 L 2h on 2026-11-09
   M31 L 2h, just for tonight => M31 L 2h on 2026-11-09
+  M31 Ha 5h 2min => M31 Ha 120s 5h
+  M31 RGB 3h 2 min => M31 R G B 120s 1h each
+  M31 Ha 300s 1h 5min => M31 Ha 300s 1h05m
+  M31 Ha 5h02m => M31 Ha 5h02m
+  M31 Ha 5h (have 1h 5min) => M31 Ha 5h (have Ha 1h05m)
+  M31 Ha 5h (60 frames) => M31 Ha x 60
+  M31 SHO 5h (60 frames) => skip: frames
   M31 L 100 @ 120s => M31 L 120s x 100
   3C 273 RA 12h29m Dec 2 L 1h => "3C 273" RA 12h29m00s Dec +2d00m00s L 1h
   M31 PA -30 alt 35-80 => M31 PA 330 above 35° below 80°
