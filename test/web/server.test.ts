@@ -36,6 +36,23 @@ test("the option takes a port, or a host and a port", () => {
     expect(() => web(wrong)).toThrow(/web.*HOST:PORT/);
 });
 
+test("a stow that cannot be read back is done, and is not called confirmed", async () => {
+  const observatory = await startNight();
+  const { simulator } = observatory;
+  const { origin } = await startPage(observatory.place());
+  await until(async () => (await read(origin, "tonight")).value, "the status", WAIT_MS);
+  simulator.inject({ kind: "errorReplies", path: "time" });
+
+  let reply: Awaited<ReturnType<typeof send>> | undefined;
+  void send(origin, "/api/stow", { origin }, {}).then((answer) => (reply = answer));
+  await until(async () => (await observatory.advance(1), reply), "the stow's answer", WAIT_MS);
+  expect(JSON.parse(reply!.text)).toEqual({
+    said: expect.stringContaining("Stowed"),
+    confirmed: expect.stringContaining("has not confirmed this"),
+  });
+  expect(simulator.isSequenceRunning).toBe(false);
+});
+
 test("on loopback it refuses other origins and hosts, and reads no file by a path", async () => {
   const observatory = await startNight();
   const { simulator, served, write } = observatory;
