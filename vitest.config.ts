@@ -14,8 +14,11 @@ const FAST = [
   "test/sequence/compiler.test.ts",
   "test/guard/table.test.ts",
 ];
-// These play whole nights, or wait for a device.
-const SLOW = ["test/{wishlist/cases,wishlist/limits,nina/site,frames/backyard,frames/one-count}.test.ts"];
+// These plan or play whole nights, or wait for a device.
+const SLOW = [
+  "test/{wishlist/cases,wishlist/limits,nina/site,frames/backyard,frames/one-count}.test.ts",
+  "test/{catalogue/lines,catalogue/former,planner/plan-night}.test.ts",
+];
 
 export default defineConfig({
   test: {
