@@ -13,7 +13,7 @@ function alive(): void {
   process.send?.("alive");
 }
 
-process.on("message", (request: Uint8Array) => {
+function answer(request: Uint8Array): Message {
   const [name, ...values] = deserialize(request) as [Operation, ...unknown[]];
   const reply: Reply = { warnings: [] };
   const signals: Signals = { alive, warn: (text) => reply.warnings.push(text) };
@@ -26,6 +26,12 @@ process.on("message", (request: Uint8Array) => {
   }
   // As text, which the thread that passes it on frees at once. It would hold 50 MB of buffers first.
   const texts = name === "walk" ? (reply.result as WalkPage | undefined)?.texts.splice(0) : undefined;
-  process.send?.({ json: JSON.stringify(reply), texts } satisfies Message);
+  return { json: JSON.stringify(reply), texts };
+}
+
+// A request waits until the last answer is out. Its signs of life would otherwise be stuck behind that answer.
+let sent = Promise.resolve();
+process.on("message", (request: Uint8Array) => {
+  sent = sent.then(() => new Promise((resolve) => process.send?.(answer(request), undefined, {}, () => resolve())));
 });
 process.send?.("alive");
