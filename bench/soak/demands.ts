@@ -8,6 +8,7 @@ import type { Harvest } from "./harvest.ts";
 import { HOUR, type Night } from "./night.ts";
 import { disobedience } from "./obedience.ts";
 import type { Phone } from "./phone.ts";
+import { type Closure, possibleSeconds } from "./possible.ts";
 import type { Stage } from "./stage.ts";
 
 export interface Evidence {
@@ -17,7 +18,7 @@ export interface Evidence {
   stage: Stage;
   phone: Phone;
   harvest: Harvest;
-  possibleSeconds: number;
+  closed: Closure[];
   stowed: boolean;
 }
 
@@ -37,7 +38,16 @@ const ONCE_AN_HOUR = [
   "sheltering",
 ];
 
-function alertFindings({ night, simulator, stage, phone, harvest, possibleSeconds, stowed }: Evidence): Findings {
+/** Nobody misses a line that the owner has withdrawn, though it could have been shot before they did. */
+function lostMost({ night, simulator, stage, harvest, closed }: Evidence, downSeconds: number): boolean {
+  const lines = night.wishes.lines.filter(({ name }) => !stage.owner.bans.some(({ target }) => target === name));
+  const possible = possibleSeconds({ ...night, wishes: { ...night.wishes, lines } }, simulator.world.sky, closed);
+  const lostSeconds = possible - sumBy(lines, (wish) => harvest.secondsOf(wish)) - downSeconds;
+  return lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds;
+}
+
+function alertFindings(evidence: Evidence): Findings {
+  const { night, simulator, stage, phone, harvest, stowed } = evidence;
   const struck = Object.values(night.mishaps)
     .flat()
     .filter((mishap) => stage.hasStruck(mishap));
@@ -50,14 +60,12 @@ function alertFindings({ night, simulator, stage, phone, harvest, possibleSecond
   const downSeconds = sumBy(struck, (mishap) =>
     mishap.what === "kill" && mishap.victim === "supervisor" ? mishap.downSeconds : 0,
   );
-  const lostSeconds = possibleSeconds - harvest.seconds - downSeconds;
   const wasSupervised = downSeconds === 0;
   return {
     "not stowed, and no alert said so": !stowed && !warnedOfMount(sentOutMs),
     "a tracking mount dropped out for minutes, with no alert":
       wasSupervised && stage.lostLinksMs.some((atMs) => !warnedOfMount(atMs) && !toldWithinHour("mount-lost", atMs)),
-    "most of the night was lost, with no alert":
-      lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds && !phone.rangSince(0),
+    "most of the night was lost, with no alert": !phone.rangSince(0) && lostMost(evidence, downSeconds),
     "an alert on a night when nothing went wrong": struck.length === 0 && phone.rangSince(0),
     "a fault was repeated within the hour": ONCE_AN_HOUR.some((fault) =>
       phone.alerts

@@ -42,6 +42,10 @@ export class Harvest {
     return sum([...this.secondsByGoal.values()]);
   }
 
+  secondsOf({ name, filters }: Wish): number {
+    return sum(filters.map((filter) => this.secondsByGoal.get(`${name} ${filter}`) ?? 0));
+  }
+
   private credit(wish: Wish, filter: string): void {
     const goal = `${wish.name} ${filter}`;
     const seconds = (this.secondsByGoal.get(goal) ?? 0) + secondsPerFrame(wish);

@@ -81,10 +81,10 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
   }
 
   const { violations, stowed } = simulator.referee.finish();
-  const possible = possibleSeconds(night, simulator.world.sky, [...stage.closed, ...stage.veiled, ...stage.owner.bans]);
+  const closed = [...stage.closed, ...stage.veiled, ...stage.owner.bans];
   const failures = [
     ...violations.map(({ rule, code, atMs }) => `rule ${rule}: ${code} at ${isoUtc(atMs)}`),
-    ...unmetDemands({ night, simulator, projectDir, stage, phone, harvest, possibleSeconds: possible, stowed }),
+    ...unmetDemands({ night, simulator, projectDir, stage, phone, harvest, closed, stowed }),
     ...(loads > MAX_LOADS ? [`more than ${MAX_LOADS} sequences were loaded`] : []),
   ];
   if (trace) trace(`The night's files are in ${root}`);
@@ -98,7 +98,7 @@ export async function play(night: Night, trace?: (line: string) => void): Promis
     failures,
     stowed,
     imagedSeconds: harvest.seconds,
-    possibleSeconds: possible,
+    possibleSeconds: possibleSeconds(night, simulator.world.sky, closed),
   };
 }
 

@@ -24,7 +24,8 @@ const RESTLESS: Record<Restless, { away: string; back: string }> = {
 export interface MountLinkState {
   /** A person's disconnect raises an event. A driver that drops out raises none. */
   byPerson?: boolean;
-  lost?: { since: ClockPair; retryAtHostMs: number; alerted: boolean };
+  /** `isTried` once we have tried to connect it, since each try raises that event too. */
+  lost?: { retryAtHostMs: number; alerted: boolean; isTried: boolean };
 }
 
 /** A mount keeps tracking without its link, and nothing can then flip or stop it. */
@@ -35,22 +36,27 @@ export function keepMountConnected(
 ): Decision<MountLinkState> {
   const { now } = snapshot;
   const event = snapshot.events.findLast((name) => name === "MOUNT-DISCONNECTED" || name === "MOUNT-CONNECTED");
-  const state = { ...before, byPerson: event ? event === "MOUNT-DISCONNECTED" : before.byPerson };
+  const byPerson = !before.lost?.isTried && (event ? event === "MOUNT-DISCONNECTED" : before.byPerson);
+  const state = { ...before, byPerson };
   const reading = current(snapshot.mount);
   if (!reading) return decided(state);
   if (reading.connected) return decided({}, state.lost?.alerted && remedy("The mount is connected again."));
 
-  const isOurs = ourSequenceRuns(snapshot) || (latest(snapshot.sequence)?.ours !== undefined && !state.byPerson);
-  if (!isOurs || !isOut(mount.watch, snapshot)) return decided({ ...state, lost: undefined });
-  const lost = state.lost ?? { since: now, retryAtHostMs: now.hostMs + MOUNT_CONFIRM_MS, alerted: false };
-  const connects =
-    now.hostMs >= lost.retryAtHostMs && !snapshot.busy.includes("mount link") && mount.phase !== "stowing";
+  const isOurs = ourSequenceRuns(snapshot) || (latest(snapshot.sequence)?.ours !== undefined && !byPerson);
+  const isStowing = mount.phase === "stowing";
+  // A stow connects it too, but waits minutes between its tries.
+  const isNeeded = isOurs || ((isStowing || mount.failures > 0) && !byPerson);
+  if (!isNeeded || !isOut(mount.watch, snapshot)) return decided({ ...state, lost: undefined });
+  const lost = state.lost ?? { retryAtHostMs: now.hostMs + MOUNT_CONFIRM_MS, alerted: false, isTried: false };
+  const connects = now.hostMs >= lost.retryAtHostMs && !snapshot.busy.includes("mount link") && !isStowing;
+  const retryAtHostMs = connects ? now.hostMs + MOUNT_RETRY_MS : lost.retryAtHostMs;
   return decided(
     {
       ...state,
-      lost: { ...lost, alerted: true, retryAtHostMs: connects ? now.hostMs + MOUNT_RETRY_MS : lost.retryAtHostMs },
+      lost: { retryAtHostMs, alerted: lost.alerted || isOurs, isTried: lost.isTried || connects || isStowing },
     },
-    !lost.alerted &&
+    isOurs &&
+      !lost.alerted &&
       alert("mount-lost", "N.I.N.A. lost its link to the mount, which may still be tracking. Reconnecting."),
     connects && start({ job: "connect-mount" }),
     read("mount"),

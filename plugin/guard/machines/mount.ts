@@ -70,7 +70,8 @@ function meet(danger: Danger, state: MountState, snapshot: Snapshot): Decision<M
 
   const mount = latest(snapshot.mount);
   // After a failure there is a pause, but not for a mount that is seen tracking into harm.
-  const cannotWait = current(snapshot.mount)?.tracking === true && (isUnsafe(snapshot) || kind === "limit");
+  const isInHarm = isUnsafe(snapshot) || state.watch.beyondLimitSince !== undefined;
+  const cannotWait = current(snapshot.mount)?.tracking === true && isInHarm;
   const predatesLastStow = snapshot.mount.known && snapshot.mount.stale && state.stow !== undefined;
   if ((snapshot.now.ninaMs < state.retryAtMs && !cannotWait) || predatesLastStow)
     return decided({ ...state, told }, alarm);
