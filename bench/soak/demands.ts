@@ -38,11 +38,14 @@ const ONCE_AN_HOUR = [
   "sheltering",
 ];
 
-/** Nobody misses a line that the owner has withdrawn, though it could have been shot before they did. */
+/** A line that the owner has withdrawn lacks nothing, though more of it could have been shot before they did. */
 function lostMost({ night, simulator, stage, harvest, closed }: Evidence, downSeconds: number): boolean {
-  const lines = night.wishes.lines.filter(({ name }) => !stage.owner.bans.some(({ target }) => target === name));
+  const lines = night.wishes.lines.map((wish) => {
+    const isWithdrawn = stage.owner.bans.some(({ target }) => target === wish.name);
+    return isWithdrawn ? { ...wish, count: harvest.countOf(wish) } : wish;
+  });
   const possible = possibleSeconds({ ...night, wishes: { ...night.wishes, lines } }, simulator.world.sky, closed);
-  const lostSeconds = possible - sumBy(lines, (wish) => harvest.secondsOf(wish)) - downSeconds;
+  const lostSeconds = possible - harvest.seconds - downSeconds;
   return lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds;
 }
 

@@ -1,5 +1,5 @@
 // The yield's numerator: the lights that the owner asked for, and that saw the sky.
-import { sum } from "es-toolkit";
+import { meanBy, sum } from "es-toolkit";
 import type { Frame, Simulator } from "../../simulator/index.ts";
 import { separationArcmin } from "../../simulator/world/sky.ts";
 import type { Wish } from "./night.ts";
@@ -42,8 +42,11 @@ export class Harvest {
     return sum([...this.secondsByGoal.values()]);
   }
 
-  secondsOf({ name, filters }: Wish): number {
-    return sum(filters.map((filter) => this.secondsByGoal.get(`${name} ${filter}`) ?? 0));
+  /** The frames that a line has got for each of its filters, on average. */
+  countOf(wish: Wish): number {
+    return (
+      meanBy(wish.filters, (filter) => this.secondsByGoal.get(`${wish.name} ${filter}`) ?? 0) / secondsPerFrame(wish)
+    );
   }
 
   private credit(wish: Wish, filter: string): void {
