@@ -12,7 +12,7 @@ const FAST = [
   "test/{catalogue,frames,nina,plan,planner,release,sky,store,wishlist}/**/*.test.ts",
   "test/schedule/{behaviour,chart}.test.ts",
   "test/sequence/compiler.test.ts",
-  "test/guard/table.test.ts",
+  "test/guard/{table,mount-link}.test.ts",
 ];
 // These plan or play whole nights, or wait for a device.
 const SLOW = [

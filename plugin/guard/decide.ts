@@ -4,13 +4,8 @@ import { HOUR_MS } from "../../mcp/base/time.ts";
 import { decided, type Decision, SLOTS } from "./actions.ts";
 import { ALERTS_AT_START, type AlertsState, decideAlerts, standingFaults } from "./machines/alerts.ts";
 import { allClearsOf } from "./machines/all-clears.ts";
-import {
-  decideDevices,
-  DEVICES_AT_START,
-  type DevicesState,
-  keepMountConnected,
-  type MountLinkState,
-} from "./machines/devices.ts";
+import { decideDevices, DEVICES_AT_START, type DevicesState } from "./machines/devices.ts";
+import { keepMountConnected, type MountLinkState } from "./machines/mount-link.ts";
 import { decideEnding, type EndingState } from "./machines/ending.ts";
 import { IMAGING_AT_START, type ImagingState, watchImaging } from "./machines/imaging.ts";
 import { decideLink, LINK_AT_START, type LinkState } from "./machines/link.ts";

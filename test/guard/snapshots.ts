@@ -1,5 +1,6 @@
 // Snapshots for the guard's pure decisions. No simulator, clock or file is involved.
 import { natureOf } from "../../mcp/model/alerts.ts";
+import { CONTAINER } from "../../mcp/model/container-names.ts";
 import { withOwner } from "../../mcp/observatory/sequence-status.ts";
 import { applyChanges } from "../../mcp/store/state-changes.ts";
 import { SLOTS } from "../../plugin/guard/actions.ts";
@@ -68,6 +69,8 @@ export const ours = (state: string, path: string[] = [], more = {}) => ({
   sequence: sequence(state, MARKER, path, more),
   stored: { loaded: LOADED, night: OPEN_NIGHT },
 });
+
+export const imaging = () => ({ ...ours("running", [CONTAINER.onTarget, CONTAINER.frame]), mount: TRACKING });
 
 export function theirs(mayWatchMonitor: boolean) {
   const running = sequence("running", "Mine", []);

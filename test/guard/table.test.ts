@@ -2,10 +2,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CONTAINER, STEP_FINISHED } from "../../mcp/model/container-names.ts";
-import { DATE, DISCONNECTED, EMPTY, HOUR, LOADED, OPEN_NIGHT, ours, PARKED, pureGuard, runEnded } from "./snapshots.ts";
-import { STOPPED, stowEnded, theirs, TRACKING, unknown, UNSAFE, withPause } from "./snapshots.ts";
+import { DATE, EMPTY, HOUR, LOADED, OPEN_NIGHT, ours, PARKED, pureGuard, runEnded } from "./snapshots.ts";
+import { imaging, STOPPED, stowEnded, theirs, TRACKING, unknown, UNSAFE, withPause } from "./snapshots.ts";
 
-const imaging = () => ({ ...ours("running", [CONTAINER.onTarget, CONTAINER.frame]), mount: TRACKING });
 const past = (minutes: number, more = {}) => ({ mount: { ...TRACKING, hourAngleHours: minutes / 60, ...more } });
 const stowing = (more = {}) => pureGuard({ mount: TRACKING, ...UNSAFE, ...more }).see();
 
@@ -121,39 +120,6 @@ describe("Mount", () => {
       .see({ mount: PARKED }, 30);
     expect(guard.see(stowEnded(true)).phases.mount).toBe("clear");
     expect(guard.world.stored.stowOwed).toBeUndefined();
-  });
-
-  test("a mount that drops out under our sequence is reconnected, with one alert", () => {
-    const guard = pureGuard(imaging()).see().see({ mount: DISCONNECTED }, 6);
-    expect([guard.jobs, guard.alerts]).toEqual([["connect-mount"], ["mount-lost"]]);
-    expect([guard.see({ outcomes: [{ job: "connect-mount" }] }, 21).jobs, guard.alerts]).toEqual([
-      ["connect-mount"],
-      [],
-    ]);
-  });
-
-  const connectFailed = { outcomes: [{ job: "connect-mount" }], events: ["MOUNT-DISCONNECTED"] };
-
-  test("it is still reconnected after our sequence has ended, though each failed try looks like a person's", () => {
-    const guard = pureGuard(imaging()).see().see({ mount: DISCONNECTED }, 6);
-    expect(guard.see({ ...connectFailed, ...ours("interrupted") }, 21).jobs).toContain("connect-mount");
-  });
-
-  test("a stow that lacks the mount has it reconnected, with no sequence loaded, and goes on at its limit", () => {
-    const guard = pureGuard({ mount: TRACKING, stored: { stowOwed: true } }).see();
-    guard.see({ mount: DISCONNECTED }).see({ ...stowEnded(false), events: ["MOUNT-DISCONNECTED"] }, 6);
-    expect([guard.jobs, guard.alerts]).toEqual([["rest-devices", "connect-mount"], ["stow-failed"]]);
-    const pastLimit = { ...TRACKING, hourAngleHours: 0.5 };
-    expect(guard.see({ outcomes: [{ job: "connect-mount" }], mount: pastLimit }).jobs).toEqual(["stow"]);
-  });
-
-  test("a mount that a person disconnects after stopping our sequence is left off", () => {
-    const guard = pureGuard({ ...ours("interrupted"), mount: STOPPED }).see({}, 6);
-    expect(guard.see({ mount: DISCONNECTED, events: ["MOUNT-DISCONNECTED"] }, 60).jobs).not.toContain("connect-mount");
-  });
-
-  test("a mount that was never connected is left off, whatever the weather", () => {
-    expect(pureGuard({ mount: DISCONNECTED, ...UNSAFE }).see({}, 60).jobs).toEqual([]);
   });
 
   test("whichever other readings are unknown or writes fail, unsafe weather with the mount out leads to a stow", () => {

@@ -1,15 +1,11 @@
-// Timed chores for devices that drop out.
-import { MINUTE_MS, SECOND_MS } from "../../../mcp/base/time.ts";
+// Timed chores for the devices beside the mount that drop out.
+import { MINUTE_MS } from "../../../mcp/base/time.ts";
 import type { Device } from "../../../mcp/model/profile.ts";
-import { type Action, alert, change, decided, type Decision, read, remedy, type Restless, start } from "../actions.ts";
-import { type ClockPair, current, elapsedMs, isRunning, latest, ourSequenceRuns, outcomeOf } from "../snapshot.ts";
+import { type Action, change, decided, type Decision, remedy, type Restless, start } from "../actions.ts";
+import { type ClockPair, elapsedMs, isRunning, ourSequenceRuns, outcomeOf } from "../snapshot.ts";
 import { type Snapshot, storedState } from "../snapshot.ts";
-import { isOut } from "./dangers.ts";
 import type { MountState } from "./mount.ts";
 
-/** The sequence may be connecting it too, and a second connect would drop the first. */
-const MOUNT_CONFIRM_MS = 5 * SECOND_MS;
-const MOUNT_RETRY_MS = 20 * SECOND_MS;
 const RECONNECT_EVERY = { ninaMs: 3 * MINUTE_MS, hostMs: MINUTE_MS };
 const REST_RETRY_MS = 5 * MINUTE_MS;
 
@@ -20,48 +16,6 @@ const RESTLESS: Record<Restless, { away: string; back: string }> = {
   camera: { away: "The camera may still be cooled", back: "The camera is back and told to warm up." },
   flat_device: { away: "The flat panel may still be lit", back: "The flat panel is back and put away." },
 };
-
-export interface MountLinkState {
-  /** A person's disconnect raises an event. A driver that drops out raises none. */
-  byPerson?: boolean;
-  /** `isTried` once we have tried to connect it, since each try raises that event too. */
-  lost?: { retryAtHostMs: number; alerted: boolean; isTried: boolean };
-}
-
-/** A mount keeps tracking without its link, and nothing can then flip or stop it. */
-export function keepMountConnected(
-  before: MountLinkState,
-  snapshot: Snapshot,
-  mount: MountState,
-): Decision<MountLinkState> {
-  const { now } = snapshot;
-  const event = snapshot.events.findLast((name) => name === "MOUNT-DISCONNECTED" || name === "MOUNT-CONNECTED");
-  const byPerson = !before.lost?.isTried && (event ? event === "MOUNT-DISCONNECTED" : before.byPerson);
-  const state = { ...before, byPerson };
-  const reading = current(snapshot.mount);
-  if (!reading) return decided(state);
-  if (reading.connected) return decided({}, state.lost?.alerted && remedy("The mount is connected again."));
-
-  const isOurs = ourSequenceRuns(snapshot) || (latest(snapshot.sequence)?.ours !== undefined && !byPerson);
-  const isStowing = mount.phase === "stowing";
-  // A stow connects it too, but waits minutes between its tries.
-  const isNeeded = isOurs || ((isStowing || mount.failures > 0) && !byPerson);
-  if (!isNeeded || !isOut(mount.watch, snapshot)) return decided({ ...state, lost: undefined });
-  const lost = state.lost ?? { retryAtHostMs: now.hostMs + MOUNT_CONFIRM_MS, alerted: false, isTried: false };
-  const connects = now.hostMs >= lost.retryAtHostMs && !snapshot.busy.includes("mount link") && !isStowing;
-  const retryAtHostMs = connects ? now.hostMs + MOUNT_RETRY_MS : lost.retryAtHostMs;
-  return decided(
-    {
-      ...state,
-      lost: { retryAtHostMs, alerted: lost.alerted || isOurs, isTried: lost.isTried || connects || isStowing },
-    },
-    isOurs &&
-      !lost.alerted &&
-      alert("mount-lost", "N.I.N.A. lost its link to the mount, which may still be tracking. Reconnecting."),
-    connects && start({ job: "connect-mount" }),
-    read("mount"),
-  );
-}
 
 export interface DevicesState {
   reconnectedAt?: ClockPair;
