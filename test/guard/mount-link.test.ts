@@ -1,6 +1,6 @@
 // When the guard reconnects a mount, and when it leaves one off.
 import { expect, test } from "vitest";
-import { DISCONNECTED, imaging, ours, pureGuard, STOPPED, stowEnded, TRACKING, UNSAFE } from "./snapshots.ts";
+import { DISCONNECTED, HOUR, imaging, ours, pureGuard, STOPPED, stowEnded, TRACKING, UNSAFE } from "./snapshots.ts";
 
 test("a mount that drops out under our sequence is reconnected, with one alert", () => {
   const guard = pureGuard(imaging()).see().see({ mount: DISCONNECTED }, 6);
@@ -26,6 +26,16 @@ test("a stow that lacks the mount has it reconnected, with no sequence loaded, a
 test("a mount that a person disconnects after stopping our sequence is left off", () => {
   const guard = pureGuard({ ...ours("interrupted"), mount: STOPPED }).see({}, 6);
   expect(guard.see({ mount: DISCONNECTED, events: ["MOUNT-DISCONNECTED"] }, 60).jobs).not.toContain("connect-mount");
+});
+
+test.each([
+  ["drops out while it tracks is reported once", TRACKING, [], ["mount-lost"]],
+  ["a person disconnects is not reported", TRACKING, ["MOUNT-DISCONNECTED"], []],
+  ["drops out at a standstill is not reported", STOPPED, [], []],
+])("with no sequence of ours, a mount that %s, and left off", (_, mount, events, alerts) => {
+  const guard = pureGuard({ mount }).see().see({ mount: DISCONNECTED }, 3);
+  expect(guard.alerts).toEqual([]);
+  expect([guard.see({ events }, HOUR / 2).alerts, guard.jobs]).toEqual([alerts, []]);
 });
 
 test("a mount that was never connected is left off, whatever the weather", () => {

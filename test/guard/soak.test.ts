@@ -20,8 +20,9 @@ test("the drills strike, break no rule and keep their yield", { timeout: 900_000
 
 // Between them: a full folder, a killed supervisor, mount drop-outs, a crash, a person's stow, a closed N.I.N.A., an
 // unreadable state.json, a garbled route, cloud over a person's own sequence, and a roof that closes in clear weather.
-// In the last, the mount's link stays down for longer than the sequence runs.
-const SEEDS = [2, 4, 8, 16, 17, 24, 51, 98, 601];
+// In the last four, the mount's link stays down for longer than the sequence runs, cloud comes during a centring under
+// an independent roof, a mount creeps up to its ceiling after a Stop, and one that was left tracking drops out.
+const SEEDS = [2, 4, 8, 16, 17, 24, 51, 98, 601, 1011, 1111, 1188];
 
 test("random bad nights break no rule", { timeout: 900_000 }, async () => {
   const nights = await soak(SEEDS);

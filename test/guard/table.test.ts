@@ -39,6 +39,15 @@ describe("Mount", () => {
   });
 
   test.each([
+    ["independent", ["stow"]],
+    ["controlled", []],
+  ])("exposed to stowing with no grace only if a centring could slew under the roof: %s", (roof, jobs) => {
+    const centring = ours("running", [CONTAINER.onTarget, CONTAINER.getReady]);
+    const guard = pureGuard({ roof, mount: TRACKING, ...centring }).see();
+    expect(guard.see(UNSAFE).jobs).toEqual(jobs);
+  });
+
+  test.each([
     ["a stow is owed", { mount: TRACKING, stored: { stowOwed: true } }, 10],
     ["it is out at dawn", { mount: TRACKING }, 17.1],
     ["it tracks under a shut roof", { ...imaging(), dome: { connected: true, shutter: "closed" } }, 10],
@@ -63,6 +72,12 @@ describe("Mount", () => {
     const guard = pureGuard(imaging());
     expect([guard.see(inside, 60).jobs, guard.alerts]).toEqual([[], []]);
     expect([guard.see(beyond, 3).jobs, guard.alerts]).toEqual([["stow"], ["limit-passed"]]);
+  });
+
+  test("a mount that reads a hair above the ceiling is left to our sequence, but only while that runs", () => {
+    const guard = pureGuard({ ...imaging(), ...past(-5, { altitudeDeg: 75.01 }) }).see({}, 60);
+    expect(guard.alerts).toEqual([]);
+    expect(guard.see(ours("interrupted"), 6).alerts).toContain("limit-passed");
   });
 
   test.each([past(60, { looking: "west" }), past(60, { isAltAz: true }), past(60, { slewing: true })])(

@@ -71,7 +71,7 @@ export function nearestLimit({ assumedLooking, ceilingDeg }: Watch, snapshot: Sn
   if (!mount.known || !mount.value.connected || !mount.value.tracking || mount.value.slewing) return undefined;
   const limits = [
     profile && meridianLimit(mount.value, profile.flip, assumedLooking),
-    ceilingLimit(mount.value, ceilingDeg),
+    ceilingLimit(mount.value, ceilingDeg, isRunning(snapshot)),
   ];
   return limits.filter((limit) => limit !== undefined).sort((a, b) => a.minutesLeft - b.minutesLeft)[0];
 }
@@ -124,8 +124,12 @@ function weatherDanger({ exposedSince, lapseSince }: Watch, snapshot: Snapshot):
   if (lapseSince) {
     // With the mount at a standstill, one look proves nothing: the sequence may be between two tries, newly loaded,
     // or winding down after a person's stop.
-    const isOnTarget = current(snapshot.sequence)?.path.includes(CONTAINER.onTarget) ?? !mount?.slewing;
+    const path = current(snapshot.sequence)?.path;
+    const isOnTarget = path?.includes(CONTAINER.onTarget) ?? !mount?.slewing;
     const isMoving = isTracking || mount?.tracking === true;
+    // Before its watchdog looks, a centring could begin a slew, or a sync that nothing keeps from slewing.
+    if (isMoving && path?.includes(CONTAINER.getReady) && !mayMove(snapshot))
+      return danger("the sequence is pointing the mount under a roof that closes by itself.");
     const waitedMs = isMoving ? unsafeMs : elapsedMs(lapseSince, snapshot.now);
     if (waitedMs < (isMoving || isOnTarget ? WATCHDOG_MS : SLOW_PARK_MS)) return undefined;
     return danger(`the sequence has ${isMoving || isOnTarget ? "not begun" : "failed"} to stow.`);

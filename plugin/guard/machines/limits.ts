@@ -2,7 +2,8 @@
 import type { Mount } from "../../../mcp/model/equipment.ts";
 import type { FlipSettings } from "../../../mcp/model/profile.ts";
 
-// The mount's altitude includes refraction or a pointing model, which the sequence's does not.
+// The mount's altitude includes refraction or a pointing model, which the sequence's does not. Near the meridian this
+// much can take minutes, so it is allowed only while a sequence runs that should stop the mount by itself.
 const CEILING_ALLOWANCE_DEG = 0.05;
 // The sky turns at most a quarter of a degree a minute.
 const MINUTES_PER_DEG = 4;
@@ -35,10 +36,11 @@ export function meridianLimit(mount: Mount, flip: FlipSettings, assumed: Mount["
   };
 }
 
-export function ceilingLimit({ altitudeDeg }: Mount, ceilingDeg: number | undefined): Limit | undefined {
+export function ceilingLimit(mount: Mount, ceilingDeg: number | undefined, isRunning: boolean): Limit | undefined {
+  const { altitudeDeg } = mount;
   if (altitudeDeg === null || ceilingDeg === undefined) return undefined;
   return {
-    minutesLeft: (ceilingDeg + CEILING_ALLOWANCE_DEG - altitudeDeg) * MINUTES_PER_DEG,
+    minutesLeft: (ceilingDeg + (isRunning ? CEILING_ALLOWANCE_DEG : 0) - altitudeDeg) * MINUTES_PER_DEG,
     breach: `The mount has tracked above its ceiling of ${ceilingDeg}°.`,
     certain: true,
   };
