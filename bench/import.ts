@@ -140,7 +140,7 @@ export async function run(): Promise<boolean> {
     against: string,
     most: number,
   ): boolean => {
-    const ratio = middle(figure) / middle(baseline);
+    const ratio = median(rounds.map((round) => round[figure] / round[baseline]));
     console.log(
       `  ${ratio <= most ? "met" : "MISSED"}: ${what} ${middle(figure).toFixed(0)} ms, ${ratio.toFixed(2)} x ${against} ` +
         `(${middle(baseline).toFixed(0)} ms); at most ${most} x`,

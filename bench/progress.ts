@@ -212,15 +212,18 @@ export async function measurePlanning(): Promise<[string, boolean][]> {
   };
   try {
     const first = await plan("1 target and a new ledger", 1);
-    const one = await plan("1 target", 1);
-    const many = await plan(`${MANY_TARGETS} targets`, MANY_TARGETS);
-    const peakMb = Math.max(first.peakMb, one.peakMb, many.peakMb);
+    const pairs = [];
+    // Each is held against the one just before it, since a machine's speed drifts.
+    for (let round = 0; round < REPEATS; round++)
+      pairs.push({ one: await plan("1 target", 1), many: await plan(`${MANY_TARGETS} targets`, MANY_TARGETS) });
+    const ratio = median(pairs.map(({ one, many }) => many.ms / one.ms));
+    const peakMb = Math.max(first.peakMb, ...pairs.flatMap(({ one, many }) => [one.peakMb, many.peakMb]));
     return [
       [
-        `${MANY_TARGETS} targets within ${TARGETS.manyTargets} x one: ${(many.ms / one.ms).toFixed(2)} x`,
-        many.ms <= TARGETS.manyTargets * one.ms,
+        `${MANY_TARGETS} targets within ${TARGETS.manyTargets} x one: ${ratio.toFixed(2)} x`,
+        ratio <= TARGETS.manyTargets,
       ],
-      [`planning under ${TARGETS.planningMb} MB`, peakMb < TARGETS.planningMb],
+      [`planning under ${TARGETS.planningMb} MB: ${peakMb.toFixed(0)} MB`, peakMb < TARGETS.planningMb],
     ];
   } finally {
     await served.close();

@@ -287,7 +287,7 @@ const rows = currentRows();
 
 const [before, after] = [indexCatalogue(released), indexCatalogue(rows)];
 const changed = released.filter((_, index) => {
-  const object = before.objects[index]!;
+  const object = before.objects()[index]!;
   return [object.name, ...object.aliases].some((name) => {
     const [only, rival] = after.named(name);
     const isSame = only?.name === object.name && only.raHours === object.raHours && only.decDeg === object.decDeg;

@@ -11,9 +11,9 @@ import { assignFolders, type CsvFile, toCsvFile } from "./batches.ts";
 import { addHeaders, type Contents, contentsOf, matchRows } from "./contents.ts";
 import { type Folder, FolderScan, type Unreadable, walkTree, withSeparator } from "./folders.ts";
 import type { Frame } from "./frame.ts";
-import { SilentFolder } from "./headers/reader.ts";
+import { SilentFolder, startReader } from "./headers/reader.ts";
 import { type Imports, readImports } from "./import/stored.ts";
-import { expectImages, makeRoomToCount } from "./memory.ts";
+import { expectImages, finishWalk, makeRoomToCount } from "./memory.ts";
 import { type Merged, mergeFrames } from "./merge.ts";
 import { addStatistics, awaitsStatistics, keptStatistics } from "./statistics.ts";
 
@@ -114,6 +114,7 @@ function readTree({ settings, projectDir }: Observatory, rig: ArchiveRig, root: 
   const last = caches.get(settings);
   // An import marks the frames that it shares with the image folder, so they are made afresh when it changes.
   const known = last?.key === key && last.imports === imports ? last : undefined;
+  startReader();
   makeRoomToCount();
   const scan = new FolderScan(known?.folders);
   const csvFiles = new Map<string, CsvFile>();
@@ -156,6 +157,7 @@ function readTree({ settings, projectDir }: Observatory, rig: ArchiveRig, root: 
     return current;
   });
   addHeaders(root, all);
+  finishWalk(imageCount);
 
   const parts = [...all.flatMap((one) => [one, one.fromHeaders]), ...batchesWithoutFolder.flatMap(([, own]) => own)];
   const isSame = known?.parts.length === parts.length && known.parts.every((part, place) => part === parts[place]);

@@ -1,4 +1,5 @@
 // Which lights are ruined. Nothing is stored: each count judges every light against all that are known by then.
+import { mapValues } from "es-toolkit";
 import type { RejectLimits } from "../model/reject-rule.ts";
 import type { Rules } from "../model/rules.ts";
 import type { VerdictOf } from "../store/ledger-verdicts.ts";
@@ -17,6 +18,7 @@ const OF_THE_BEST = { stars: 0.25, hfr: 1.8 };
 
 type Limits = typeof AUTO & RejectLimits;
 type Compared = "stars" | "hfr" | "background";
+type Usual = (own: number | null) => number;
 
 const shown = (value: number): number => Number(value.toFixed(value < 100 ? 2 : 0));
 
@@ -37,17 +39,24 @@ function sortedValues(frames: Statistics[], field: Compared): Float64Array {
   return all.subarray(0, count).sort();
 }
 
-/** The lights that are anywhere near the five best. */
-function soundest(frames: Statistics[]): Statistics[] {
-  const fewestStars = (sortedValues(frames, "stars").at(-FEWEST_OTHERS) ?? 0) * OF_THE_BEST.stars;
+/** The sorted values of the lights that are anywhere near the five best. */
+function soundest(frames: Statistics[]): Record<Compared, Float64Array> {
+  const allStars = sortedValues(frames, "stars");
+  const fewestStars = (allStars.at(-FEWEST_OTHERS) ?? 0) * OF_THE_BEST.stars;
   const starry = frames.filter(({ stars }) => stars === null || stars >= fewestStars);
-  const widestHfr = (sortedValues(starry, "hfr")[FEWEST_OTHERS - 1] ?? Infinity) * OF_THE_BEST.hfr;
-  return starry.filter(({ hfr }) => hfr === null || hfr <= widestHfr);
+  const starryHfrs = sortedValues(starry, "hfr");
+  const widestHfr = (starryHfrs[FEWEST_OTHERS - 1] ?? Infinity) * OF_THE_BEST.hfr;
+  const sound = starry.filter(({ hfr }) => hfr === null || hfr <= widestHfr);
+  const isSharp = sound.length === starry.length;
+  return {
+    stars: isSharp ? allStars.subarray(frames.length - starry.length) : sortedValues(sound, "stars"),
+    hfr: starryHfrs.subarray(0, starryHfrs.findLastIndex((hfr) => hfr <= widestHfr) + 1),
+    background: sortedValues(sound, "background"),
+  };
 }
 
-/** The median of the frames' values, less one's own if it is among them. NaN while there are too few. */
-function usualOf(frames: Statistics[], field: Compared): (own: number | null) => number {
-  const sorted = sortedValues(frames, field);
+/** The median of the values, less one's own if it is among them. NaN while there are too few. */
+function usualOf(sorted: Float64Array): Usual {
   const count = sorted.length;
   const other = (index: number, own: number): number => sorted[(sorted[index] ?? NaN) < own ? index : index + 1] ?? NaN;
   return (own) => {
@@ -66,23 +75,18 @@ export function gradeSeries(frames: Statistics[], rule: Rules["reject"]): (strin
   const limits: Limits = Object.assign({ ...AUTO }, own);
   const reasons = frames.map((frame) => outright(frame, limits));
   const passed = soundest(frames.filter((_, index) => reasons[index] === undefined));
-  const usual = {
-    stars: usualOf(passed, "stars"),
-    hfr: usualOf(passed, "hfr"),
-    background: usualOf(passed, "background"),
-  };
+  const usual = mapValues(passed, usualOf);
   const isGuided = frames.filter(({ guidingRmsArcsec }) => guidingRmsArcsec !== null).length >= FEWEST_OTHERS;
   const against = (frame: Statistics, field: Compared, what: string): string =>
     `${what} ${shown(frame[field] ?? 0)} against a usual ${shown(usual[field](frame[field]))}`;
-  const ratio = (frame: Statistics, field: Compared): number =>
-    (frame[field] ?? NaN) / (usual[field](frame[field]) || NaN);
+  const ratio = (own: number | null, usualFor: Usual): number => (own ?? NaN) / (usualFor(own) || NaN);
 
   return frames.map((frame, index) => {
     if (reasons[index]) return reasons[index];
-    if (ratio(frame, "stars") < 1 - limits.stars_percent / 100) return against(frame, "stars", "stars");
-    const hfrRatio = ratio(frame, "hfr");
+    if (ratio(frame.stars, usual.stars) < 1 - limits.stars_percent / 100) return against(frame, "stars", "stars");
+    const hfrRatio = ratio(frame.hfr, usual.hfr);
     if (hfrRatio > 1 + limits.hfr_percent / 100) return against(frame, "hfr", "HFR");
-    if (ratio(frame, "background") > 1 + limits.background_percent / 100)
+    if (ratio(frame.background, usual.background) > 1 + limits.background_percent / 100)
       return against(frame, "background", "background");
     if (!isGuided || frame.guidingRmsArcsec !== null || frame.stars === null) return undefined;
     if (own?.rms_arcsec) return `guiding had failed, and reject sets rms ${own.rms_arcsec}`;

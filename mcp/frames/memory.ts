@@ -2,6 +2,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { once } from "es-toolkit";
+import { endReader } from "./headers/reader.ts";
 
 const MANY_IMAGES = 60_000;
 const VERY_MANY_LIGHTS = 200_000;
@@ -16,6 +17,11 @@ const collector = once(() => {
 /** To be called as images are found. */
 export function expectImages(count: number): void {
   if (count > MANY_IMAGES) growSlowly();
+}
+
+/** The count that follows needs the reader's memory, and beside such a walk a new reader costs little. */
+export function finishWalk(images: number): void {
+  if (images > VERY_MANY_LIGHTS) endReader();
 }
 
 let countedLights = 0;

@@ -196,7 +196,8 @@ export class PlanResolver {
 
   /** The file of the same target from before a nudge or a new `id=`, so that its edits carry over. */
   private predecessor({ target }: Located, framing: string): PlanFile | undefined {
-    const isOfName = (name: string): boolean => nameKey(name) === nameKey(target.name);
+    const key = nameKey(target.name);
+    const isOfName = (name: string): boolean => nameKey(name) === key;
     if (this.wishes.filter((wish) => isOfName(wish.target.name)).length > 1) return undefined;
     const generated = this.files.filter(({ plan }) => requestOf(plan));
     return (

@@ -37,6 +37,12 @@ interface State {
   value: number;
 }
 
+/** Of one more picture among the chosen. */
+interface Trial {
+  picture: number;
+  toBeat: number;
+}
+
 class Auction {
   private readonly peaks: Float64Array;
   private readonly meanQualities: Float64Array;
@@ -120,8 +126,11 @@ class Auction {
     return takings;
   }
 
-  /** Raises the bids that win too little and lowers the rest, in steps that grow until they overshoot. */
-  private settle(isChosen: boolean[], from: Float64Array, rounds: number, changed?: number): State {
+  /**
+   * Raises the bids that win too little and lowers the rest, in steps that grow until they overshoot. At any bids the
+   * Lagrangian bounds the season's value from above, so a trial ends as soon as it falls short of the value to beat.
+   */
+  private settle(isChosen: boolean[], from: Float64Array, rounds: number, trial?: Trial): State {
     const { needs, pictures } = this.market;
     const slopes = from.map((_, need) => this.slope(need, isChosen));
     const highest = slopes.map((slope, need) => {
@@ -130,12 +139,12 @@ class Auction {
       return slope * this.peaks[need]! + subsidy;
     });
     const bids = from.map((bid, need) => Math.min(bid, highest[need]!));
-    const steps = bids.map((_, need) => (changed === undefined || needs[need]!.picture === changed ? 0.3 : 0.06));
+    const steps = bids.map((_, need) => (!trial || needs[need]!.picture === trial.picture ? 0.3 : 0.06));
     const signs = new Int8Array(bids.length);
     const usedHours = new Float64Array(bids.length);
     const state: State = { isChosen, bids, usedHours, value: Infinity };
     const bonuses = pictures.reduce((sum, { bonus }, picture) => sum + (isChosen[picture] ? bonus : 0), 0);
-    for (let round = 0; round < rounds; round++) {
+    for (let round = 0; round < rounds && state.value > (trial?.toBeat ?? -Infinity); round++) {
       let value = this.sell(bids, slopes, usedHours) + bonuses;
       for (let need = 0; need < bids.length; need++) {
         const { hours } = needs[need]!;
@@ -175,7 +184,10 @@ class Auction {
       .sort((a, b) => b.gain - a.gain);
     for (const { picture } of order) {
       if (this.work > MOST_WORK) break;
-      const trial = this.settle(best.isChosen.with(picture, true), best.bids, TRIAL_ROUNDS, picture);
+      const trial = this.settle(best.isChosen.with(picture, true), best.bids, TRIAL_ROUNDS, {
+        picture,
+        toBeat: best.value,
+      });
       if (trial.value > best.value) best = trial;
     }
     return needs.map((_, need) => {

@@ -1,4 +1,6 @@
 // The rows of a catalogue file, and which of them a name means.
+import { memoize, once, uniq } from "es-toolkit";
+import { itemAt } from "../base/lists.ts";
 import type { Position } from "../model/target.ts";
 import { type Family, keyAndStem, nameKey, splitFamily } from "./catalogue-names.ts";
 
@@ -38,7 +40,7 @@ export interface NameEntry {
 }
 
 export interface CatalogueIndex {
-  objects: CatalogueObject[];
+  objects(): CatalogueObject[];
   /** The objects that carry this very name or number, with or without its "Nebula", "Galaxy" or "Cluster". */
   named(name: string): CatalogueObject[];
   /** The same, for common names and numbers alone. */
@@ -55,77 +57,92 @@ export function isOfFamily({ type }: CatalogueObject, family: Family): boolean {
 }
 
 class Names {
-  readonly entries: NameEntry[] = [];
-  private readonly byKey = new Map<string, CatalogueObject[]>();
-  private readonly byStem = new Map<string, CatalogueObject[]>();
+  readonly entries: { key: string; stem: string; row: number }[] = [];
+  /** Most keys are the number of one object, and need no list. */
+  private readonly byKey = new Map<string, number | number[]>();
+  private readonly byStem = new Map<string, number | number[]>();
+
+  constructor(private readonly objectAt: (row: number) => CatalogueObject) {}
 
   /** Numbers are stored as their keys, which keeps loading quick. */
-  addKey(key: string, object: CatalogueObject, index = this.byKey): void {
+  addKey(key: string, row: number, index = this.byKey): void {
     const known = index.get(key);
-    if (!known) index.set(key, [object]);
-    else if (!known.includes(object)) known.push(object);
+    index.set(key, known === undefined ? row : uniq([known, row].flat()));
   }
 
-  addName(name: string, object: CatalogueObject): void {
-    const entry = { ...keyAndStem(name), object };
-    this.addKey(entry.key, object);
-    this.addKey(entry.stem, object, this.byStem);
+  addName(name: string, row: number): void {
+    const entry = { ...keyAndStem(name), row };
+    this.addKey(entry.key, row);
+    this.addKey(entry.stem, row, this.byStem);
     this.entries.push(entry);
+  }
+
+  private objectsOf(key: string, index = this.byKey): CatalogueObject[] | undefined {
+    const rows = index.get(key);
+    return rows === undefined ? undefined : [rows].flat().map(this.objectAt);
   }
 
   find(name: string): CatalogueObject[] {
     if (name.length > LONGEST_NAME) return [];
-    const exact = this.byKey.get(nameKey(name));
+    const exact = this.objectsOf(nameKey(name));
     if (exact) return exact;
     const { stem, family } = splitFamily(name);
+    const ofStem = this.objectsOf(stem, this.byStem)?.filter((object) => !family || isOfFamily(object, family));
     // A number says it all: "M42 nebula".
-    return (
-      this.byStem.get(stem)?.filter((object) => !family || isOfFamily(object, family)) ?? this.byKey.get(stem) ?? []
-    );
+    return ofStem ?? this.objectsOf(stem) ?? [];
   }
 }
 
 const list = (cell: string | undefined): string[] => (cell ? cell.split("|") : []);
 
+function objectOf(row: string): CatalogueObject {
+  const [name = "", type, ra, dec, size, magnitude, numberCell, nameCell, minor, angle, rareCell] = row.split("\t");
+  return {
+    name,
+    aliases: [...list(nameCell).filter((alias) => alias !== name), ...list(numberCell)],
+    rareNames: list(rareCell),
+    type: type as ObjectType,
+    raHours: Number(ra),
+    decDeg: Number(dec),
+    sizeArcmin: size ? Number(size) : null,
+    minorArcmin: minor ? Number(minor) : undefined,
+    angleDeg: angle ? Number(angle) : undefined,
+    magnitude: magnitude ? Number(magnitude) : null,
+  };
+}
+
+/** The cells of `objectOf` that hold names and numbers. */
+const NAME_CELLS = /^([^\t]*)(?:\t[^\t]*){0,5}(?:\t([^\t]*))?(?:\t([^\t]*))?(?:\t[^\t]*){0,2}(?:\t([^\t]*))?/;
+
+/** A list names a few of the objects, so each is made when it is first asked for. */
 export function indexCatalogue(rows: string[]): CatalogueIndex {
-  const common = new Names();
-  const objects = rows.map((row) => {
-    const [name = "", type, ra, dec, size, magnitude, numberCell, nameCell, minor, angle, rareCell] = row.split("\t");
-    const [numbers, names, rareNames] = [list(numberCell), list(nameCell), list(rareCell)];
-    const object: CatalogueObject = {
-      name,
-      aliases: names.length > 0 ? [...names.filter((alias) => alias !== name), ...numbers] : numbers,
-      rareNames,
-      type: type as ObjectType,
-      raHours: Number(ra),
-      decDeg: Number(dec),
-      sizeArcmin: size ? Number(size) : null,
-      minorArcmin: minor ? Number(minor) : undefined,
-      angleDeg: angle ? Number(angle) : undefined,
-      magnitude: magnitude ? Number(magnitude) : null,
-    };
-    common.addKey(name, object);
-    for (const number of numbers) common.addKey(number, object);
-    for (const commonName of names) common.addName(commonName, object);
-    return object;
+  const objectAt = memoize((row: number) => objectOf(itemAt(rows, row)));
+  const common = new Names(objectAt);
+  const rareCells = new Map<number, string>();
+  rows.forEach((text, row) => {
+    const cells = NAME_CELLS.exec(text) ?? [];
+    common.addKey(cells[1] ?? "", row);
+    if (cells[2]) for (const number of list(cells[2])) common.addKey(number, row);
+    if (cells[3]) for (const name of list(cells[3])) common.addName(name, row);
+    if (cells[4]) rareCells.set(row, cells[4]);
   });
 
   // Most lists never need these.
-  let rare: Names | undefined;
-  const rareNames = (): Names => {
-    if (rare) return rare;
-    const names = new Names();
-    for (const object of objects) for (const name of object.rareNames) names.addName(name, object);
-    return (rare = names);
-  };
+  const rare = once(() => {
+    const names = new Names(objectAt);
+    for (const [row, cell] of rareCells) for (const name of list(cell)) names.addName(name, row);
+    return names;
+  });
   return {
-    objects,
+    objects: once(() => rows.map((_, row) => objectAt(row))),
     wellKnownAs: (name) => common.find(name),
-    rarelyKnownAs: (name) => rareNames().find(name),
+    rarelyKnownAs: (name) => rare().find(name),
     named(name) {
       const known = common.find(name);
-      return known.length > 0 ? known : rareNames().find(name);
+      return known.length > 0 ? known : rare().find(name);
     },
-    names: () => [...common.entries, ...rareNames().entries],
+    names: once(() =>
+      [...common.entries, ...rare().entries].map(({ key, stem, row }) => ({ key, stem, object: objectAt(row) })),
+    ),
   };
 }

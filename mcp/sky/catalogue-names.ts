@@ -54,6 +54,8 @@ const DESIGNATIONS = [
   ...FURTHER_PREFIXES.map(([prefix, typed]) => ({ prefix, pattern: new RegExp(`^(?:${typed}) ?0*(\\d+)([a-z])?$`) })),
 ];
 
+const ANY_PREFIX = new RegExp(`^(?:${[...PREFIXES, ...FURTHER_PREFIXES].map(([, typed]) => typed).join("|")}) ?\\d`);
+
 // These numbers are galactic coordinates. Their sign matters, and people leave out their leading zeros.
 const GALACTIC = /^(pk|pn ?g|(?:snr ?)?g|snr) ?(\d{1,3})(\.\d)? ?([+\-−–]) ?(\d{1,2})[. ](\d{1,2})$/;
 
@@ -76,17 +78,21 @@ const FAMILY_WORDS = new Map<string, Family>([
   ["cluster", "cluster"],
 ]);
 
-/** Lower-case words without accents, punctuation, possessives or a leading "the". */
-export function nameWords(name: string): string[] {
-  const words = name
+const splitAnyText = (name: string): string[] =>
+  name
     .normalize("NFKD")
     .toLowerCase()
     .replace(/\p{M}/gu, "")
     .replace(/[α-ω]/g, (letter) => GREEK[letter.charCodeAt(0) - "α".charCodeAt(0)] ?? letter)
     .replace(/['’‘`]/g, "")
     .replace(/&/g, " and ")
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean);
+    .split(/[^\p{L}\p{N}]+/u);
+
+/** Lower-case words without accents, punctuation, possessives or a leading "the". */
+export function nameWords(name: string): string[] {
+  // A long list looks up many thousands of names, and nearly all are plain.
+  const isPlain = /^[A-Za-z0-9 .=+-]*$/.test(name);
+  const words = (isPlain ? name.toLowerCase().split(/[^a-z0-9]+/) : splitAnyText(name)).filter(Boolean);
   return words.length > 1 && words[0] === "the" ? words.slice(1) : words;
 }
 
@@ -94,7 +100,7 @@ export function nameWords(name: string): string[] {
 export function designation(name: string): string | undefined {
   if (!/\d/.test(name.normalize("NFKD"))) return undefined;
   const text = nameWords(name).join(" ");
-  for (const { prefix, pattern } of DESIGNATIONS) {
+  for (const { prefix, pattern } of ANY_PREFIX.test(text) ? DESIGNATIONS : []) {
     const [, number, letter = ""] = pattern.exec(text) ?? [];
     if (number) return `${prefix}${number}${letter.toUpperCase()}`;
   }

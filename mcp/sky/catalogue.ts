@@ -33,7 +33,7 @@ export const loadCatalogue = (): void => void catalogue().names();
 
 /** Every object, the better known first. */
 export function catalogueObjects(): readonly CatalogueObject[] {
-  return catalogue().objects;
+  return catalogue().objects();
 }
 
 export function commonName(object: CatalogueObject): string | undefined {

@@ -50,10 +50,11 @@ function matchAt(pattern: RegExp, text: string, start: number): RegExpExecArray 
 }
 
 function longestPhrase(text: string, start: number, { phrases }: Vocabulary, around: Surroundings): Token | undefined {
-  const matches = phrases.flatMap(({ pattern, read }) => {
+  const matches = [];
+  for (const { pattern, read } of phrases) {
     const match = matchAt(pattern, text, start);
-    return match ? [{ match, read }] : [];
-  });
+    if (match) matches.push({ match, read });
+  }
   for (const { match, read } of matches.sort((a, b) => b.match[0].length - a.match[0].length)) {
     let meaning: Meaning | undefined;
     try {

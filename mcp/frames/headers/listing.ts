@@ -115,11 +115,11 @@ function listFolder(path: string, realPath: string, { known }: Walk, below: Plac
   if (names.includes(EXPORT_MARKER)) return undefined;
   // The time gives away a file that was replaced by another of its name.
   const version = hash("sha1", `${statSync(path).mtimeMs}/${names.join("/")}`, "base64");
-  const folder: ListedFolder = { path, realPath, version, csvs: [], links: [] };
-  const images: string[] = [];
+  const images: string[] | undefined = known.get(path) === version ? undefined : [];
+  const folder: ListedFolder = { path, realPath, version, images, csvs: [], links: [] };
   for (const name of names) {
     // macOS leaves a `._` twin beside each file on a foreign drive.
-    if ((name.endsWith(".fits") || IMAGE_FILE.test(name)) && !name.startsWith("._")) images.push(name);
+    if ((name.endsWith(".fits") || IMAGE_FILE.test(name)) && !name.startsWith("._")) images?.push(name);
     else if (SYSTEM_NAME.test(name) || OTHER_FILE.test(name)) continue;
     else if (/\.csv$/i.test(name)) folder.csvs.push(listCsv(path, name, known));
     else {
@@ -127,10 +127,9 @@ function listFolder(path: string, realPath: string, { known }: Walk, below: Plac
       if (stats?.isDirectory()) below.push({ path: join(path, name), realPath: join(realPath, name) });
       else if (stats?.isSymbolicLink()) folder.links.push(name);
       // DSLRs save under many more extensions than can be listed. Such a file counts if a row names it.
-      else images.push(name);
+      else images?.push(name);
     }
   }
-  if (known.get(path) !== version) folder.images = images;
   return folder;
 }
 

@@ -1,9 +1,12 @@
 // The process that reads folders of images. It ends with its parent's channel.
-import { deserialize } from "node:v8";
+import { deserialize, setFlagsFromString } from "node:v8";
 import type { WalkPage } from "./listing.ts";
 import { type Message, type Operation, operations, type Reply, type Signals } from "./operations.ts";
 
 const SIGN_OF_LIFE_MS = 500;
+
+// The time goes in system calls, so compiling large functions costs more than it saves.
+setFlagsFromString("--no-turbo-inlining");
 
 let signalledMs = 0;
 

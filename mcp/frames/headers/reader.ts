@@ -24,6 +24,17 @@ let helper: ReaderProcess | undefined;
 /** A process that is stuck stays for a while, since its answer is the first news that the folder is back. */
 const stuck = new Map<string, { reader: ReaderProcess; sinceMs: number }>();
 
+/** For a caller that has other work to do before it asks for anything. */
+export function startReader(): void {
+  idle = renewed(idle);
+}
+
+/** Gives its memory back. The next request starts another. */
+export function endReader(): void {
+  idle?.end();
+  idle = undefined;
+}
+
 /** Starts a second process, which shares the next work of `inFolderEach` and then ends. */
 export function startHelper(): void {
   helper ??= new ReaderProcess();

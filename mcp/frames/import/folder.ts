@@ -1,12 +1,10 @@
 // Imports every raw frame below a folder. A folder that has not changed since the last time is only listed.
 import { basename, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { chunk, pick, sumBy } from "es-toolkit";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { itemAt } from "../../base/lists.ts";
 import { hostZone, sleep } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
-import { loadCatalogue } from "../../sky/catalogue.ts";
 import { keyOfRow } from "../batches.ts";
 import { fold, type Unreadable, walkTree, withSeparator } from "../folders.ts";
 import type { Frame } from "../frame.ts";
@@ -58,6 +56,9 @@ function readEarlier(path: string, notes: string[]): Earlier {
 const versionsOf = ({ version, csvs }: ListedFolder): Record<string, string> =>
   Object.fromEntries([["", version], ...csvs.map((csv) => [csv.name, csv.version])]);
 
+const isUnchanged = ({ versions = {} }: ImportedFolder, { version, csvs }: ListedFolder): boolean =>
+  versions[""] === version && csvs.every((csv) => versions[csv.name] === csv.version);
+
 interface Work {
   folder: ImportedFolder;
   names: string[];
@@ -83,9 +84,9 @@ export async function importFolder({ projectDir, progress }: Context, root: stri
     isListed ||= page.length > 0;
     for (const listed of page) {
       const dir = withSeparator(listed.path);
-      const [old, versions] = [unlisted.get(dir), versionsOf(listed)];
+      const old = unlisted.get(dir);
       unlisted.delete(dir);
-      if (old && !old.isUnsettled && isDeepStrictEqual(old.versions, versions)) {
+      if (old && !old.isUnsettled && isUnchanged(old, listed)) {
         folders.push(old);
         continue;
       }
@@ -94,7 +95,7 @@ export async function importFolder({ projectDir, progress }: Context, root: stri
       goneFiles += old?.names.filter((name) => !present.has(name)).length ?? 0;
       const names = images.filter((name) => IMAGE_FILE.test(name));
       if (names.length === 0) continue;
-      const folder = { dir, versions, ...emptyShelf() };
+      const folder = { dir, versions: versionsOf(listed), ...emptyShelf() };
       folders.push(folder);
       work.push({ folder, names, csvNames: listed.csvs.map(({ name }) => name) });
     }
@@ -144,8 +145,6 @@ async function readHeaders(root: string, work: Work[], progress: Context["progre
   const requests = groups.map((group): [Images[]] => [group.map(({ folder, names }) => ({ dir: folder.dir, names }))]);
   let [next, done] = [0, 0];
   for (const shelves of inFolderEach(root, "shelve", requests)) {
-    // The survey will need it, and the readers have work in hand.
-    if (next === 0) loadCatalogue();
     for (const shelf of shelves) {
       const { folder, names } = itemAt(parts, next++);
       append(folder, shelf);
