@@ -25,6 +25,8 @@ const FIRST_ROUNDS = 20;
 const TRIAL_ROUNDS = 16;
 /** Bids looked at, after which no more pictures are tried one by one. */
 const MOST_WORK = 15e6;
+/** With more pictures to try than this, hopeless trials are cut short, so that more of them fit into that work. */
+const MANY_TRIALS = 40;
 /** As a share of a need's full worth. Below twice this, an hour is better left for later. */
 const LOWEST_BID = 0.004;
 
@@ -128,7 +130,7 @@ class Auction {
 
   /**
    * Raises the bids that win too little and lowers the rest, in steps that grow until they overshoot. At any bids the
-   * Lagrangian bounds the season's value from above, so a trial ends as soon as it falls short of the value to beat.
+   * Lagrangian bounds the season's value from above, so a trial can end as soon as it falls short of the value to beat.
    */
   private settle(isChosen: boolean[], from: Float64Array, rounds: number, trial?: Trial): State {
     const { needs, pictures } = this.market;
@@ -184,9 +186,10 @@ class Auction {
       .sort((a, b) => b.gain - a.gain);
     for (const { picture } of order) {
       if (this.work > MOST_WORK) break;
+      const toBeat = order.length > MANY_TRIALS ? best.value : -Infinity;
       const trial = this.settle(best.isChosen.with(picture, true), best.bids, TRIAL_ROUNDS, {
         picture,
-        toBeat: best.value,
+        toBeat,
       });
       if (trial.value > best.value) best = trial;
     }
