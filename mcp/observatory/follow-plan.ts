@@ -27,7 +27,7 @@ import { type PlanningInputs, termsOf } from "./keep-running.ts";
 import { load, prepare } from "./load.ts";
 import { recordNight } from "./record-night.ts";
 import { readSequenceStatus, type SequenceStatus } from "./sequence-status.ts";
-import { refuseIfStoppedMeanwhile, start } from "./start.ts";
+import { noFrameError, refuseIfStoppedMeanwhile, start } from "./start.ts";
 import { noteOwnStop, stop } from "./stop.ts";
 import { stow } from "./stow.ts";
 import { wishlistDigest } from "./wishlist-digest.ts";
@@ -73,6 +73,7 @@ export async function follow(
     plan.blocks.map(({ target }) => target.plan),
     rig.profile,
   );
+  if (!calibrationOnly) refuseIfStillDisconnected(status, basis, rig);
   const replaces = status.state === "running";
   const beginning = basis.pausedUntilMs ? "closed" : replaces ? "between targets" : "stowed";
   const prepared = prepare(steps, can, { kind: "night", byPerson: false, basis }, beginning);
@@ -120,6 +121,13 @@ export async function follow(
     ...(unrecorded ? [`The journal could not be written: ${unrecorded}`] : []),
   ];
   return { outcome: "started", summary: summary.join("\n") };
+}
+
+/** A refused start is tried every few minutes. While its device stays away, the sequence that waits for it will do. */
+function refuseIfStillDisconnected({ state, ours }: SequenceStatus, basis: PlanningInputs, rig: Rig): void {
+  const isWaiting = state === "loaded" && ours?.basis?.date === basis.date && ours.basis.inputs === basis.inputs;
+  const away = (["mount", "camera"] as const).find((device) => !rig.equipment[device].connected);
+  if (isWaiting && away) throw noFrameError(`the ${away} is not connected`);
 }
 
 /** A sequence holds times of day without dates. */

@@ -73,6 +73,9 @@ function whyNoFrame(
   return !onExposures && takesFrames && !camera.connected ? "the camera is not connected" : undefined;
 }
 
+export const noFrameError = (obstacle: string): UserError =>
+  new UserError(`Not started, because no frame could be taken. N.I.N.A. reports: ${obstacle}. Correct that first.`);
+
 export interface StartOptions {
   /** From `readStopCount`, as of the moment when the start was asked for. */
   stopCount: number;
@@ -114,11 +117,7 @@ export async function start(
       await pollUntil(async () => !(issues = await readIssues(context)).onExposures?.length, REVALIDATE);
     }
     const obstacle = whyNoFrame(issues, equipment, { needsSky, takesFrames: Boolean(tree.areas[1]?.items.length) });
-    if (obstacle) {
-      throw new UserError(
-        `Not started, because no frame could be taken. N.I.N.A. reports: ${obstacle}. Correct that first.`,
-      );
-    }
+    if (obstacle) throw noFrameError(obstacle);
   }
   refuseIfStoppedMeanwhile(context, stopCount);
 

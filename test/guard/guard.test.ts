@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createContext } from "../../dist/mcp/context.js";
 import { startGuard } from "../../dist/plugin/guard/index.js";
 import { loadAndStart } from "../support/nights.ts";
@@ -71,6 +71,19 @@ test("a mount that a person's stop left tracking is stowed at the meridian limit
   expect(night.alerts()).toEqual(["limit-passed"]);
   expect(night.simulator.isSequenceRunning).toBe(false);
   expect(night.simulator.referee.violations).toEqual([]);
+});
+
+test.each(["mount", "camera"])("a %s that stays away for an hour costs one load, and no frame", async (device) => {
+  const fault = { kind: "disconnect", device, at: at("21:00"), reconnectableAfterSeconds: 3600 };
+  const night = supervised({ ...SOUND, faults: [fault] }, "- M31 L 300s x 2\n", at("21:00"));
+  const acted = vi.spyOn(night.simulator.referee, "clientActed");
+  await night.runTo("21:59");
+  expect([acted.mock.calls.filter(([action]: any) => action === "load").length, night.alerts()]).toEqual([
+    1,
+    ["cannot-start"],
+  ]);
+  await night.runTo("23:30");
+  expect(night.lights()).toHaveLength(2);
 });
 
 test("a mount that drops out is reconnected, with an alert, and no frame is lost", async () => {
