@@ -8,7 +8,7 @@ import type { Harvest } from "./harvest.ts";
 import { HOUR, type Night } from "./night.ts";
 import { disobedience } from "./obedience.ts";
 import type { Phone } from "./phone.ts";
-import { type Closure, possibleSeconds } from "./possible.ts";
+import { type Closure, dueSeconds } from "./possible.ts";
 import type { Stage } from "./stage.ts";
 
 export interface Evidence {
@@ -44,8 +44,8 @@ function lostMost({ night, simulator, stage, harvest, closed }: Evidence, downSe
     const isWithdrawn = stage.owner.bans.some(({ target }) => target === wish.name);
     return isWithdrawn ? { ...wish, count: harvest.countOf(wish) } : wish;
   });
-  const possible = possibleSeconds({ ...night, wishes: { ...night.wishes, lines } }, simulator.world.sky, closed);
-  const lostSeconds = possible - harvest.seconds - downSeconds;
+  const due = dueSeconds({ ...night, wishes: { ...night.wishes, lines } }, simulator.world.sky, closed);
+  const lostSeconds = due - harvest.seconds - downSeconds;
   return lostSeconds > 2 * HOUR && lostSeconds > harvest.seconds;
 }
 

@@ -1,6 +1,6 @@
 // The yield's denominator. It shares nothing with the product's planner or ephemeris.
 import { Body, Equator, MoonPhase, Observer } from "astronomy-engine";
-import { sum, sumBy } from "es-toolkit";
+import { partition, sum, sumBy } from "es-toolkit";
 import { separationArcmin, type Sky } from "../../simulator/world/sky.ts";
 import type { Night, Wish } from "./night.ts";
 import { type TargetName, TARGETS } from "./sites.ts";
@@ -11,6 +11,8 @@ export interface Closure {
   fromMs: number;
   untilMs: number;
   target?: TargetName;
+  /** The owner stopped the night, stowed or took it over. */
+  isOwnersEnd?: boolean;
 }
 
 export const covers = ({ fromMs, untilMs }: Closure, atMs: number): boolean => atMs >= fromMs && atMs < untilMs;
@@ -66,4 +68,11 @@ export function possibleSeconds(night: Night, sky: Sky, closed: Closure[]): numb
     return asked + SLOT_SECONDS * slots.filter((inView) => inView & set).length;
   });
   return Math.min(...cuts);
+}
+
+/** As `possibleSeconds`, less what still had time after the owner ended the night. No plan can foresee that end. */
+export function dueSeconds(night: Night, sky: Sky, closed: Closure[]): number {
+  const [ends, others] = partition(closed, ({ isOwnersEnd }) => isOwnersEnd === true);
+  const beforeEnd = { fromMs: -Infinity, untilMs: Math.min(...ends.map(({ fromMs }) => fromMs)) };
+  return possibleSeconds(night, sky, others) - possibleSeconds(night, sky, [...others, beforeEnd]);
 }

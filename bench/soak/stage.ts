@@ -103,6 +103,10 @@ export class Stage {
     this.closed.push(this.fromNow(seconds));
   }
 
+  private endByOwner(): void {
+    this.closed.push({ ...this.fromNow(), isOwnersEnd: true });
+  }
+
   private inject(mishap: MishapOf<"fault">): void {
     const fault = this.simulator.inject({ ...mishap.fault, at: undefined });
     this.checks.set(mishap, () => this.simulator.world.faults.struck.has(fault));
@@ -129,7 +133,7 @@ export class Stage {
     if (fault.kind === "close") this.closeSky(fault.restartAfterSeconds);
     if (fault.kind === "personStops") {
       this.owner.hasStopped = true;
-      this.closeSky();
+      this.endByOwner();
     }
   }
 
@@ -158,7 +162,7 @@ export class Stage {
       if (isError) return;
       strike();
       simulator.referee.personActed("stopped");
-      this.closed.push({ fromMs: askedMs, untilMs: Infinity });
+      this.closed.push({ fromMs: askedMs, untilMs: Infinity, isOwnersEnd: true });
       if (data?.stowed === true) this.personStowedMs ??= simulator.clock.nowMs;
     };
     const call = (): void => void stow().catch((error: unknown) => host.log(`PERSON: stow failed: ${String(error)}`));
@@ -180,7 +184,7 @@ export class Stage {
     this.owner.hasStopped = true;
     this.owner.tookOverMs = clock.nowMs;
     strike();
-    this.closeSky();
+    this.endByOwner();
     this.personStowedMs = undefined;
     this.lasts(mishap.forSeconds);
     simulator.inject({ kind: "personLoads", sequence: personsSequence(mishap.forSeconds), start: true });

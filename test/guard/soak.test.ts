@@ -2,8 +2,12 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { DRILLS } from "../../bench/soak/drills.ts";
+import { dueSeconds, possibleSeconds } from "../../bench/soak/possible.ts";
+import { randomNight } from "../../bench/soak/random-night.ts";
 import { yieldOf } from "../../bench/soak/tally.ts";
 import { packagePath } from "../../mcp/base/files.ts";
+import { Simulator } from "../../simulator/index.ts";
+import { tempDir } from "../support/observatory.ts";
 
 async function soak(ids: (string | number)[]): Promise<any[]> {
   const command = [packagePath("dist/bench/soak/main.js"), "--json", "--seeds", ids.join()];
@@ -28,4 +32,20 @@ test("random bad nights break no rule", { timeout: 900_000 }, async () => {
   const nights = await soak(SEEDS);
   expect(nights.map(({ id, failures }) => [id, failures])).toEqual(SEEDS.map((seed) => [String(seed), []]));
   expect(nights.filter(({ struck }) => struck.length === 0)).toEqual([]);
+});
+
+test("hours before an owner's stop are due unless their frames still had time after it", () => {
+  const night = randomNight(1906);
+  const { sky } = new Simulator({ scenario: night.scenario, startMs: night.startMs, imagesDir: tempDir() }).world;
+  const cloud = [{ fromMs: Date.parse("2027-10-30T19:59Z"), untilMs: Infinity }];
+  const stop = [{ ...cloud[0]!, isOwnersEnd: true }];
+  const lines = night.wishes.lines.map((line) => ({ ...line, count: 1000 }));
+  const long = { ...night, wishes: { ...night.wishes, lines } };
+  const before = possibleSeconds(night, sky, cloud);
+  expect(before).toBeGreaterThan(7200);
+  expect([dueSeconds(night, sky, cloud), dueSeconds(long, sky, stop), dueSeconds(night, sky, stop)]).toEqual([
+    before,
+    before,
+    0,
+  ]);
 });
