@@ -11,6 +11,8 @@ export function addToolCommands(program: Command): void {
     .option("--dir <folder>", "the observatory folder (default: the working folder)")
     .action(async ({ dir }: { dir?: string }) => {
       if (dir) process.chdir(userPath(process.cwd(), dir));
+      // It gets ready while the server loads, so that the first count does not wait for it.
+      (await import("../mcp/frames/headers/reader.ts")).startReader();
       const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
       const { createServer } = await import("../mcp/server.ts");
       await createServer(createContext(process.env, process.cwd())).connect(new StdioServerTransport());

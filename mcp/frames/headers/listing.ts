@@ -113,8 +113,9 @@ function listCsv(dir: string, name: string, known: Walk["known"]): ListedCsv {
 function listFolder(path: string, realPath: string, { known }: Walk, below: Place[]): ListedFolder | undefined {
   const names = readdirSync(path);
   if (names.includes(EXPORT_MARKER)) return undefined;
-  // The time gives away a file that was replaced by another of its name.
-  const version = hash("sha1", `${statSync(path).mtimeMs}/${names.join("/")}`, "base64");
+  // The time gives away an image that was replaced by another of its name.
+  const changedMs = names.some((name) => IMAGE_FILE.test(name)) ? statSync(path).mtimeMs : 0;
+  const version = hash("sha1", `${changedMs}/${names.join("/")}`, "base64");
   const images: string[] | undefined = known.get(path) === version ? undefined : [];
   const folder: ListedFolder = { path, realPath, version, images, csvs: [], links: [] };
   for (const name of names) {

@@ -5,6 +5,7 @@ import { messageOf, UserError } from "../../base/errors.ts";
 import { itemAt } from "../../base/lists.ts";
 import { hostZone, sleep } from "../../base/time.ts";
 import type { Context } from "../../context.ts";
+import { loadCatalogue } from "../../sky/catalogue.ts";
 import { keyOfRow } from "../batches.ts";
 import { fold, type Unreadable, walkTree, withSeparator } from "../folders.ts";
 import type { Frame } from "../frame.ts";
@@ -145,6 +146,8 @@ async function readHeaders(root: string, work: Work[], progress: Context["progre
   const requests = groups.map((group): [Images[]] => [group.map(({ folder, names }) => ({ dir: folder.dir, names }))]);
   let [next, done] = [0, 0];
   for (const shelves of inFolderEach(root, "shelve", requests)) {
+    // The survey will need it, and the readers have work in hand.
+    if (next === 0) loadCatalogue();
     for (const shelf of shelves) {
       const { folder, names } = itemAt(parts, next++);
       append(folder, shelf);

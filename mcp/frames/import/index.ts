@@ -6,9 +6,8 @@ import { readUserFile } from "../../base/user-file.ts";
 import type { Context } from "../../context.ts";
 import { NinaError } from "../../nina/client.ts";
 import { listProfiles } from "../../nina/profile.ts";
-import { loadCatalogue } from "../../sky/catalogue.ts";
 import type { FilterSettings } from "../../wishlist/types.ts";
-import { inFolder, startReader } from "../headers/reader.ts";
+import { inFolder } from "../headers/reader.ts";
 import { type FolderImport, importFolder } from "./folder.ts";
 import { readSchedulerCsv } from "./scheduler-csv.ts";
 import { readSchedulerTables, type SchedulerTables, WHAT_TO_GIVE } from "./scheduler-tables.ts";
@@ -51,9 +50,6 @@ async function chooseProfile({ nina, log }: Context, { project }: SchedulerTable
 export async function importHistory(context: Context, request: { path: string; profile?: string }): Promise<Imported> {
   const { projectDir, settings } = context;
   const source = userPath(projectDir, toLocalPath(request.path.trim().replace(/^"|"$/g, ""), settings.driveMount));
-  // Every import looks names up, and a new reader is slow to give its first answer.
-  startReader();
-  loadCatalogue();
   let stats;
   try {
     stats = inFolder(source, "stat", source);
