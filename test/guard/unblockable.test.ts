@@ -126,7 +126,7 @@ describe("routes", () => {
     await night.runTo("21:04");
     expect(night.simulator.state.mount.atPark).toBe(true);
     expect(night.simulator.calls.filter(({ call }: any) => call === "connect")).toHaveLength(1);
-    expect(night.alerts()).toEqual([]);
+    expect(night.alerts()).toEqual(["mount-lost"]);
   });
 
   test("an unreadable log blames no person: the mount is stowed, the night held and the owner told", async () => {
