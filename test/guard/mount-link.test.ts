@@ -23,6 +23,12 @@ test("a stow that lacks the mount has it reconnected, with no sequence loaded, a
   expect(guard.see({ outcomes: [{ job: "connect-mount" }], mount: pastLimit }).jobs).toEqual(["stow"]);
 });
 
+test("a stow that lacked the mount is tried again as soon as that is back and tracking", () => {
+  const guard = pureGuard({ mount: TRACKING, stored: { stowOwed: true } }).see();
+  guard.see({ mount: DISCONNECTED }).see(stowEnded(false), 6);
+  expect(guard.see({ outcomes: [{ job: "connect-mount" }], mount: TRACKING }).jobs).toEqual(["stow"]);
+});
+
 test("a mount that a person disconnects after stopping our sequence is left off", () => {
   const guard = pureGuard({ ...ours("interrupted"), mount: STOPPED }).see({}, 6);
   expect(guard.see({ mount: DISCONNECTED, events: ["MOUNT-DISCONNECTED"] }, 60).jobs).not.toContain("connect-mount");

@@ -17,6 +17,8 @@ export interface MountState {
   stow?: { reason: string; routine: boolean; endsOurNight: boolean };
   failures: number;
   retryAtMs: number;
+  /** The latest stow failed for want of the mount's link. */
+  lackedLink?: boolean;
   /** The owner has been told that it is not stowed, or that it is past a limit. */
   told: { failure?: boolean; limit?: boolean };
   dawnSeenOn?: string;
@@ -69,9 +71,9 @@ function meet(danger: Danger, state: MountState, snapshot: Snapshot): Decision<M
   if (danger.onlyAlert) return decided({ ...state, told }, alarm);
 
   const mount = latest(snapshot.mount);
-  // After a failure there is a pause, but not for a mount that is seen tracking into harm.
+  // After a failure there is a pause, but not for a mount that is seen tracking into harm, or has just come back.
   const isInHarm = isUnsafe(snapshot) || state.watch.beyondLimitSince !== undefined;
-  const cannotWait = current(snapshot.mount)?.tracking === true && isInHarm;
+  const cannotWait = current(snapshot.mount)?.tracking === true && (isInHarm || state.lackedLink === true);
   const predatesLastStow = snapshot.mount.known && snapshot.mount.stale && state.stow !== undefined;
   if ((snapshot.now.ninaMs < state.retryAtMs && !cannotWait) || predatesLastStow)
     return decided({ ...state, told }, alarm);
@@ -120,6 +122,7 @@ function afterStow(state: MountState, result: StowResult, snapshot: Snapshot): D
       watch,
       failures: state.failures + 1,
       retryAtMs,
+      lackedLink: latest(snapshot.mount)?.connected === false,
       told: { ...state.told, failure: true },
     },
     record,
