@@ -29,6 +29,11 @@ interface Figures {
   toolListMs: number;
 }
 
+interface Summary extends Figures {
+  firstRatio: number;
+  repeatRatio: number;
+}
+
 const idOf = (plan: number): string => `plan-${String(plan).padStart(12, "0")}`;
 const raHoursOf = (plan: number): number => (20.73 + plan / 4 + Math.floor(plan / 96) / 8) % 24;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
@@ -147,7 +152,7 @@ async function measureServer(
   return { toolListMs, firstMs, repeatMs: median(repeatsMs), peakMb: peakMb(), readerMb: peakMb("reader") };
 }
 
-async function measure(folders: number): Promise<Figures> {
+async function measure(folders: number, servers: number): Promise<Summary> {
   const imagesDir = join(mkdtempSync(join(tmpdir(), "nina-bench-")), "images");
   const projectDir = dirname(imagesDir);
   const lights = buildArchive(imagesDir, folders);
@@ -164,12 +169,16 @@ async function measure(folders: number): Promise<Figures> {
   const served = await serve(new Simulator({ startMs: NOW_MS, imagesDir }), { port: 0, speed: 0 });
   try {
     const rounds: Figures[] = [];
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < servers; round++) {
       const baselineMs = (await timed(() => baseline(imagesDir))).ms;
       rounds.push({ baselineMs, ...(await measureServer(projectDir, served.endpoint, lights)) });
     }
     const middle = (figure: keyof Figures): number => median(rounds.map((round) => round[figure]));
+    // Each is held against the baseline just before it, since a machine's speed drifts.
+    const ratio = (figure: keyof Figures): number => median(rounds.map((round) => round[figure] / round.baselineMs));
     return {
+      firstRatio: ratio("firstMs"),
+      repeatRatio: ratio("repeatMs"),
       baselineMs: middle("baselineMs"),
       firstMs: middle("firstMs"),
       repeatMs: middle("repeatMs"),
@@ -231,28 +240,27 @@ export async function measurePlanning(): Promise<[string, boolean][]> {
   }
 }
 
-function print(frames: number, { baselineMs, firstMs, repeatMs, peakMb, readerMb }: Figures): void {
-  const beside = (ms: number): string => `${ms.toFixed(0)} ms (${(ms / baselineMs).toFixed(2)} x)`;
+function print(frames: number, summary: Summary): void {
+  const { baselineMs, firstMs, firstRatio, repeatMs, repeatRatio, peakMb, readerMb } = summary;
+  const beside = (ms: number, ratio: number): string => `${ms.toFixed(0)} ms (${ratio.toFixed(2)} x)`;
   console.log(
-    `get_plan_progress, ${frames} frames: baseline ${baselineMs.toFixed(0)} ms, first call ${beside(firstMs)}, ` +
-      `repeat after a deletion ${beside(repeatMs)}, ${memoryText(peakMb, readerMb)}`,
+    `get_plan_progress, ${frames} frames: baseline ${baselineMs.toFixed(0)} ms, ` +
+      `first call ${beside(firstMs, firstRatio)}, repeat after a deletion ${beside(repeatMs, repeatRatio)}, ` +
+      memoryText(peakMb, readerMb),
   );
 }
 
-/** Times the built server: run `npm run build` first. Each figure is the median of three fresh servers. */
+/** Times the built server: run `npm run build` first. Each figure is a median over fresh servers. */
 export async function run(): Promise<boolean> {
-  const small = await measure(500);
+  const small = await measure(500, 11);
   print(500 * FRAMES_PER_FOLDER, small);
   console.log(`server start to tool list: ${small.toolListMs.toFixed(0)} ms`);
-  const large = await measure(5000);
+  const large = await measure(5000, 3);
   print(5000 * FRAMES_PER_FOLDER, large);
 
   const targets: [string, boolean][] = [
-    [`first call within ${TARGETS.firstCall} x the baseline`, small.firstMs <= TARGETS.firstCall * small.baselineMs],
-    [
-      `repeat call within ${TARGETS.repeatCall} x the baseline`,
-      small.repeatMs <= TARGETS.repeatCall * small.baselineMs,
-    ],
+    [`first call within ${TARGETS.firstCall} x the baseline`, small.firstRatio <= TARGETS.firstCall],
+    [`repeat call within ${TARGETS.repeatCall} x the baseline`, small.repeatRatio <= TARGETS.repeatCall],
     [`under ${TARGETS.peakMb} MB`, small.peakMb < TARGETS.peakMb],
     [`tool list within ${TARGETS.toolListMs} ms`, small.toolListMs < TARGETS.toolListMs],
     ...(["firstMs", "repeatMs", "peakMb"] as const).map((figure): [string, boolean] => [

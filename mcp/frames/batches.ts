@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { compact, groupBy } from "es-toolkit";
+import { compact, groupBy, once } from "es-toolkit";
 import { itemAt } from "../base/lists.ts";
 import { DRIVE, toLocalPath } from "../base/paths.ts";
 import type { Zone } from "../base/time.ts";
@@ -40,8 +40,11 @@ export function toCsvFile(
   if (known?.version === version) return known;
   const { kind, rows, faults } = parseMetadataFile(text, path, zone);
   // One string serves both the listing and the frame. Done later, the copies of a whole archive would pile up.
-  const names = new Map(imagesBeside.map((name) => [name, name]));
-  for (const row of rows) row.name = names.get(row.name) ?? row.name;
+  const names = once(() => new Map(imagesBeside.map((name) => [name, name])));
+  for (const row of rows) {
+    const inOrder = imagesBeside[row.rowIndex];
+    row.name = inOrder === row.name ? inOrder : (names().get(row.name) ?? row.name);
+  }
   if (kind === "other" && text && /ImageMetaData[^\\/]*$/i.test(path)) {
     faults.push("has no header row with FilePath and ExposureNumber (it must be UTF-8 CSV)");
   }

@@ -31,18 +31,24 @@ export function contentsOf(folder: Folder, batches: Batch[], known: Contents | u
 }
 
 export function matchRows(dir: string, images: string[], batches: Batch[]): Contents {
+  const rows = batches.flatMap((batch) => batch.rows);
+  for (const { series } of rows) series.dir = dir;
+  // N.I.N.A.'s names begin with the time, so a folder that nobody has touched lists in the order of its rows.
+  const isUntouched = rows.length === images.length && rows.every((row, at) => row.name === images[at]);
+  const matched = isUntouched ? { frames: rows, deleted: [], withoutRows: [] } : matchNames(images, rows);
+  return { dir, images, batches, ...matched, fromHeaders: { frames: [], unread: [] }, needsHeaders: true };
+}
+
+function matchNames(images: string[], rows: Frame[]): Pick<Contents, "frames" | "deleted" | "withoutRows"> {
   const newest = new Map<string, Frame>();
   // A name that was used again after its image was deleted has two rows. A duplicated row has the same start.
   const replaced = new Map<string, Frame>();
-  for (const { rows } of batches) {
-    for (const row of rows) {
-      const key = keyOfRow(row);
-      const rival = newest.get(key);
-      const [older, newer] = rival && rival.startMs > row.startMs ? [row, rival] : [rival, row];
-      if (older && older.startMs !== newer.startMs) replaced.set(`${older.startMs} ${key}`, older);
-      newest.set(key, newer);
-      row.series.dir = dir;
-    }
+  for (const row of rows) {
+    const key = keyOfRow(row);
+    const rival = newest.get(key);
+    const [older, newer] = rival && rival.startMs > row.startMs ? [row, rival] : [rival, row];
+    if (older && older.startMs !== newer.startMs) replaced.set(`${older.startMs} ${key}`, older);
+    newest.set(key, newer);
   }
 
   const frames: Frame[] = [];
@@ -58,16 +64,7 @@ export function matchRows(dir: string, images: string[], batches: Batch[]): Cont
     } else if (IMAGE_FILE.test(name)) withoutRows.push(name);
   }
   const deleted = [...replaced.values(), ...newest.values()].filter(({ series }) => !series.isUntyped);
-  return {
-    dir,
-    images,
-    batches,
-    frames: frames.toSorted((a, b) => a.rowIndex - b.rowIndex),
-    deleted,
-    withoutRows,
-    fromHeaders: { frames: [], unread: [] },
-    needsHeaders: true,
-  };
+  return { frames: frames.toSorted((a, b) => a.rowIndex - b.rowIndex), deleted, withoutRows };
 }
 
 /** Reads one header for each series of rows, and the header of every image that has no row. */

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { itemAt } from "../base/lists.ts";
 
 const NEWEST_COLUMNS = (
@@ -53,9 +54,10 @@ function sharedLayout(columns: string[], delimiter: string): Layout {
   return layout;
 }
 
-export function releasedLayouts(delimiter: string): Map<number, Layout> {
-  return new Map([...RELEASED_COLUMNS].map(([count, columns]) => [count, sharedLayout(columns, delimiter)]));
-}
+export const releasedLayouts = memoize(
+  (delimiter: string): Map<number, Layout> =>
+    new Map([...RELEASED_COLUMNS].map(([count, columns]) => [count, sharedLayout(columns, delimiter)])),
+);
 
 /** The files' names are the owner's choice, so their headers say what they are. */
 export function readHeader(line: string): { kind: "images" | "weather"; layout: Layout } | undefined {
@@ -98,7 +100,7 @@ export function cellsOf({ row, layout }: { row: string; layout: Layout }): Recor
 
 /** Null for `NaN`, `n/a` and nothing. A spreadsheet may have put in a decimal comma or another kind of minus. */
 export function numberIn(cell: string | undefined): number | null {
-  if (!cell) return null;
+  if (!cell || cell === "NaN") return null;
   const value = Number(cell);
   if (Number.isFinite(value)) return value === 0 && cell.trim() === "" ? null : value + 0;
   const plain = cell
