@@ -1,13 +1,16 @@
 // pause_night: for some time, or until a person resumes.
 import { messageOf, UserError } from "../base/errors.ts";
 import { noonToNoon } from "../base/spans.ts";
-import { DAY_MS, hostZone, MINUTE_MS, nightDate, type Zone } from "../base/time.ts";
+import { DAY_MS, hostZone, MINUTE_MS, nightDate, SECOND_MS, type Zone } from "../base/time.ts";
+import { within } from "../base/timers.ts";
 import type { ToolContext } from "../context.ts";
 import { mountIsStowed } from "../model/equipment.ts";
 import type { NinaTime } from "../model/rig.ts";
 import { readTime } from "../nina/application.ts";
 import { NinaError } from "../nina/client.ts";
 import { readMount } from "../nina/equipment.ts";
+import { readProfile } from "../nina/profile.ts";
+import { withSiteZone } from "../nina/site-zone.ts";
 import { readInstant } from "../planner/hours.ts";
 import { recordEvent } from "../store/events.ts";
 import { withSequenceLock } from "../store/sequence-lock.ts";
@@ -22,12 +25,27 @@ import { replan } from "./steer.ts";
 import { stow } from "./stow.ts";
 
 const LONGEST_PAUSE_MINUTES = (30 * DAY_MS) / MINUTE_MS;
+const PROFILE_PATIENCE_MS = 2 * SECOND_MS;
 
 export interface PauseRequest {
   minutes?: number | null;
   until?: string | null;
   lock?: string | null;
   reason?: string | null;
+}
+
+/** The site tells whether the clocks change before the pause ends. A pause does not depend on either reading. */
+async function readSiteTime({ nina, log }: ToolContext): Promise<NinaTime> {
+  const without = (error: unknown): undefined => {
+    if (!(error instanceof NinaError)) throw error;
+    log(`pause: ${error.message}`);
+  };
+  const [time, profile] = await Promise.all([
+    readTime(nina).catch(without),
+    within(readProfile(nina).catch(without), PROFILE_PATIENCE_MS),
+  ]);
+  if (!time) return { nowMs: Date.now(), zone: hostZone };
+  return profile ? withSiteZone(time, profile.site) : time;
 }
 
 /** A time of day is the next one. With no time at all, the pause lasts for the rest of the night. */
@@ -72,15 +90,11 @@ export async function pauseNight(
   request: PauseRequest,
   context: ToolContext,
 ): Promise<{ hold: NightHold; summary: string; zone: Zone }> {
-  const { nina, projectDir, caller, log } = context;
+  const { projectDir, caller, log } = context;
   if ([request.minutes, request.until, request.lock].filter((value) => value != null).length > 1) {
     throw new UserError("Give only one of minutes, until and lock.");
   }
-  const time = await readTime(nina).catch((error: unknown): NinaTime => {
-    if (!(error instanceof NinaError)) throw error;
-    log(`pause: ${error.message}`);
-    return { nowMs: Date.now(), zone: hostZone };
-  });
+  const time = await readSiteTime(context);
   const hold = request.lock ? noteLock(context, request.lock) : notePause(context, request, time);
   const held = describeNightHold(hold, time.zone);
   const event = { kind: "stop-requested", atMs: time.nowMs, author: "auto", text: held } as const;

@@ -31,6 +31,6 @@ export function lightSteps({ blocks, twilight }: NightPlan, nowMs: number): Ligh
     const deadlineMs = Math.min(window.endMs, Math.max(ownEndMs, blocks[index + 1]?.startMs ?? Infinity));
     const limits = { twilight, minAltitudeDeg, maxAltitudeDeg, horizonOffsetDeg, deadlineMs };
     const step: LightStep = { action: "light", plan: aimedPlan(block), pointingIndex, shots, ...limits };
-    return notBeforeMs > nowMs ? { ...step, notBeforeMs } : step;
+    return notBeforeMs > nowMs ? { ...step, notBeforeMs, reachedMs: blocks[index - 1]?.endMs } : step;
   });
 }

@@ -1,8 +1,10 @@
 // N.I.N.A. keeps only local times of day. These say instants in a way that survives midnight and a clock change.
 import { type Span, spansWhere } from "../base/spans.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, type Zone } from "../base/time.ts";
-import { before, onceWhile, type Parts, whateverFits } from "./flow.ts";
+import { before, onceWhile, type Parts, waitUntil, whateverFits } from "./flow.ts";
 import type { Entity } from "./json.ts";
+
+const PAST_CHANGE_MS = 5 * SECOND_MS;
 
 export interface LocalClock {
   nowMs: number;
@@ -11,11 +13,22 @@ export interface LocalClock {
 
 export const sinceMidnightMs = (atMs: number, zone: Zone): number => (atMs + zone(atMs) * MINUTE_MS) % DAY_MS;
 
+/** When the clocks next change, if that is before `endMs`. */
+export const clockChangeMs = ({ nowMs, zone }: LocalClock, endMs: number): number | undefined =>
+  spansWhere({ startMs: nowMs, endMs }, DAY_MS, (atMs) => zone(atMs) !== zone(nowMs))[0]?.startMs;
+
+/**
+ * A wait works out its length once, from the clock's face, so one that spans a change is an hour out. This one is
+ * written by the clock as it runs now, and ends just after the change. Begun in a second round, it errs late.
+ */
+export const waitOutChange = (changeMs: number, { nowMs, zone }: LocalClock): Entity =>
+  waitUntil({ atMs: changeMs + PAST_CHANGE_MS, zone: () => zone(nowMs) });
+
 /** The hour that comes twice, from its first beginning to its second end, if the clocks go back in the next two days. */
-export function repeatedHour({ nowMs, zone }: LocalClock): Span | undefined {
-  const ahead = { startMs: nowMs, endMs: nowMs + 2 * DAY_MS };
-  const changeMs = spansWhere(ahead, DAY_MS, (atMs) => zone(atMs) < zone(nowMs))[0]?.startMs;
-  return changeMs === undefined ? undefined : { startMs: changeMs - HOUR_MS, endMs: changeMs + HOUR_MS };
+export function repeatedHour(clock: LocalClock): Span | undefined {
+  const changeMs = clockChangeMs(clock, clock.nowMs + 2 * DAY_MS);
+  const goesBack = changeMs !== undefined && clock.zone(changeMs) < clock.zone(clock.nowMs);
+  return goesBack ? { startMs: changeMs - HOUR_MS, endMs: changeMs + HOUR_MS } : undefined;
 }
 
 /**

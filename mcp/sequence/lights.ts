@@ -8,12 +8,12 @@ import { CONTAINER } from "../model/container-names.ts";
 import { findNight, findSunCrossingMs } from "../sky/ephemeris.ts";
 import { centreAndFocus } from "./acquire.ts";
 import type { RigCapabilities } from "./capabilities.ts";
-import { beforeInstant, until } from "./clock.ts";
+import { beforeInstant, clockChangeMs, until, waitOutChange } from "./clock.ts";
 import { spareTime } from "./darks.ts";
 import { onceWhile, type Parts, required, type SequenceTime, type SunEvent } from "./flow.ts";
 import type { Entity } from "./json.ts";
 import { lightFrames } from "./light-frames.ts";
-import { reachMount, standBy, stowMount, stowUnlessQuick, waitProtected } from "./protection.ts";
+import { reachMount, standBy, stowAndClose, stowMount, stowUnlessQuick, waitProtected } from "./protection.ts";
 import { acrossGaps } from "./sides.ts";
 import { type LightStep, positionOf, setTemperature, type Step } from "./step.ts";
 
@@ -62,9 +62,14 @@ export function lights(step: LightStep, can: RigCapabilities, handOver: HandOver
   const twilight = (event: SunEvent, atMs: number, offsetMinutes = 0): SequenceTime =>
     night.endMs - night.startMs < SHORT_NIGHT_MS ? at(atMs + offsetMinutes * MINUTE_MS) : { event, offsetMinutes };
 
+  const changeMs = notBeforeMs === undefined ? undefined : clockChangeMs(can, notBeforeMs);
+  const waitsAcross = changeMs !== undefined && (step.reachedMs ?? can.nowMs) < changeMs;
+  // It may run only once, so it is not among the waits that the monitor watches. The roof closes for it.
+  const pastChange = waitsAcross && [stowAndClose(can), waitOutChange(changeMs, can)];
+  const coolingMs = notBeforeMs && Math.max(notBeforeMs - COOLING_LEAD_MINUTES * MINUTE_MS, changeMs ?? 0);
   const untilDark = [
     can.cooler && flow.waitUntil(twilight(dusk, night.startMs, -COOLING_LEAD_MINUTES)),
-    can.cooler && notBeforeMs !== undefined && flow.waitUntil(at(notBeforeMs - COOLING_LEAD_MINUTES * MINUTE_MS)),
+    can.cooler && coolingMs !== undefined && flow.waitUntil(at(coolingMs)),
     setTemperature(can, step.plan),
     required(flow.waitUntil(twilight(dusk, night.startMs))),
     flow.waitForSunBelow(sunDeg),
@@ -93,7 +98,7 @@ export function lights(step: LightStep, can: RigCapabilities, handOver: HandOver
   const stopGuiding = can.guider && device.stopGuiding;
   const takeOver = handOver.into && [stowUnlessQuick(can, [stopGuiding, untilDark, untilHigh]), stopGuiding];
   return [
-    until(name, deadlines, can, [takeOver, early, waitProtected(can, untilDark), late, whileHigh]),
+    until(name, deadlines, can, [takeOver, early, pastChange, waitProtected(can, untilDark), late, whileHigh]),
     // A limit can cut the shelter short, and the next step may begin with a wait.
     reachMount(),
     handOver.outOf ? device.stopTracking : [standBy(can, ended), stowMount(can), stopGuiding],

@@ -27,6 +27,8 @@ export interface LightStep extends Common {
   maxAltitudeDeg?: number;
   horizonOffsetDeg: number;
   notBeforeMs?: number;
+  /** When the lights before it are planned to end, and so its wait begins. */
+  reachedMs?: number;
   /** Nothing begins that would end later, so that a late step cannot push out the next. */
   deadlineMs?: number;
   /** Later steps, which may begin while this one waits for its time or for safe weather. */
